@@ -1,0 +1,61 @@
+//! Options from `mizi.conf` and the command line. Piskvork can pass no arguments, hence the file.
+
+use crate::engine::Options;
+use crate::files::read_text;
+
+const FILE_NAME: &str = "mizi.conf";
+/// A file that is not a configuration at all should not flood the manager.
+const MAX_FILE_WARNINGS: usize = 20;
+
+/// The file beside the executable, then `arguments`. What is wrong is skipped and put in `warnings`.
+pub fn load(arguments: &[String], warnings: &mut Vec<String>) -> Options {
+    let mut options = Options::default();
+    let path = std::env::current_exe().map(|exe| exe.with_file_name(FILE_NAME));
+    match path.ok().filter(|path| path.exists()).map(|path| read_text(&path)) {
+        Some(Ok(text)) => {
+            warnings.extend(apply_file(&mut options, &text).into_iter().take(MAX_FILE_WARNINGS))
+        }
+        Some(Err(error)) => warnings.push(format!("{error:#}")),
+        None => {}
+    }
+    let faults = arguments.iter().filter_map(|argument| options.assign(argument).err());
+    warnings.extend(faults.map(|error| format!("skipped --option: {error}")));
+    options
+}
+
+fn apply_file(options: &mut Options, text: &str) -> Vec<String> {
+    let apply = |(index, line): (usize, &str)| {
+        let line = without_comment(line);
+        let error = (!line.is_empty()).then(|| options.assign(line))?.err()?;
+        Some(format!("skipped {FILE_NAME} line {}: {error}", index + 1))
+    };
+    text.lines().enumerate().filter_map(apply).collect()
+}
+
+/// A `#` within a word, as in a path, starts no comment.
+fn without_comment(line: &str) -> &str {
+    let starts_word =
+        |&index: &usize| line[..index].chars().next_back().is_none_or(char::is_whitespace);
+    let comment = line.match_indices(['#', ';']).map(|(index, _)| index).find(starts_word);
+    line[..comment.unwrap_or(line.len())].trim()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn wrong_lines_are_named_and_the_rest_apply() {
+        let text = "# mine\n\nSeed = 7 # lucky\nmemory lots\nlog\t\"C:\\C#\\a b.txt\"\nspeed 9\n";
+        let mut options = Options::default();
+        let warnings = apply_file(&mut options, text);
+        assert_eq!((options.search.seed, options.log.as_str()), (7, "C:\\C#\\a b.txt"));
+        assert_eq!(
+            warnings,
+            [
+                "skipped mizi.conf line 4: option memory takes 1 to 1048576",
+                "skipped mizi.conf line 6: there is no option \"speed\"",
+            ]
+        );
+    }
+}

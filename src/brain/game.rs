@@ -1,0 +1,82 @@
+//! The game as the protocol tells it: our stones and theirs, with no colours.
+
+use crate::game::{Color, Point, Position, Rule, Setup, Size};
+use crate::protocol::{Owner, Xy};
+
+/// The stones in the order that they came. The rule is not part of it, as it may change at any time.
+#[derive(Clone)]
+pub struct Game {
+    pub size: Size,
+    stones: Vec<(Point, Owner)>,
+}
+
+impl Game {
+    pub fn new(size: Size) -> Self {
+        Self { size, stones: Vec::new() }
+    }
+
+    pub fn from_stones(size: Size, stones: &[(Xy, Owner)]) -> Result<Self, String> {
+        let mut game = Self::new(size);
+        stones.iter().try_for_each(|&(xy, owner)| game.place(xy, owner).map(drop))?;
+        Ok(game)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.stones.is_empty()
+    }
+
+    pub fn place(&mut self, xy: Xy, owner: Owner) -> Result<Point, String> {
+        let point = self.locate(xy)?;
+        if self.stones.iter().any(|&(stone, _)| stone == point) {
+            return Err(format!("{},{} is occupied", xy.0, xy.1));
+        }
+        self.stones.push((point, owner));
+        Ok(point)
+    }
+
+    pub fn place_own(&mut self, point: Point) {
+        self.stones.push((point, Owner::Own));
+    }
+
+    pub fn take_back(&mut self, xy: Xy) -> Result<(), String> {
+        let point = self.locate(xy)?;
+        let index = self.stones.iter().position(|&(stone, _)| stone == point);
+        self.stones.remove(index.ok_or_else(|| format!("{},{} is empty", xy.0, xy.1))?);
+        Ok(())
+    }
+
+    /// Deals the stones out in turn, so that the next move is ours.
+    pub fn take_the_side_to_move(&mut self) {
+        let owners = [Owner::Opponent, Owner::Own].into_iter().cycle();
+        self.stones.iter_mut().rev().zip(owners).for_each(|(stone, owner)| stone.1 = owner);
+    }
+
+    /// The position with us to move.
+    pub fn position(&self, rule: Rule) -> Result<Position, String> {
+        let side = self.own_color();
+        let (own, opponent) = (self.points_of(Owner::Own), self.points_of(Owner::Opponent));
+        let (black, white) = if side == Color::Black { (own, opponent) } else { (opponent, own) };
+        let setup = Setup { black, white, blocked: self.points_of(Owner::Neither), side };
+        Position::from_setup(rule, self.size, &setup).map_err(|error| error.to_string())
+    }
+
+    fn own_color(&self) -> Color {
+        let count = |owner| self.points_of(owner).len();
+        match count(Owner::Opponent).checked_sub(count(Owner::Own)) {
+            // Fives have left the count, but the colours still take turns.
+            _ if count(Owner::Neither) > 0 => Color::after(self.stones.len()),
+            Some(lead @ (0 | 1)) => Color::after(lead),
+            // No real game has these counts, so go by who placed the first stone.
+            _ if self.stones[0].1 == Owner::Own => Color::Black,
+            _ => Color::White,
+        }
+    }
+
+    fn points_of(&self, owner: Owner) -> Vec<Point> {
+        self.stones.iter().filter(|stone| stone.1 == owner).map(|stone| stone.0).collect()
+    }
+
+    fn locate(&self, xy: Xy) -> Result<Point, String> {
+        xy.on(self.size).ok_or_else(|| format!("{},{} is off the {} board", xy.0, xy.1, self.size))
+    }
+}

@@ -1,0 +1,72 @@
+//! The brain: joins the protocol on stdin and stdout to the engine.
+//!
+//! One thread reads and parses all the time, so that "move now" and `END` get through during a
+//! search. The other takes the commands in order, thinks, and writes every reply.
+
+mod config;
+mod game;
+mod input;
+mod logging;
+mod output;
+mod safety_net;
+mod session;
+mod time_control;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use self::session::Session;
+
+/// Windows gives the main thread 1 MB, which a search to the end of a large board could outgrow.
+const STACK_BYTES: usize = 16 << 20;
+
+const USAGE: &str = "\
+A Gomoku brain. Load it into Piskvork, Yixin-Board or any other manager of the Gomocup protocol.
+
+Usage: pbrain-mizi [--option KEY=VALUE]...
+
+It also reads options from a file mizi.conf beside it, one `KEY VALUE` a line.
+`mizi options` lists them.
+";
+
+/// The whole of `pbrain-mizi`.
+pub fn main(args: impl IntoIterator<Item = OsString>) -> ExitCode {
+    let (mut options, mut warnings) = (Vec::new(), Vec::new());
+    let mut args = args.into_iter().map(|arg| arg.to_string_lossy().into_owned());
+    while let Some(arg) = args.next() {
+        match arg.as_str() {
+            "-h" | "--help" => return output::print(USAGE),
+            "-V" | "--version" => {
+                return output::print(concat!("pbrain-mizi ", env!("CARGO_PKG_VERSION"), "\n"));
+            }
+            "-o" | "--option" => options.extend(args.next()),
+            // Yixin-Board passes this, and our output is all ASCII anyway.
+            "--force-utf8" => {}
+            _ => match arg.strip_prefix("--option=") {
+                Some(option) => options.push(option.to_owned()),
+                None => warnings.push(format!("ignored the argument {arg}")),
+            },
+        }
+    }
+    run(&options, warnings)
+}
+
+/// Plays until `END` or the end of the input. Each of `options` is `KEY=VALUE`.
+pub fn run(options: &[String], mut warnings: Vec<String>) -> ExitCode {
+    safety_net::silence_panics();
+    let options = config::load(options, &mut warnings);
+    let thinker = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
+        let mut session = Session::new(options, warnings);
+        for request in input::listen() {
+            if session.handle(request).is_break() {
+                break;
+            }
+        }
+        // The system takes back the tables faster than we could free them.
+        std::mem::forget(session);
+    });
+    match thinker.map(|thread| thread.join()) {
+        Ok(Ok(())) => ExitCode::SUCCESS,
+        _ => ExitCode::FAILURE,
+    }
+}

@@ -1,0 +1,262 @@
+//! What each command does.
+
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
+
+use super::game::Game;
+use super::input::{Context, Request};
+use super::time_control::TimeControl;
+use super::{logging, output, safety_net};
+use crate::engine::{Engine, Options, Report};
+use crate::game::{Point, Position, Rule, Size};
+use crate::protocol::{Command, Dialect, Info, Owner, Reply, Xy};
+
+/// The least time between two live updates, so that a GUI is not swamped.
+const LIVE_INTERVAL: Duration = Duration::from_millis(100);
+
+/// The reason for an `ERROR` reply. A command that fails has changed nothing.
+type Refusal = String;
+
+pub struct Session {
+    engine: Engine,
+    game: Option<Game>,
+    rule: Rule,
+    time: TimeControl,
+    dialect: Dialect,
+    /// Yixin-Board's `show_detail`.
+    detail: i64,
+    self_play: SelfPlay,
+    /// Faults in the settings, held back until a manager is ready to show them.
+    warnings: Vec<String>,
+    last_move_sent: Instant,
+}
+
+/// In qpiskvork's continuous game one brain plays both colours, and each `time_left` asks for
+/// the next move. Only qpiskvork sends `ABOUT` after `START`, which tells it from Piskvork's.
+#[derive(Default)]
+struct SelfPlay {
+    is_continuous: bool,
+    is_qpiskvork: bool,
+    is_running: bool,
+}
+
+impl Session {
+    pub fn new(options: Options, mut warnings: Vec<String>) -> Self {
+        warnings.extend(logging::direct_to(&options.log).err());
+        Self {
+            engine: Engine::new(options),
+            game: None,
+            rule: Rule::default(),
+            time: TimeControl::default(),
+            dialect: Dialect::default(),
+            detail: 0,
+            self_play: SelfPlay::default(),
+            warnings,
+            last_move_sent: Instant::now(),
+        }
+    }
+
+    pub fn handle(&mut self, Request { command, context }: Request) -> ControlFlow<()> {
+        if command == Command::End || context.is_abandoned() {
+            return ControlFlow::Break(());
+        }
+        self.dialect = context.dialect;
+        if let Err(reason) = self.obey(command, &context) {
+            self.send(Reply::Error(&reason));
+        }
+        ControlFlow::Continue(())
+    }
+
+    fn obey(&mut self, command: Command, context: &Context) -> Result<(), Refusal> {
+        match command {
+            Command::Start(size) => self.start(size),
+            Command::Restart => {
+                let size = self.game()?.size;
+                self.start(size);
+            }
+            Command::Begin if self.game()?.is_empty() => self.move_as_it_stands(1, context)?,
+            Command::Begin => return Err("BEGIN needs an empty board".to_owned()),
+            Command::Turn(xy) => {
+                let mut game = self.game()?.clone();
+                game.place(xy, Owner::Opponent)?;
+                self.move_in(game, 1, context)?;
+            }
+            Command::Board(stones) => self.move_on_board(&stones, context)?,
+            Command::Takeback(xy) => {
+                self.game()?.take_back(xy)?;
+                self.send(Reply::Ok);
+            }
+            Command::Play(xy) => {
+                let point = self.game()?.place(xy, Owner::Own)?;
+                self.send(Reply::Move(point));
+            }
+            Command::Info(info) => {
+                if let Err(reason) = self.apply(info, context) {
+                    self.send(Reply::Message(&reason));
+                }
+            }
+            Command::About => {
+                self.self_play.is_qpiskvork = self.game.is_some();
+                self.send(Reply::About);
+            }
+            Command::ShowInfo => self.send(Reply::Capabilities),
+            Command::SetBoard(stones) => {
+                self.game = Some(Game::from_stones(self.game()?.size, &stones)?)
+            }
+            Command::BestMoves(lines) => self.move_as_it_stands(lines, context)?,
+            Command::ShowForbidden => self.show_forbidden()?,
+            Command::ClearHash => self.engine.clear(),
+            Command::Invalid(reason) => return Err(reason),
+            Command::Unknown(word) => self.send(Reply::Unknown(&word)),
+            // The input thread has acted on these already.
+            Command::Stop | Command::End => {}
+        }
+        Ok(())
+    }
+
+    fn send(&self, reply: Reply<'_>) {
+        output::send(&reply, self.dialect);
+    }
+
+    fn game(&mut self) -> Result<&mut Game, Refusal> {
+        self.game.as_mut().ok_or_else(|| "there is no board: send START first".to_owned())
+    }
+
+    fn start(&mut self, size: Size) {
+        self.game = Some(Game::new(size));
+        self.self_play.is_running = false;
+        // Yixin-Board sends START before every position of the same game.
+        if self.dialect == Dialect::Piskvork {
+            self.engine.clear();
+            self.time.new_game();
+        }
+        for warning in std::mem::take(&mut self.warnings) {
+            self.send(Reply::Message(&warning));
+        }
+        self.send(Reply::Ok);
+    }
+
+    fn apply(&mut self, info: Info, context: &Context) -> Result<(), Refusal> {
+        match info {
+            Info::TurnTime(time) => self.time.turn_time = Some(time),
+            Info::MatchTime(time) => {
+                self.time.match_time = time;
+                self.time.new_game();
+            }
+            Info::TimeLeft(left) => {
+                self.time.announce(left);
+                if self.self_play.is_running {
+                    let game = self.game()?.clone();
+                    self.move_for_either_side(game, context)?;
+                }
+            }
+            Info::Increment(time) => self.time.increment = time,
+            Info::MaxMemory(bytes) => self.engine.set_memory_limit(bytes),
+            Info::MaxNodes(nodes) => self.time.max_nodes = nodes,
+            Info::MaxDepth(plies) => self.time.max_depth = plies,
+            Info::Rule { rule, is_continuous } => {
+                (self.rule, self.self_play.is_continuous) = (rule, is_continuous);
+            }
+            Info::HashSize(megabytes) => self.set_option("memory", &megabytes.to_string())?,
+            Info::Detail(detail) => self.detail = detail,
+            Info::Option { key, value } => self.set_option(&key, &value)?,
+            Info::Ignored => {}
+            Info::Invalid(reason) => return Err(reason),
+        }
+        Ok(())
+    }
+
+    fn set_option(&mut self, key: &str, value: &str) -> Result<(), Refusal> {
+        let options = self.engine.options_mut();
+        options.set(key, value).map_err(|error| error.to_string())?;
+        if key == "log" { logging::direct_to(&options.log) } else { Ok(()) }
+    }
+
+    fn show_forbidden(&mut self) -> Result<(), Refusal> {
+        let rule = self.rule;
+        let position = self.game()?.position(rule)?;
+        let fouls: Vec<Point> =
+            position.size().points().filter(|&p| position.is_forbidden(p)).collect();
+        self.send(Reply::Forbidden(&fouls));
+        Ok(())
+    }
+
+    fn move_on_board(&mut self, stones: &[(Xy, Owner)], context: &Context) -> Result<(), Refusal> {
+        let game = Game::from_stones(self.game()?.size, stones)?;
+        self.self_play.is_running = self.self_play.is_continuous
+            && self.self_play.is_qpiskvork
+            && stones.iter().all(|&(_, owner)| owner == Owner::Neither);
+        if self.self_play.is_running {
+            self.move_for_either_side(game, context)
+        } else {
+            self.move_in(game, 1, context)
+        }
+    }
+
+    fn move_as_it_stands(&mut self, lines: usize, context: &Context) -> Result<(), Refusal> {
+        let game = self.game()?.clone();
+        self.move_in(game, lines, context)
+    }
+
+    fn move_for_either_side(&mut self, mut game: Game, context: &Context) -> Result<(), Refusal> {
+        game.take_the_side_to_move();
+        self.move_in(game, 1, context)
+    }
+
+    /// Thinks, replies, and only then makes `game` the current one.
+    fn move_in(&mut self, mut game: Game, lines: usize, context: &Context) -> Result<(), Refusal> {
+        // A request that had to wait behind another search is charged from that one's end.
+        let started = context.received.max(self.last_move_sent);
+        let position = game.position(self.rule)?;
+        let thought =
+            safety_net::catch(&position, || self.think(&position, lines, started, context));
+        if context.is_abandoned() {
+            return Ok(());
+        }
+        let point = match thought {
+            Ok(report) => {
+                let report = report?;
+                self.send(Reply::Summary(&report, game.size));
+                report.best_move()
+            }
+            Err(emergency_move) => {
+                self.engine.clear();
+                self.send(Reply::Message("the search failed, so this move is by force"));
+                emergency_move
+            }
+        };
+        self.send(Reply::Move(point));
+        log::debug!("played {point} after {:?}", started.elapsed());
+        self.last_move_sent = Instant::now();
+        self.time.charge(started.elapsed());
+        game.place_own(point);
+        self.game = Some(game);
+        Ok(())
+    }
+
+    fn think(
+        &mut self,
+        position: &Position,
+        lines: usize,
+        started: Instant,
+        context: &Context,
+    ) -> Result<Report, Refusal> {
+        let (is_live, is_detailed) =
+            (self.dialect == Dialect::Yixin && self.detail >= 1, self.detail >= 2);
+        let show = |report: &Report| {
+            if is_live && !context.is_abandoned() {
+                output::send(&Reply::Live { report, is_detailed }, Dialect::Yixin);
+            }
+        };
+        let mut next_update = LIVE_INTERVAL;
+        let observe = |report: &Report| {
+            if report.elapsed >= next_update {
+                next_update = report.elapsed + LIVE_INTERVAL;
+                show(report);
+            }
+        };
+        let limits = self.time.limits(started.elapsed());
+        let report = self.engine.analyze(position, &limits, lines, &context.hurry, observe);
+        report.inspect(show).map_err(|_| "the board is full".to_owned())
+    }
+}

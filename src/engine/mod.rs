@@ -1,0 +1,161 @@
+//! The one way into the engine: options, a position and limits in; a move and a report out.
+
+mod options;
+mod report;
+#[cfg(test)]
+mod tests;
+
+pub use options::{OPTIONS, OptionError, Options};
+pub use report::Report;
+
+use crate::book;
+use crate::eval::PatternEvaluator;
+use crate::game::{Bitboard, Board, Outcome, Position};
+use crate::search::{Budget, Limits, Mode, Searcher, Source, StopSignal, Variation};
+
+const MEGABYTE: u64 = 1 << 20;
+/// The part of a memory limit that is kept for code, stacks, pattern tables and the runtime.
+const PROCESS_RESERVE: u64 = 28 * MEGABYTE;
+/// The nodes that each line of an analysis gets in its first round.
+const FIRST_ROUND_NODES: u64 = 2_000;
+
+/// There is no move to find, because the game has ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the game is over. {0}")]
+pub struct GameOver(pub Outcome);
+
+/// A player. It keeps its tree and its table from one search to the next, so use one engine
+/// for all the moves of a game.
+#[derive(Default)]
+pub struct Engine {
+    options: Options,
+    memory_limit: Option<u64>,
+    /// Built by the first search, and again whenever its shape changes.
+    searcher: Option<(Shape, Searcher<PatternEvaluator>)>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+struct Shape {
+    mode: Mode,
+    bytes: usize,
+}
+
+impl Engine {
+    /// An engine with these options. It takes no memory until it searches.
+    pub fn new(options: Options) -> Self {
+        Self { options, ..Self::default() }
+    }
+
+    /// The options that the next search will use.
+    pub fn options_mut(&mut self) -> &mut Options {
+        &mut self.options
+    }
+
+    /// Sizes the tables so that the whole process stays under `bytes`. With no limit, the
+    /// `memory` option sizes them.
+    pub fn set_memory_limit(&mut self, bytes: Option<u64>) {
+        self.memory_limit = bytes;
+    }
+
+    /// Forgets every earlier search, as for a new game.
+    pub fn clear(&mut self) {
+        self.searcher = None;
+    }
+
+    /// Finds a move for the side to move.
+    pub fn search(&mut self, position: &Position, limits: &Limits) -> Result<Report, GameOver> {
+        self.analyze(position, limits, 1, &StopSignal::default(), |_| {})
+    }
+
+    /// Finds the best `lines` moves. It passes each interim result to `observe`, and ends early
+    /// when `stop` is set.
+    pub fn analyze(
+        &mut self,
+        position: &Position,
+        limits: &Limits,
+        lines: usize,
+        stop: &StopSignal,
+        mut observe: impl FnMut(&Report),
+    ) -> Result<Report, GameOver> {
+        if let Some(outcome) = position.outcome() {
+            return Err(GameOver(outcome));
+        }
+        let mut board = position.board().clone();
+        let mut budget = Budget::new(limits, &board, &self.options.search, stop);
+        let variations = if lines > 1 {
+            self.best_lines(&mut board, lines, &mut budget, &mut observe)
+        } else if let Some(point) = book::known_move(&board) {
+            vec![Variation::estimated(vec![point], 0.0, Source::Book)]
+        } else {
+            let allowed = *board.empty_points();
+            let mut relay = |best: &Variation, budget: &Budget| {
+                observe(&Report::new(vec![best.clone()], budget));
+            };
+            vec![self.choose(&mut board, &allowed, &mut budget, &mut relay)]
+        };
+        Ok(Report::new(variations, &budget))
+    }
+
+    /// Searches for the best move, then the best of the rest, and so on, in rounds that grow.
+    fn best_lines(
+        &mut self,
+        board: &mut Board,
+        lines: usize,
+        budget: &mut Budget,
+        observe: &mut dyn FnMut(&Report),
+    ) -> Vec<Variation> {
+        let legal = board.legal_moves();
+        let moves = if legal.is_empty() { *board.empty_points() } else { legal };
+        let (mut finished, mut nodes) = (Vec::new(), FIRST_ROUND_NODES);
+        loop {
+            let (mut round, mut allowed) = (Vec::<Variation>::new(), moves);
+            while round.len() < lines && !allowed.is_empty() {
+                let outer = budget.begin_slice(nodes);
+                let variation = self.choose(board, &allowed, budget, &mut |_, _| {});
+                budget.end_slice(outer);
+                allowed.remove(variation.best_move());
+                round.push(variation);
+            }
+            if budget.is_spent() && !finished.is_empty() {
+                return finished;
+            }
+            round.sort_by(|a, b| b.win_rate.total_cmp(&a.win_rate));
+            observe(&Report::new(round.clone(), budget));
+            let is_settled = |v: &Variation| {
+                v.proof.is_some() || v.source == Source::Force || v.depth >= budget.max_depth
+            };
+            if budget.is_spent() || budget.progress(1.0) >= 1.0 || round.iter().all(is_settled) {
+                return round;
+            }
+            (finished, nodes) = (round, nodes.saturating_add(nodes / 2));
+        }
+    }
+
+    fn choose(
+        &mut self,
+        board: &mut Board,
+        allowed: &Bitboard,
+        budget: &mut Budget,
+        observe: &mut dyn FnMut(&Variation, &Budget),
+    ) -> Variation {
+        let shape = Shape { mode: self.options.search.mode, bytes: self.table_bytes() };
+        // Free the old tables first: both together could break the memory limit.
+        self.searcher.take_if(|(built, _)| *built != shape);
+        let (_, searcher) = self.searcher.get_or_insert_with(|| {
+            log::debug!("allocating {} MB of tables", shape.bytes as u64 / MEGABYTE);
+            (shape, Searcher::new(PatternEvaluator::default(), shape.mode, shape.bytes))
+        });
+        searcher.choose(board, allowed, &self.options.search, budget, observe)
+    }
+
+    fn table_bytes(&self) -> usize {
+        let bytes = match self.memory_limit {
+            // A generous limit is no reason to spread a short search over gigabytes.
+            Some(limit) => limit
+                .saturating_sub(PROCESS_RESERVE)
+                .min(self.options.memory_mb.max(1024) * MEGABYTE),
+            None => self.options.memory_mb * MEGABYTE,
+        };
+        usize::try_from(bytes).unwrap_or(usize::MAX / 4)
+    }
+}

@@ -1,0 +1,247 @@
+//! Every option, once: its name, range, default and help. `INFO`, `--option`, `mizi.conf` and
+//! the manual all read this table.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::search::{Mode, Selection, Settings, Simulation};
+
+/// The engine's options. `mizi options` lists their names and values.
+#[derive(Clone, Debug)]
+pub struct Options {
+    pub(crate) search: Settings,
+    pub(crate) memory_mb: u64,
+    /// Where the brain sends its log: `off`, `debug` or a path.
+    pub(crate) log: String,
+}
+
+/// Why an option was not set.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum OptionError {
+    /// No option has this name.
+    #[error("there is no option {0:?}")]
+    Unknown(String),
+    /// The option does not take the value given.
+    #[error("option {name} takes {expected}")]
+    Invalid {
+        /// The option.
+        name: &'static str,
+        /// The values that it takes.
+        expected: String,
+    },
+}
+
+impl Options {
+    /// Sets one option from text. Names and words may be in any letter case.
+    pub fn set(&mut self, name: &str, value: &str) -> Result<(), OptionError> {
+        let spec = OPTIONS.iter().find(|spec| spec.name.eq_ignore_ascii_case(name));
+        let spec = spec.ok_or_else(|| OptionError::Unknown(name.chars().take(40).collect()))?;
+        spec.field.set(self, value.trim()).ok_or_else(|| OptionError::Invalid {
+            name: spec.name,
+            expected: spec.field.to_string(),
+        })
+    }
+
+    /// Sets one option from `name=value` or `name value`. The value may be in quotes.
+    pub(crate) fn assign(&mut self, text: &str) -> Result<(), OptionError> {
+        let is_separator = |c: char| c == '=' || c.is_whitespace();
+        let (name, value) = text.split_once(is_separator).unwrap_or((text, ""));
+        self.set(name, value.trim_start_matches(is_separator).trim_matches('"'))
+    }
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        let mut options = Self { search: Settings::default(), memory_mb: 0, log: String::new() };
+        for spec in OPTIONS {
+            options.set(spec.name, spec.default).expect("every default is in range");
+        }
+        options
+    }
+}
+
+pub struct Spec {
+    pub name: &'static str,
+    pub default: &'static str,
+    pub field: Field,
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
+    pub help: &'static str,
+}
+
+/// The values that an option takes, and where they go. Its text form describes the values.
+pub enum Field {
+    Switch(fn(&mut Options, bool)),
+    Integer(u64, u64, fn(&mut Options, u64)),
+    Real(f32, f32, fn(&mut Options, f32)),
+    Choice(&'static [&'static str], fn(&mut Options, usize)),
+    Text(&'static str, fn(&mut Options, &str)),
+}
+
+impl Field {
+    fn set(&self, options: &mut Options, text: &str) -> Option<()> {
+        fn within<T: FromStr + PartialOrd>(text: &str, low: T, high: T) -> Option<T> {
+            text.parse().ok().filter(|value| (low..=high).contains(value))
+        }
+        let position = |words: &[&str]| words.iter().position(|w| w.eq_ignore_ascii_case(text));
+        match *self {
+            Self::Switch(set) => {
+                let word = position(&["off", "on", "false", "true", "0", "1", "no", "yes"])?;
+                set(options, word % 2 == 1);
+            }
+            Self::Integer(low, high, set) => set(options, within(text, low, high)?),
+            Self::Real(low, high, set) => set(options, within(text, low, high)?),
+            Self::Choice(words, set) => set(options, position(words)?),
+            Self::Text(_, set) => set(options, Some(text).filter(|text| !text.is_empty())?),
+        }
+        Some(())
+    }
+}
+
+impl fmt::Display for Field {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Switch(_) => f.write_str("on, off"),
+            Self::Integer(low, u64::MAX, _) => write!(f, "{low} or more"),
+            Self::Integer(low, high, _) => write!(f, "{low} to {high}"),
+            Self::Real(low, high, _) => write!(f, "{low:.1} to {high:.1}"),
+            Self::Choice(words, _) => f.write_str(&words.join(", ")),
+            Self::Text(description, _) => f.write_str(description),
+        }
+    }
+}
+
+pub static OPTIONS: &[Spec] = &[
+    Spec {
+        name: "search",
+        default: "hybrid",
+        field: Field::Choice(&["hybrid", "mcts", "alphabeta"], |o, i| {
+            o.search.mode = [Mode::Hybrid, Mode::Mcts, Mode::AlphaBeta][i];
+        }),
+        help: "MCTS that hands tactical positions to alpha-beta, or either half alone.",
+    },
+    Spec {
+        name: "memory",
+        default: "256",
+        field: Field::Integer(1, 1 << 20, |o, mb| o.memory_mb = mb),
+        help: "Megabytes for the tree and the table when the manager sets no limit.",
+    },
+    Spec {
+        name: "move_overhead",
+        default: "30",
+        field: Field::Integer(0, 10_000, |o, ms| o.search.move_overhead_ms = ms),
+        help: "Milliseconds kept back from each time limit for the manager and the system.",
+    },
+    Spec {
+        name: "seed",
+        default: "0",
+        field: Field::Integer(0, u64::MAX, |o, seed| o.search.seed = seed),
+        help: "Seeds the noise. One seed and one node limit always give the same move.",
+    },
+    Spec {
+        name: "log",
+        default: "off",
+        field: Field::Text("off, debug, or a file", |o, target| o.log = target.to_owned()),
+        help: "Where the brain logs: nowhere, in DEBUG lines, or at the end of a file.",
+    },
+    Spec {
+        name: "union_jack",
+        default: "on",
+        field: Field::Switch(|o, on| o.search.union_jack = on),
+        help: "Consider only points on the eight rays from a stone.",
+    },
+    Spec {
+        name: "depth_weighting",
+        default: "on",
+        field: Field::Switch(|o, on| o.search.depth_weighting = on),
+        help: "Shrink a reward with the length of its simulation.",
+    },
+    Spec {
+        name: "proof_backup",
+        default: "on",
+        field: Field::Switch(|o, on| o.search.proof_backup = on),
+        help: "Pass wins and losses up the tree, and drop refuted moves from the mean.",
+    },
+    Spec {
+        name: "minimax_backup",
+        default: "on",
+        field: Field::Switch(|o, on| o.search.minimax_backup = on),
+        help: "Blend a node's mean with the value of its best child.",
+    },
+    Spec {
+        name: "clock_by_position",
+        default: "on",
+        field: Field::Switch(|o, on| o.search.clock_by_position = on),
+        help: "Move early when the choice is clear, and think longer when it is not.",
+    },
+    Spec {
+        name: "mask_reach",
+        default: "3",
+        field: Field::Integer(2, 4, |o, reach| o.search.mask_reach = reach as usize),
+        help: "The length of the union jack's rays.",
+    },
+    Spec {
+        name: "depth_discount",
+        default: "0.99",
+        field: Field::Real(0.5, 1.0, |o, x| o.search.depth_discount = x),
+        help: "What each ply multiplies a reward by.",
+    },
+    Spec {
+        name: "minimax_weight",
+        default: "0.3",
+        field: Field::Real(0.0, 1.0, |o, x| o.search.minimax_weight = x),
+        help: "The best child's share of a node's value.",
+    },
+    Spec {
+        name: "selection",
+        default: "puct",
+        field: Field::Choice(&["puct", "ucb1"], |o, i| {
+            o.search.selection = [Selection::Puct, Selection::Ucb1][i];
+        }),
+        help: "Choose children by their priors, or as plain UCT does, with none.",
+    },
+    Spec {
+        name: "simulation",
+        default: "value",
+        field: Field::Choice(&["value", "playout"], |o, i| {
+            o.search.simulation = [Simulation::Value, Simulation::Playout][i];
+        }),
+        help: "End a simulation on the evaluator once no move is forced, or play the game out.",
+    },
+    Spec {
+        name: "exploration",
+        default: "0.6",
+        field: Field::Real(0.0, 10.0, |o, x| o.search.exploration = x),
+        help: "How readily MCTS leaves the best move for others.",
+    },
+    Spec {
+        name: "first_play_reduction",
+        default: "0.1",
+        field: Field::Real(0.0, 2.0, |o, x| o.search.first_play_reduction = x),
+        help: "How far below its parent an untried move is assumed to be.",
+    },
+    Spec {
+        name: "policy_temperature",
+        default: "1.0",
+        field: Field::Real(0.1, 10.0, |o, x| o.search.policy_temperature = x),
+        help: "Higher values flatten the priors.",
+    },
+    Spec {
+        name: "root_noise",
+        default: "0.05",
+        field: Field::Real(0.0, 1.0, |o, x| o.search.root_noise = x),
+        help: "The share by which the seed may change a prior at the root.",
+    },
+    Spec {
+        name: "vcf_nodes",
+        default: "200",
+        field: Field::Integer(0, 1000, |o, nodes| o.search.vcf_nodes = nodes as u32),
+        help: "The most nodes for each leaf's search for a win by fours.",
+    },
+    Spec {
+        name: "pruning",
+        default: "on",
+        field: Field::Switch(|o, on| o.search.pruning = on),
+        help: "Let alpha-beta prune and reduce. Without it, alpha-beta equals plain minimax.",
+    },
+];

@@ -1,0 +1,42 @@
+//! What the engine says about a move.
+
+use std::time::Duration;
+
+use crate::game::Point;
+use crate::search::{Budget, Variation};
+
+/// The result of a search.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Report {
+    /// The best moves, best first. Never empty.
+    pub variations: Vec<Variation>,
+    /// Moves made by alpha-beta, threat searches and simulations, plus one for each playout.
+    pub nodes: u64,
+    /// Descents of the tree that ended in a new evaluation or proof.
+    pub playouts: u64,
+    /// The time taken.
+    pub elapsed: Duration,
+}
+
+impl Report {
+    pub(crate) fn new(variations: Vec<Variation>, budget: &Budget) -> Self {
+        let (nodes, playouts, elapsed) = (budget.nodes(), budget.playouts, budget.elapsed());
+        Self { variations, nodes, playouts, elapsed }
+    }
+
+    /// The best variation.
+    pub fn best(&self) -> &Variation {
+        &self.variations[0]
+    }
+
+    /// The move to play.
+    pub fn best_move(&self) -> Point {
+        self.best().best_move()
+    }
+
+    /// The speed of the search.
+    pub fn nodes_per_second(&self) -> u64 {
+        (self.nodes as f64 / self.elapsed.as_secs_f64().max(1e-6)) as u64
+    }
+}

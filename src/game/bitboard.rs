@@ -1,0 +1,143 @@
+//! Sets of points, one word a row.
+
+use std::ops::{BitAnd, BitOr, Sub};
+
+use super::{Point, Size};
+
+/// The largest board's rows, rounded up to fill whole vector registers.
+const ROWS: usize = Size::MAX_SIDE.next_multiple_of(8);
+
+/// A set of points. `a - b` is the difference of two sets.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Bitboard([u32; ROWS]);
+
+impl Bitboard {
+    pub const EMPTY: Self = Self([0; ROWS]);
+    /// The furthest that [`Bitboard::union_jack`] reaches.
+    pub const MAX_REACH: usize = 4;
+
+    pub fn single(point: Point) -> Self {
+        let mut set = Self::EMPTY;
+        set.insert(point);
+        set
+    }
+
+    pub(super) fn from_rows(height: usize, row_at: impl Fn(usize) -> u32) -> Self {
+        let mut set = Self::EMPTY;
+        for (y, row) in set.0.iter_mut().enumerate().take(height) {
+            *row = row_at(y);
+        }
+        set
+    }
+
+    pub fn contains(&self, point: Point) -> bool {
+        self.0[point.y()] >> point.x() & 1 != 0
+    }
+
+    pub fn insert(&mut self, point: Point) {
+        self.0[point.y()] |= 1 << point.x();
+    }
+
+    pub fn remove(&mut self, point: Point) {
+        self.0[point.y()] &= !(1 << point.x());
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.iter().fold(0, |any, row| any | row) == 0
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.iter().map(|row| row.count_ones() as usize).sum()
+    }
+
+    pub fn first(&self) -> Option<Point> {
+        self.iter().next()
+    }
+
+    #[inline]
+    pub fn iter(&self) -> Points<'_> {
+        let rows = (0..ROWS).fold(0, |rows, y| rows | u32::from(self.0[y] != 0) << y);
+        Points { set: self, rows, y: 0, row: 0 }
+    }
+
+    /// The points on the eight rays from each member, up to `reach` steps away. Some may lie
+    /// off the board, so intersect the result with the empty points.
+    pub fn union_jack(&self, reach: usize) -> Self {
+        const PAD: usize = Bitboard::MAX_REACH;
+        let mut padded = [0; ROWS + 2 * PAD];
+        padded[PAD..PAD + ROWS].copy_from_slice(&self.0);
+        let mut rays = Self::EMPTY;
+        for step in 1..=reach.min(PAD) {
+            for (y, row) in rays.0.iter_mut().enumerate() {
+                let vertical = padded[PAD + y - step] | padded[PAD + y + step];
+                let sources = vertical | padded[PAD + y];
+                *row |= vertical | sources << step | sources >> step;
+            }
+        }
+        rays
+    }
+
+    fn zip(self, other: Self, combine: impl Fn(u32, u32) -> u32) -> Self {
+        Self(std::array::from_fn(|y| combine(self.0[y], other.0[y])))
+    }
+}
+
+impl BitAnd for Bitboard {
+    type Output = Self;
+
+    fn bitand(self, other: Self) -> Self {
+        self.zip(other, |a, b| a & b)
+    }
+}
+
+impl BitOr for Bitboard {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        self.zip(other, |a, b| a | b)
+    }
+}
+
+impl Sub for Bitboard {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        self.zip(other, |a, b| a & !b)
+    }
+}
+
+impl FromIterator<Point> for Bitboard {
+    fn from_iter<I: IntoIterator<Item = Point>>(points: I) -> Self {
+        let mut set = Self::EMPTY;
+        points.into_iter().for_each(|point| set.insert(point));
+        set
+    }
+}
+
+/// The members of a [`Bitboard`], row by row.
+pub struct Points<'a> {
+    set: &'a Bitboard,
+    /// One bit for each non-empty row still to come.
+    rows: u32,
+    y: usize,
+    row: u32,
+}
+
+impl Iterator for Points<'_> {
+    type Item = Point;
+
+    #[inline]
+    fn next(&mut self) -> Option<Point> {
+        if self.row == 0 {
+            if self.rows == 0 {
+                return None;
+            }
+            self.y = self.rows.trailing_zeros() as usize;
+            self.rows &= self.rows - 1;
+            self.row = self.set.0[self.y];
+        }
+        let x = self.row.trailing_zeros() as usize;
+        self.row &= self.row - 1;
+        Some(Point::at(x, self.y))
+    }
+}

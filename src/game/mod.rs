@@ -1,0 +1,34 @@
+//! The game itself: points, rules, and a board that keeps its patterns up to date.
+//!
+//! [`Position`] is the checked face that users and the referee see. [`Board`] is the
+//! unchecked core under it, on which the search makes and unmakes moves.
+
+mod bitboard;
+mod board;
+mod color;
+mod foul;
+mod line;
+#[cfg(test)]
+pub mod naive;
+mod notation;
+mod pattern;
+mod point;
+mod position;
+mod rule;
+mod size;
+mod tables;
+#[cfg(test)]
+mod tests;
+mod threat;
+mod zobrist;
+
+pub use bitboard::Bitboard;
+pub use board::Board;
+pub use color::Color;
+pub use notation::{NotationError, format_moves, parse_moves};
+pub use pattern::{Pattern, Star};
+pub use point::{Direction, Point};
+pub use position::{IllegalMove, Outcome, Position, Setup};
+pub use rule::{Rule, UnknownRule};
+pub use size::{Size, SizeError};
+pub use threat::{Threat, ThreatCounts};

@@ -1,0 +1,88 @@
+//! Lookup tables from cells to patterns and from patterns to threats, built on first use.
+
+use std::sync::OnceLock;
+
+use super::line::{Line, SIGHT, cell};
+use super::pattern::{Classifier, Ray, Window};
+use super::{Color, Pattern, Rule, Star, Threat};
+
+/// The distinct sets of five cells, once all that lies behind a wall is ignored.
+const FLANKS: usize = 364;
+
+pub struct Tables {
+    /// Ten bits of a line to a flank number; the left one is premultiplied by [`FLANKS`].
+    left: [u32; 1024],
+    right: [u16; 1024],
+    /// Two flanks to Black's pattern (low nibble) and White's (high nibble).
+    patterns: Box<[u8; FLANKS * FLANKS]>,
+    threats: [Box<[Threat; 1 << 16]>; 2],
+    /// How far away a stone can change a pattern.
+    pub reach: usize,
+}
+
+impl Tables {
+    pub fn of(rule: Rule) -> &'static Self {
+        static TABLES: [OnceLock<Tables>; Rule::ALL.len()] = [const { OnceLock::new() }; _];
+        TABLES[rule as usize].get_or_init(|| Self::build(rule))
+    }
+
+    /// Both colours' patterns at the cell `offset` steps along `line`, a nibble each.
+    #[inline]
+    pub fn pattern_pair(&self, line: Line, offset: i32) -> u8 {
+        let (left, right) = line.flanks(offset);
+        self.patterns[self.left[left] as usize + usize::from(self.right[right])]
+    }
+
+    #[inline]
+    pub fn pattern(&self, line: Line, offset: i32, color: Color) -> Pattern {
+        Pattern::from_nibble(usize::from(self.pattern_pair(line, offset)) >> (4 * color.index()))
+    }
+
+    #[inline]
+    pub fn threat(&self, star: Star, color: Color) -> Threat {
+        self.threats[color.index()][star.index()]
+    }
+
+    fn build(rule: Rule) -> Self {
+        let mut flanks: Vec<[u64; SIGHT]> = (0..1024).map(|bits| visible(unpack(bits))).collect();
+        flanks.sort_unstable();
+        flanks.dedup();
+        let number = |cells| flanks.binary_search(&visible(cells)).expect("every flank is listed");
+
+        let mut patterns = vec![0; FLANKS * FLANKS];
+        for color in Color::BOTH {
+            let mut classifier = Classifier::new(rule, color);
+            let rays: Vec<Ray> = flanks.iter().map(|&cells| Ray::new(cells, color)).collect();
+            for (row, &left) in patterns.chunks_mut(FLANKS).zip(&rays) {
+                for (pair, &right) in row.iter_mut().zip(&rays) {
+                    *pair |=
+                        (classifier.classify(Window(left, right)) as u8) << (4 * color.index());
+                }
+            }
+        }
+        Self {
+            left: std::array::from_fn(|bits| {
+                let mut cells = unpack(bits);
+                cells.reverse();
+                (number(cells) * FLANKS) as u32
+            }),
+            right: std::array::from_fn(|bits| number(unpack(bits)) as u16),
+            patterns: patterns.try_into().expect("the length matches"),
+            threats: Color::BOTH
+                .map(|color| Star::tabulate(|star| Threat::of(star, rule.has_fouls(color)))),
+            // Only a rule that cares how a run ends needs to see the cell after it.
+            reach: if rule == Rule::Freestyle { SIGHT - 1 } else { SIGHT },
+        }
+    }
+}
+
+fn unpack(bits: usize) -> [u64; SIGHT] {
+    std::array::from_fn(|i| (bits >> (2 * i) & 3) as u64)
+}
+
+/// `cells`, nearest first, with everything behind the first wall walled off too.
+fn visible(mut cells: [u64; SIGHT]) -> [u64; SIGHT] {
+    let wall = cells.iter().position(|&c| c == cell::WALL).unwrap_or(SIGHT);
+    cells[wall..].fill(cell::WALL);
+    cells
+}

@@ -1,0 +1,44 @@
+//! A Gomoku, Renju and Caro engine.
+//!
+//! ```
+//! use mizi::{Engine, Limits, Position, Rule, Size};
+//!
+//! let moves = mizi::parse_moves("h8 a1 i8 c1 j8 e1")?;
+//! let position = Position::from_moves(Rule::Freestyle, Size::square(15)?, &moves)?;
+//! let report = Engine::default().search(&position, &Limits::default().nodes(100_000))?;
+//! assert_eq!(report.best().proof, Some(mizi::Proof::Win(3)));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+// The layers, from the bottom. Each imports only from those before it, so keep the blank lines
+// that stop rustfmt from sorting them.
+mod files;
+
+mod game;
+
+mod tactics;
+
+mod eval;
+
+mod search;
+
+mod book;
+
+mod engine;
+
+mod protocol;
+
+#[doc(hidden)]
+pub mod brain;
+
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+
+pub use engine::{Engine, GameOver, OptionError, Options, Report};
+pub use game::{
+    Color, IllegalMove, NotationError, Outcome, Point, Position, Rule, Setup, Size, SizeError,
+    UnknownRule, parse_moves,
+};
+pub use search::{Limits, Source, StopSignal, Variation};
+pub use tactics::Proof;

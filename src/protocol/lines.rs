@@ -1,0 +1,69 @@
+//! Lines from a pipe, in bounded memory, whatever ends them.
+
+use std::io::{BufRead, ErrorKind};
+
+/// Far longer than any real line; the longest carries a path.
+const MAX_LINE_BYTES: usize = 8192;
+
+/// A line that is not blank, without its end.
+#[derive(Debug, PartialEq, Eq)]
+pub struct RawLine {
+    pub text: String,
+    /// Set if the line went over the limit, and `text` is only its start.
+    pub is_cut: bool,
+}
+
+/// Splits at LF, CRLF or a bare CR. A read error counts as the end of the input.
+pub struct LineReader<R>(pub R);
+
+impl<R: BufRead> LineReader<R> {
+    fn read_line(&mut self) -> Option<RawLine> {
+        let (mut bytes, mut is_cut) = (Vec::new(), false);
+        loop {
+            let chunk = match self.0.fill_buf() {
+                Err(error) if error.kind() == ErrorKind::Interrupted => continue,
+                Ok([]) | Err(_) if bytes.is_empty() => return None,
+                Ok([]) | Err(_) => break,
+                Ok(chunk) => chunk,
+            };
+            let end = chunk.iter().position(|byte| matches!(byte, b'\n' | b'\r'));
+            let length = end.unwrap_or(chunk.len());
+            let kept = length.min(MAX_LINE_BYTES - bytes.len());
+            bytes.extend(&chunk[..kept]);
+            is_cut |= kept < length;
+            self.0.consume(length + usize::from(end.is_some()));
+            if end.is_some() {
+                break;
+            }
+        }
+        let text = String::from_utf8_lossy(&bytes).trim_start_matches('\u{FEFF}').trim().to_owned();
+        Some(RawLine { text, is_cut })
+    }
+}
+
+impl<R: BufRead> Iterator for LineReader<R> {
+    type Item = RawLine;
+
+    fn next(&mut self) -> Option<RawLine> {
+        std::iter::from_fn(|| self.read_line()).find(|line| !line.text.is_empty())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_line_end_ends_a_line() {
+        let lines = LineReader(&b"\xEF\xBB\xBFa\r\n\r\n b \rc\xFF\nd"[..]);
+        assert_eq!(lines.map(|line| line.text).collect::<Vec<_>>(), ["a", "b", "c\u{FFFD}", "d"]);
+    }
+
+    #[test]
+    fn a_long_line_is_cut_and_the_next_is_whole() {
+        let input = "x".repeat(100_000) + "\nEND\n";
+        let lines = LineReader(std::io::BufReader::new(input.as_bytes()));
+        let shapes: Vec<_> = lines.map(|line| (line.text.len(), line.is_cut)).collect();
+        assert_eq!(shapes, [(MAX_LINE_BYTES, true), (3, false)]);
+    }
+}

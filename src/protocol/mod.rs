@@ -1,0 +1,11 @@
+//! The Piskvork protocol and Yixin-Board's dialect of it: text to typed commands and back.
+
+mod command;
+mod lines;
+mod parser;
+mod reply;
+
+pub use command::{Command, Dialect, Info, Owner, Xy};
+pub use lines::{LineReader, RawLine};
+pub use parser::Parser;
+pub use reply::Reply;

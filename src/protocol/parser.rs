@@ -1,0 +1,155 @@
+//! Lines to commands. A command may span lines, so the parser keeps state.
+
+use super::{Command, Dialect, Info, Owner, RawLine, Xy};
+use crate::game::{Size, SizeError};
+
+#[derive(Default)]
+pub struct Parser {
+    dialect: Dialect,
+    state: State,
+}
+
+#[derive(Default)]
+enum State {
+    #[default]
+    Idle,
+    /// Between `BOARD` and `DONE`. The first fault is kept for the end, so that it gets one reply.
+    Board { stones: Result<Vec<(Xy, Owner)>, String>, finish: fn(Vec<(Xy, Owner)>) -> Command },
+    /// After a command that we do not support, whose data lines may follow.
+    Skipping,
+}
+
+/// What a line is when read by itself.
+enum Line {
+    Whole(Command),
+    Opens(State),
+    Unsupported(String),
+    Done,
+    Other(String),
+}
+
+impl Parser {
+    pub fn dialect(&self) -> Dialect {
+        self.dialect
+    }
+
+    /// Reads one line, and passes on the commands that it completes.
+    pub fn feed(&mut self, raw: &RawLine, mut emit: impl FnMut(Command)) {
+        let line = self.classify(raw);
+        match (std::mem::take(&mut self.state), &line) {
+            (State::Board { stones, finish }, Line::Done) => {
+                return emit(stones.map_or_else(Command::Invalid, finish));
+            }
+            (State::Board { stones, finish }, Line::Other(_)) => {
+                let stones = stones.and_then(|stones| self.add_stone(stones, raw));
+                self.state = State::Board { stones, finish };
+                return;
+            }
+            // "Move now" may cut in anywhere.
+            (state @ State::Board { .. }, Line::Whole(Command::Info(_))) => self.state = state,
+            (State::Board { .. }, Line::Whole(Command::End)) => {}
+            (State::Board { .. }, _) => emit(Command::Invalid("BOARD has no DONE".to_owned())),
+            (State::Skipping, Line::Done) => return,
+            (State::Skipping, Line::Other(_)) => return self.state = State::Skipping,
+            (State::Idle | State::Skipping, _) => {}
+        }
+        match line {
+            Line::Whole(command) => {
+                if command == Command::ShowInfo {
+                    self.dialect = Dialect::Yixin;
+                }
+                emit(command);
+            }
+            Line::Opens(state) => self.state = state,
+            Line::Unsupported(word) => {
+                self.state = State::Skipping;
+                emit(Command::Unknown(word));
+            }
+            Line::Done => emit(Command::Invalid("DONE without BOARD".to_owned())),
+            Line::Other(word) => emit(Command::Unknown(word)),
+        }
+    }
+
+    fn classify(&self, raw: &RawLine) -> Line {
+        let (word, rest) = split_word(&raw.text);
+        let keyword = word.to_ascii_uppercase();
+        let invalid = |expected: &str| Command::Invalid(format!("{keyword} takes {expected}"));
+        let at = |command: fn(Xy) -> Command| self.xy(rest).map_or_else(|| invalid("x,y"), command);
+        let board = |finish| Line::Opens(State::Board { stones: Ok(Vec::new()), finish });
+        Line::Whole(match keyword.as_str() {
+            "INFO" if raw.is_cut => Command::Info(Info::Invalid("INFO is too long".to_owned())),
+            _ if raw.is_cut => return Line::Other(excerpt(word)),
+            "START" | "RECTSTART" => {
+                parse_size(rest).map_or_else(|e| Command::Invalid(e.to_string()), Command::Start)
+            }
+            "RESTART" => Command::Restart,
+            "BEGIN" => Command::Begin,
+            "TURN" => at(Command::Turn),
+            "TAKEBACK" => at(Command::Takeback),
+            "PLAY" => at(Command::Play),
+            "BOARD" => return board(Command::Board),
+            "DONE" => return Line::Done,
+            "INFO" => {
+                let (key, value) = split_word(rest);
+                Command::Info(Info::parse(key, value, self.dialect))
+            }
+            "ABOUT" => Command::About,
+            "END" => Command::End,
+            "YXSHOWINFO" => Command::ShowInfo,
+            "YXBOARD" => return board(Command::SetBoard),
+            "YXSTOP" => Command::Stop,
+            "YXNBEST" => match rest.parse() {
+                Ok(lines @ 1..) => Command::BestMoves(lines),
+                _ => invalid("a number of moves"),
+            },
+            "YXSHOWFORBID" => Command::ShowForbidden,
+            "YXHASHCLEAR" => Command::ClearHash,
+            "SWAP2BOARD" => return Line::Unsupported(excerpt(word)),
+            other if other.starts_with("YX") => return Line::Unsupported(excerpt(word)),
+            _ => return Line::Other(excerpt(word)),
+        })
+    }
+
+    fn xy(&self, text: &str) -> Option<Xy> {
+        let Xy(first, second) = Xy::parse(text)?;
+        let (x, y) = self.dialect.order((first, second));
+        Some(Xy(x, y))
+    }
+
+    fn add_stone(
+        &self,
+        mut stones: Vec<(Xy, Owner)>,
+        raw: &RawLine,
+    ) -> Result<Vec<(Xy, Owner)>, String> {
+        if stones.len() == Size::MAX_AREA {
+            return Err(format!("BOARD has more than {} stones", Size::MAX_AREA));
+        }
+        let stone = raw.text.rsplit_once(',').filter(|_| !raw.is_cut).and_then(|(xy, field)| {
+            let owner = match field.trim() {
+                "1" => Owner::Own,
+                "2" => Owner::Opponent,
+                "3" => Owner::Neither,
+                _ => return None,
+            };
+            Some((self.xy(xy)?, owner))
+        });
+        let fault = || format!("BOARD takes x,y and then 1, 2 or 3, not {}", excerpt(&raw.text));
+        stones.push(stone.ok_or_else(fault)?);
+        Ok(stones)
+    }
+}
+
+fn split_word(text: &str) -> (&str, &str) {
+    text.split_once(char::is_whitespace)
+        .map_or((text, ""), |(word, rest)| (word, rest.trim_start()))
+}
+
+/// `15`, `20,15` or, from Yixin-Board, `15 15`.
+fn parse_size(text: &str) -> Result<Size, SizeError> {
+    let sides = text.split([',', ' ', '\t']).filter(|side| !side.is_empty());
+    sides.collect::<Vec<_>>().join("x").parse()
+}
+
+fn excerpt(text: &str) -> String {
+    text.chars().take(24).collect()
+}

@@ -1,0 +1,132 @@
+//! What a brain can say.
+
+use super::Dialect;
+use crate::engine::Report;
+use crate::game::{Point, Size, format_moves};
+use crate::search::Variation;
+use crate::tactics::Proof;
+
+/// Managers show a message on one line, and some read it into a small buffer.
+const MAX_MESSAGE_CHARS: usize = 240;
+const MAX_LINE_MOVES: usize = 24;
+/// Yixin-Board's largest choice of hash size, as a power of two of kilobytes: 16 GB.
+const MAX_HASH_LOG2_KB: u32 = 24;
+
+pub enum Reply<'a> {
+    Ok,
+    Move(Point),
+    About,
+    Error(&'a str),
+    Unknown(&'a str),
+    Message(&'a str),
+    Debug(&'a str),
+    /// The account of a search that comes before its move: a line for each variation.
+    Summary(&'a Report, Size),
+    /// The answer to `yxshowinfo`.
+    Capabilities,
+    Forbidden(&'a [Point]),
+    /// An interim result for Yixin-Board, with the tables of its fork if `is_detailed`.
+    Live {
+        report: &'a Report,
+        is_detailed: bool,
+    },
+}
+
+impl Reply<'_> {
+    /// Whole lines, each ending in `\n`.
+    pub fn render(&self, dialect: Dialect) -> String {
+        let lines = match *self {
+            Self::Ok => vec!["OK".to_owned()],
+            Self::Move(point) => vec![coordinates(point, dialect)],
+            Self::About => vec![format!(
+                r#"name="Mizi", version="{}", author="The Mizi authors""#,
+                env!("CARGO_PKG_VERSION")
+            )],
+            Self::Error(text) => vec![tagged("ERROR", text)],
+            Self::Unknown(word) => vec![tagged("UNKNOWN command", word)],
+            Self::Message(text) => vec![tagged("MESSAGE", text)],
+            Self::Debug(text) => vec![tagged("DEBUG", text)],
+            Self::Summary(report, size) => {
+                report.variations.iter().map(|v| summary(v, report, size, dialect)).collect()
+            }
+            Self::Capabilities => vec![
+                "MESSAGE INFO MAX_THREAD_NUM 1".to_owned(),
+                format!("MESSAGE INFO MAX_HASH_SIZE {MAX_HASH_LOG2_KB}"),
+            ],
+            Self::Forbidden(points) => {
+                let pairs = points.iter().map(|point| dialect.order((point.x(), point.y())));
+                let digits: String = pairs.map(|(a, b)| format!("{a:02}{b:02}")).collect();
+                vec![format!("FORBID {digits}.")]
+            }
+            Self::Live { report, is_detailed } => live(report, is_detailed),
+        };
+        lines.join("\n") + "\n"
+    }
+}
+
+fn coordinates(point: Point, dialect: Dialect) -> String {
+    let (first, second) = dialect.order((point.x(), point.y()));
+    format!("{first},{second}")
+}
+
+/// Quoted input must not be able to start a line of its own.
+fn tagged(tag: &str, text: &str) -> String {
+    let printable = |c: char| if c == ' ' || c.is_ascii_graphic() { c } else { '?' };
+    format!("{tag} {}", text.chars().take(MAX_MESSAGE_CHARS).map(printable).collect::<String>())
+}
+
+fn summary(variation: &Variation, report: &Report, size: Size, dialect: Dialect) -> String {
+    // Yixin-Board labels its rows from the bottom.
+    let label = |point: &Point| match dialect {
+        Dialect::Piskvork => *point,
+        Dialect::Yixin => Point::at(point.x(), size.height() - 1 - point.y()),
+    };
+    let line: Vec<Point> = variation.line.iter().take(MAX_LINE_MOVES).map(label).collect();
+    format!(
+        "MESSAGE win rate {:.1}%{} | depth {} | nodes {} | speed {} n/s | time {} ms | by {} | line {}",
+        variation.win_rate * 100.0,
+        variation.proof.map_or(String::new(), |proof| format!(", {proof}")),
+        variation.depth,
+        report.nodes,
+        report.nodes_per_second(),
+        report.elapsed.as_millis(),
+        variation.source,
+        format_moves(&line, " "),
+    )
+}
+
+fn live(report: &Report, is_detailed: bool) -> Vec<String> {
+    let line = |variation: &Variation| {
+        let moves = variation.line.iter().take(MAX_LINE_MOVES);
+        moves.map(|&point| coordinates(point, Dialect::Yixin)).collect::<Vec<_>>().join(" ")
+    };
+    let mut lines = vec![
+        "MESSAGE REALTIME REFRESH".to_owned(),
+        format!("MESSAGE REALTIME BEST {}", coordinates(report.best_move(), Dialect::Yixin)),
+        format!("MESSAGE REALTIME VAL {}", yixin_value(report.best())),
+        format!("MESSAGE REALTIME PV {}", line(report.best())),
+    ];
+    for (index, variation) in report.variations.iter().enumerate().filter(|_| is_detailed) {
+        let value = match variation.proof {
+            Some(Proof::Win(plies)) => format!("+M{plies}"),
+            Some(Proof::Loss(plies)) => format!("-M{plies}"),
+            None => yixin_value(variation).to_string(),
+        };
+        lines.extend([
+            format!("INFO PV {index}"),
+            format!("INFO NUMPV {}", report.variations.len()),
+            format!("INFO DEPTH {}", variation.depth),
+            format!("INFO EVAL {value}"),
+            format!("INFO WINRATE {:.4}", variation.win_rate),
+            format!("INFO BESTLINE {}", line(variation)),
+            "INFO PV DONE".to_owned(),
+        ]);
+    }
+    lines
+}
+
+/// 200 times the log-odds, and 10,000 for a proof.
+fn yixin_value(variation: &Variation) -> i32 {
+    let odds = variation.win_rate / (1.0 - variation.win_rate);
+    (200.0 * odds.ln()).clamp(-10_000.0, 10_000.0) as i32
+}

@@ -1,0 +1,229 @@
+//! Principal variation search below the root.
+
+use smallvec::SmallVec;
+
+use super::table::{Bound, Entry};
+use super::{AlphaBeta, Depth, MAX_HEIGHT, PLY, selectivity};
+use crate::eval::{Evaluator, MoveList, Score};
+use crate::game::{Point, Threat};
+use crate::tactics::{Pressure, Proof, Replies, Vcf, Verdict, verdict};
+
+/// The scores between which a search has to be exact.
+#[derive(Clone, Copy)]
+pub struct Window {
+    pub alpha: Score,
+    pub beta: Score,
+}
+
+impl Window {
+    pub fn full() -> Self {
+        Self { alpha: -Score::INFINITE, beta: Score::INFINITE }
+    }
+
+    /// Asks only whether the score is above `alpha`.
+    pub fn above(alpha: Score) -> Self {
+        Self { alpha, beta: alpha + 1 }
+    }
+
+    fn is_null(self) -> bool {
+        self.beta == self.alpha + 1
+    }
+
+    fn flipped(self) -> Self {
+        Self { alpha: -self.beta, beta: -self.alpha }
+    }
+}
+
+impl<E: Evaluator> AlphaBeta<'_, E> {
+    /// The score of the side to move, fail-soft. It means nothing once the budget is spent.
+    pub(super) fn search(&mut self, window: Window, mut depth: Depth) -> Score {
+        match verdict(self.board) {
+            Some(Verdict::Win(_, plies)) => return Score::proved(Proof::Win(plies), self.board),
+            Some(Verdict::Draw) => return Score::DRAW,
+            None => {}
+        }
+        let them = self.board.counts(!self.board.side());
+        let (must_block, is_calm) = (them.of(Threat::Five) > 0, !them.any_from(Threat::OpenFour));
+        if (depth <= 0 && !must_block) || self.board.ply() >= self.root_ply + MAX_HEIGHT {
+            return self.leaf(window.beta);
+        }
+        let quickest_win = Score::proved(Proof::Win(2), self.board);
+        if quickest_win <= window.alpha {
+            return quickest_win;
+        }
+
+        let entry = self.table.get(self.board.hash());
+        if let Some(score) = entry.and_then(|entry| self.stored_score(entry, window, depth)) {
+            return score;
+        }
+        let hint = entry.and_then(|entry| entry.best);
+        if self.settings.pruning && !must_block {
+            if window.is_null()
+                && !window.beta.is_decisive()
+                && let Some(score) = self.prune(window, depth, is_calm)
+            {
+                return score;
+            }
+            // A node with no history is unlikely to matter, and would be searched in a poor order.
+            if hint.is_none() && depth >= 4 * PLY {
+                depth -= PLY;
+            }
+        }
+        if entry.is_none()
+            && !must_block
+            && self.settings.pruning
+            && let Some(win) = self.win_by_fours()
+        {
+            return win;
+        }
+        self.search_moves(window, depth, hint)
+    }
+
+    /// The score at the horizon: a win by fours, or else the estimate.
+    pub(super) fn leaf(&mut self, beta: Score) -> Score {
+        let estimate = self.evaluator.value(self.board);
+        if estimate >= beta { estimate } else { self.win_by_fours().unwrap_or(estimate) }
+    }
+
+    fn win_by_fours(&mut self) -> Option<Score> {
+        let mut vcf = Vcf::new(self.settings.vcf_nodes);
+        let plies = vcf.solve(self.board);
+        self.budget.spend(vcf.nodes);
+        plies.map(|plies| Score::proved(Proof::Win(plies), self.board))
+    }
+
+    fn stored_score(&self, entry: Entry, window: Window, depth: Depth) -> Option<Score> {
+        let is_trusted = if self.settings.pruning {
+            let is_proof = entry.score.proof(self.board).is_some_and(|proof| {
+                entry.bound != if proof.is_win() { Bound::AtMost } else { Bound::AtLeast }
+            });
+            is_proof || (entry.depth >= depth && window.is_null())
+        } else {
+            entry.depth == depth
+        };
+        (is_trusted && entry.settles(window.alpha, window.beta)).then_some(entry.score)
+    }
+
+    /// A score for a node whose estimate is too far outside the window to be worth a search.
+    fn prune(&mut self, window: Window, depth: Depth, is_calm: bool) -> Option<Score> {
+        let estimate = self.evaluator.value(self.board);
+        if is_calm && estimate - selectivity::futility_margin(depth) >= window.beta {
+            return Some(estimate);
+        }
+        (estimate + selectivity::razor_margin(depth) <= window.alpha)
+            .then(|| self.win_by_fours().unwrap_or(estimate))
+    }
+
+    fn search_moves(&mut self, mut window: Window, depth: Depth, hint: Option<Point>) -> Score {
+        let Replies { pressure, mut points } = Replies::masked(self.board, self.settings.mask());
+        let mut best = self.score_of_omitted(pressure, points.is_empty());
+        let mut hint = hint.filter(|&hint| points.contains(hint));
+        if pressure == Pressure::Four && hint.is_none() {
+            hint = points.first();
+        }
+        let (mut best_move, mut moves, mut is_rated) = (None, MoveList::default(), false);
+        let mut tried = SmallVec::<[Point; 32]>::new();
+
+        for elders in 0.. {
+            // The hint often cuts off by itself, and then the other moves are never rated.
+            let point = if let Some(hint) = hint.take() {
+                points.remove(hint);
+                hint
+            } else {
+                if self.is_past_move_limit(elders, depth, pressure, best) {
+                    best = best.max(Score::likely_loss(self.board));
+                    break;
+                }
+                if !std::mem::replace(&mut is_rated, true) {
+                    self.evaluator.policy(self.board, &points, &mut moves);
+                    self.history.adjust(self.board, &mut moves);
+                }
+                let Some(rated) = moves.pop_best() else { break };
+                rated.point()
+            };
+
+            let score = self.search_move(point, window, depth, pressure, elders);
+            if self.budget.is_spent() {
+                return score;
+            }
+            best = best.max(score);
+            if best > window.alpha {
+                best_move = Some(point);
+                if best >= window.beta {
+                    if pressure != Pressure::Four {
+                        self.history.record_cutoff(self.board, point, &tried, depth);
+                    }
+                    break;
+                }
+                window.alpha = best;
+            }
+            if tried.len() < tried.inline_size() {
+                tried.push(point);
+            }
+        }
+
+        let bound = match best_move {
+            _ if best >= window.beta => Bound::AtLeast,
+            None if best <= window.alpha => Bound::AtMost,
+            _ => Bound::Exact,
+        };
+        self.table.store(self.board.hash(), Entry { score: best, bound, depth, best: best_move });
+        best
+    }
+
+    /// What the moves outside a node's list are worth. A mask proves nothing about them.
+    pub(super) fn score_of_omitted(&self, pressure: Pressure, has_no_reply: bool) -> Score {
+        if pressure == Pressure::None && self.settings.union_jack && !has_no_reply {
+            Score::likely_loss(self.board)
+        } else {
+            Score::proved(Proof::Loss(pressure.plies_to_loss()), self.board)
+        }
+    }
+
+    fn is_past_move_limit(
+        &self,
+        elders: usize,
+        depth: Depth,
+        pressure: Pressure,
+        best: Score,
+    ) -> bool {
+        self.settings.pruning
+            && pressure == Pressure::None
+            && elders >= selectivity::move_limit(depth, best <= -Score::DECISIVE)
+    }
+
+    /// Searches one move: the first in full, later ones with a cheap test before that.
+    pub(super) fn search_move(
+        &mut self,
+        point: Point,
+        window: Window,
+        depth: Depth,
+        pressure: Pressure,
+        elders: usize,
+    ) -> Score {
+        let threat = self.board.threat(point, self.board.side());
+        let rest = depth - selectivity::move_cost(pressure);
+        if rest > 0 {
+            self.table.prefetch(self.board.hash_after(point));
+        }
+        self.budget.spend(1);
+        self.board.make(point);
+
+        let mut score = Score::INFINITE;
+        if elders > 0 {
+            let test = Window::above(window.alpha).flipped();
+            let reduction = selectivity::reduction(depth, elders, threat, pressure);
+            if self.settings.pruning && reduction > 0 && rest > 0 {
+                score = -self.search(test, rest - reduction);
+            }
+            if score > window.alpha && !window.is_null() {
+                score = -self.search(test, rest);
+            }
+        }
+        if score > window.alpha {
+            score = -self.search(window.flipped(), rest);
+        }
+        self.board.unmake();
+        score
+    }
+}

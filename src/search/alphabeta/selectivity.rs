@@ -1,0 +1,46 @@
+//! Where alpha-beta looks harder and where it looks less. Only [`move_cost`] is exact; the
+//! `pruning` option switches off the rest.
+
+use super::{Depth, PLY};
+use crate::game::Threat;
+use crate::tactics::Pressure;
+
+/// The depth that a move uses up. Forced replies are cheap, which extends threat sequences.
+pub const fn move_cost(pressure: Pressure) -> Depth {
+    match pressure {
+        Pressure::Four => 0,
+        Pressure::Three => PLY / 2,
+        Pressure::None => PLY,
+    }
+}
+
+/// How far above beta an estimate must be to be believed without a search.
+pub const fn futility_margin(depth: Depth) -> i32 {
+    20 + 55 * depth / PLY
+}
+
+/// How far below alpha an estimate must be for only a win by fours to be worth looking for.
+pub const fn razor_margin(depth: Depth) -> i32 {
+    80 + 60 * depth * depth / (PLY * PLY)
+}
+
+/// How many moves a quiet node searches. It goes on for longer while all of them lose.
+pub const fn move_limit(depth: Depth, all_lose: bool) -> usize {
+    let plies = depth as usize / PLY as usize;
+    let limit = 4 + plies + plies * plies / 2;
+    if all_lose { 2 * limit + 16 } else { limit }
+}
+
+/// How much shallower than its elders a move is searched at first.
+pub fn reduction(depth: Depth, elders: usize, threat: Threat, pressure: Pressure) -> Depth {
+    let log = |n: usize| (n * n).max(1).ilog2() as Depth;
+    let by_lateness = log((depth / PLY) as usize + 1) * log(elders + 1) * PLY / 16;
+    match (pressure, threat) {
+        (Pressure::Four, _) => 0,
+        // A four that builds nothing only puts off the real question.
+        (_, Threat::Four) => by_lateness + PLY,
+        (Pressure::Three, _) => by_lateness / 2,
+        (Pressure::None, threat) if threat >= Threat::OpenThreeOpenTwo => by_lateness / 2,
+        (Pressure::None, _) => by_lateness,
+    }
+}

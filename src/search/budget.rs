@@ -1,0 +1,128 @@
+//! Keeping a running search within its limits.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use super::clock::Allowance;
+use super::{Limits, Settings};
+use crate::game::Board;
+
+/// Nodes between looks at the clock: about a tenth of a millisecond. No search is stopped
+/// before the first look, so even "move now" gets a considered move.
+const CHECK_INTERVAL: u64 = 256;
+
+/// Tells a search on another thread to move now. Clones share the one signal, and it stays set.
+#[derive(Clone, Debug, Default)]
+pub struct StopSignal(Arc<AtomicBool>);
+
+impl StopSignal {
+    /// Ends every search that was given this signal.
+    pub fn stop(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether [`StopSignal::stop`] has been called.
+    pub fn is_stopped(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+/// Counts the work of one search, and says when it has to end.
+pub struct Budget {
+    started: Instant,
+    allowance: Option<Allowance>,
+    node_limit: Option<u64>,
+    pub max_depth: u32,
+    stop: StopSignal,
+    /// Moves made by alpha-beta, VCF and simulations, plus one for each playout.
+    nodes: u64,
+    pub playouts: u64,
+    /// Where the part of the search that is now running has to end.
+    slice_end: u64,
+    next_check: u64,
+    expired: bool,
+}
+
+impl Budget {
+    pub fn new(limits: &Limits, board: &Board, settings: &Settings, stop: &StopSignal) -> Self {
+        Self {
+            started: Instant::now(),
+            allowance: Allowance::plan(limits, board, settings),
+            node_limit: limits.nodes,
+            max_depth: limits.depth.unwrap_or(u32::MAX),
+            stop: stop.clone(),
+            nodes: 0,
+            playouts: 0,
+            slice_end: u64::MAX,
+            next_check: CHECK_INTERVAL,
+            expired: false,
+        }
+    }
+
+    pub fn nodes(&self) -> u64 {
+        self.nodes
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        self.started.elapsed()
+    }
+
+    #[inline]
+    pub fn spend(&mut self, nodes: u32) {
+        self.nodes += u64::from(nodes);
+        if self.nodes >= self.next_check {
+            self.check();
+        }
+    }
+
+    /// Whether the running part of the search has to unwind.
+    #[inline]
+    pub fn is_spent(&self) -> bool {
+        self.expired || self.nodes >= self.slice_end
+    }
+
+    /// Looks at the clock, for work that makes no nodes.
+    #[cold]
+    pub fn check(&mut self) {
+        self.next_check = self.nodes + CHECK_INTERVAL;
+        self.expired = self.stop.is_stopped()
+            || self.node_limit.is_some_and(|limit| self.nodes >= limit)
+            || self.allowance.is_some_and(|allowance| self.elapsed() >= allowance.deadline);
+    }
+
+    /// Holds what follows to at most `nodes` more, until [`Budget::end_slice`].
+    pub fn begin_slice(&mut self, nodes: u64) -> Slice {
+        let outer = Slice(self.slice_end);
+        self.slice_end = self.slice_end.min(self.nodes.saturating_add(nodes));
+        outer
+    }
+
+    pub fn end_slice(&mut self, outer: Slice) {
+        self.slice_end = outer.0;
+    }
+
+    /// The share of the effort that is used, where an ordinary move's effort is multiplied
+    /// by `stretch` as far as the hard limits allow. It stays 0 when there is no limit.
+    pub fn progress(&self, stretch: f32) -> f32 {
+        let by_nodes = self.node_limit.map(|limit| self.nodes as f32 / limit.max(1) as f32);
+        let by_time = self.allowance.map(|Allowance { target, deadline }| {
+            let effort = (target.as_secs_f32() * stretch).min(deadline.as_secs_f32());
+            self.elapsed().as_secs_f32() / effort.max(1e-6)
+        });
+        match (by_nodes, by_time) {
+            // A clock that does not bind must not disturb a search that nodes make reproducible.
+            (Some(nodes), Some(time)) if time < 1.0 => nodes,
+            (nodes, time) => time.or(nodes).unwrap_or(0.0),
+        }
+    }
+
+    /// Whether time that this move leaves unused is there for later moves.
+    pub fn can_save_time(&self) -> bool {
+        self.allowance.is_some_and(|allowance| allowance.target < allowance.deadline)
+    }
+}
+
+/// The limit that a slice interrupted.
+#[must_use]
+pub struct Slice(u64);

@@ -1,0 +1,103 @@
+//! How much of the clock one move gets.
+
+use std::time::Duration;
+
+use super::{Clock, Limits, Settings};
+use crate::game::Board;
+
+/// A move aims at this fraction of the match clock. Most games are decided within 25 moves a side.
+const MOVES_TO_PLAN_FOR: u32 = 16;
+/// How far past its target a troubled move may run.
+const MAX_STRETCH: u32 = 3;
+/// Held back for each move that the game could still last, since even an instant reply takes time.
+const RESERVE_PER_MOVE: Duration = Duration::from_millis(1);
+
+/// The time for one move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Allowance {
+    /// What an ordinary position gets.
+    pub target: Duration,
+    /// When the search ends, whatever the position.
+    pub deadline: Duration,
+}
+
+impl Allowance {
+    /// `None` if no time limit applies.
+    pub fn plan(limits: &Limits, board: &Board, settings: &Settings) -> Option<Self> {
+        let overhead = Duration::from_millis(settings.move_overhead_ms);
+        let by_turn = limits.turn_time.map(|turn| Self::for_turn(turn, overhead));
+        let by_match = limits.clock.map(|clock| Self::for_match(clock, overhead, board));
+        let mut plan = by_turn.into_iter().chain(by_match).reduce(|a, b| Self {
+            target: a.target.min(b.target),
+            deadline: a.deadline.min(b.deadline),
+        })?;
+        if !settings.clock_by_position {
+            plan.deadline = plan.target;
+        }
+        Some(plan)
+    }
+
+    fn for_turn(turn: Duration, overhead: Duration) -> Self {
+        let deadline = turn - overhead.min(turn / 3 * 2).max(turn / 50);
+        Self { target: deadline, deadline }
+    }
+
+    fn for_match(clock: Clock, overhead: Duration, board: &Board) -> Self {
+        let moves_left = board.empty_points().len().div_ceil(2) as u32;
+        let reserve = RESERVE_PER_MOVE.saturating_sub(clock.increment) * moves_left;
+        let usable = clock.left.saturating_sub(overhead + reserve);
+        let share = usable / MOVES_TO_PLAN_FOR.min(moves_left + 1);
+        let target = share.saturating_add(clock.increment / 2).min(usable / 2);
+        Self { target, deadline: target.saturating_mul(MAX_STRETCH).min(usable / 2) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::{Bitboard, Rule, Size};
+
+    const MS: Duration = Duration::from_millis(1);
+
+    fn settings() -> Settings {
+        Settings { move_overhead_ms: 30, clock_by_position: true, ..Settings::default() }
+    }
+
+    fn deadline(limits: Limits) -> Duration {
+        let board = Board::new(Rule::Freestyle, Size::default(), Bitboard::EMPTY);
+        Allowance::plan(&limits, &board, &settings()).unwrap().deadline
+    }
+
+    #[test]
+    fn the_tighter_limit_binds() {
+        let both = |turn: u32, left: u32| {
+            deadline(Limits::default().turn_time(MS * turn).match_time(MS * left, Duration::ZERO))
+        };
+        assert!(both(30_000, 500) < MS * 100);
+        assert_eq!(both(1000, 2_147_483_647), MS * 970);
+        assert_eq!(both(0, 10_000), Duration::ZERO);
+        assert_eq!(both(1000, 0), Duration::ZERO);
+    }
+
+    #[test]
+    fn the_longest_limits_do_not_overflow() {
+        let limits = Limits::default().turn_time(Duration::MAX);
+        assert!(deadline(limits.match_time(Duration::MAX, Duration::MAX)) > MS * 1_000_000);
+    }
+
+    #[test]
+    fn a_game_that_fills_the_board_at_every_deadline_keeps_time() {
+        let size = Size::square(22).unwrap();
+        let mut board = Board::new(Rule::Freestyle, size, Bitboard::EMPTY);
+        let mut left = MS * 1000;
+        for (ply, point) in size.points().enumerate() {
+            if ply % 2 == 0 {
+                let limits = Limits::default().match_time(left, Duration::ZERO);
+                let spent = Allowance::plan(&limits, &board, &settings()).unwrap().deadline + MS;
+                left = left.checked_sub(spent).expect("the flag fell");
+            }
+            board.make(point);
+        }
+        assert!(left >= MS * 25, "{left:?}");
+    }
+}

@@ -1,0 +1,168 @@
+//! The way into a search: what needs none, and which half gets the rest.
+
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+
+use super::alphabeta::{AlphaBeta, History, Table};
+use super::mcts::{Mcts, Tree};
+use super::{Budget, Mode, Settings, Source, Variation};
+use crate::eval::{Evaluator, MoveList};
+use crate::game::{Bitboard, Board, Point, Threat};
+use crate::tactics::{Pressure, Proof, Replies, Vcf};
+
+/// The root can afford this many times a leaf's search for a win by fours.
+const ROOT_VCF_FACTOR: u32 = 8;
+/// A forced move is searched only as far as it takes to report a win rate.
+const FORCED_MOVE_NODES: u64 = 500;
+
+/// Called with the best line so far.
+pub type Observer<'a> = &'a mut dyn FnMut(&Variation, &Budget);
+
+/// Both halves of the search, and all that they remember from move to move.
+pub struct Searcher<E> {
+    evaluator: E,
+    tree: Tree,
+    table: Table,
+    history: Box<History>,
+    /// Whether the last search proved a win, which alpha-beta's table is then the place to find.
+    was_winning: bool,
+}
+
+impl<E: Evaluator> Searcher<E> {
+    /// Shares `bytes` between the tree and the transposition table, as `mode` needs them.
+    pub fn new(evaluator: E, mode: Mode, bytes: usize) -> Self {
+        let table_bytes = match mode {
+            Mode::Hybrid => bytes / 4,
+            Mode::Mcts => 0,
+            Mode::AlphaBeta => bytes,
+        };
+        Self {
+            evaluator,
+            tree: Tree::new(bytes - table_bytes),
+            table: Table::new(table_bytes),
+            history: Box::default(),
+            was_winning: false,
+        }
+    }
+
+    /// Finds the best of `allowed`, which must be empty points, and at least one.
+    pub fn choose(
+        &mut self,
+        board: &mut Board,
+        allowed: &Bitboard,
+        settings: &Settings,
+        budget: &mut Budget,
+        observe: Observer<'_>,
+    ) -> Variation {
+        self.table.next_move();
+        let mut root = Root { searcher: self, board, settings, budget, observe };
+        let variation = root.decide(allowed);
+        self.was_winning = variation.proof.is_some_and(Proof::is_win);
+        variation
+    }
+}
+
+struct Root<'a, E> {
+    searcher: &'a mut Searcher<E>,
+    board: &'a mut Board,
+    settings: &'a Settings,
+    budget: &'a mut Budget,
+    observe: Observer<'a>,
+}
+
+impl<E: Evaluator> Root<'_, E> {
+    fn decide(&mut self, allowed: &Bitboard) -> Variation {
+        if let Some(win) = self.quick_win(allowed) {
+            return win;
+        }
+        let Replies { pressure, points } = Replies::complete(self.board);
+        let all = points & *allowed;
+        if all.is_empty() {
+            return self.resist(allowed, pressure);
+        }
+        if all.len() == 1 && self.settings.clock_by_position {
+            let outer = self.budget.begin_slice(FORCED_MOVE_NODES);
+            let variation = self.search(&all, pressure);
+            self.budget.end_slice(outer);
+            let source = if variation.proof.is_some() { Source::Proof } else { Source::Force };
+            return Variation { source, ..variation };
+        }
+
+        let masked = Replies::masked(self.board, self.settings.mask()).points & all;
+        if masked.is_empty() || masked == all {
+            return self.search(&all, pressure);
+        }
+        let variation = self.search(&masked, pressure);
+        if !matches!(variation.proof, Some(Proof::Loss(_))) {
+            return variation;
+        }
+        // The mask may have hidden the defence. If time runs out before that is known, the
+        // longest resistance inside it is still better than an untried move outside.
+        let widened = self.search(&all, pressure);
+        if widened.proof.is_none() && self.budget.is_spent() {
+            return Variation::estimated(variation.line, -1.0, widened.source);
+        }
+        widened
+    }
+
+    /// A five, or a win by fours.
+    fn quick_win(&mut self, allowed: &Bitboard) -> Option<Variation> {
+        let fives = self.board.threat_points(self.board.side(), Threat::Five) & *allowed;
+        if let Some(five) = fives.first() {
+            return Some(Variation::proved(vec![five], Proof::Win(1)));
+        }
+        let (plies, line) = self.win_by_fours()?;
+        allowed.contains(line[0]).then(|| Variation::proved(line, Proof::Win(plies)))
+    }
+
+    fn win_by_fours(&mut self) -> Option<(u16, Vec<Point>)> {
+        let mut vcf = Vcf::new(self.settings.vcf_nodes * ROOT_VCF_FACTOR);
+        let plies = vcf.solve(self.board);
+        self.budget.spend(vcf.nodes);
+        Some((plies?, vcf.line().collect()))
+    }
+
+    /// The likeliest move in a position where nothing helps. It is a foul only if all moves are.
+    fn resist(&mut self, allowed: &Bitboard, pressure: Pressure) -> Variation {
+        let legal = self.board.legal_moves() & *allowed;
+        let (points, plies) =
+            if legal.is_empty() { (allowed, 1) } else { (&legal, pressure.plies_to_loss()) };
+        let mut moves = MoveList::default();
+        self.searcher.evaluator.policy(self.board, points, &mut moves);
+        let best = moves.pop_best().expect("some move is allowed");
+        Variation::proved(vec![best.point()], Proof::Loss(plies))
+    }
+
+    /// Whether the next few moves are a matter of calculation rather than judgement: the
+    /// opponent has a three, or would win by fours if we passed, or we are playing out a win.
+    fn is_tactical(&mut self, pressure: Pressure) -> bool {
+        if pressure != Pressure::None || self.searcher.was_winning {
+            return true;
+        }
+        self.board.pass();
+        let is_threatened = self.win_by_fours().is_some();
+        self.board.pass();
+        is_threatened
+    }
+
+    fn search(&mut self, points: &Bitboard, pressure: Pressure) -> Variation {
+        self.searcher.tree.advance_to(self.board);
+        let use_alphabeta = match self.settings.mode {
+            Mode::Hybrid => !self.searcher.tree.knows_win(points) && self.is_tactical(pressure),
+            Mode::Mcts => false,
+            Mode::AlphaBeta => true,
+        };
+        let Self { searcher, board, settings, budget, observe } = self;
+        let Searcher { evaluator, tree, table, history, .. } = searcher;
+        if use_alphabeta {
+            let root_ply = board.ply();
+            let mut alphabeta =
+                AlphaBeta { board, evaluator, table, history, settings, budget, root_ply };
+            return alphabeta.choose(points, observe);
+        }
+        let rng = Xoshiro256PlusPlus::seed_from_u64(settings.seed ^ board.hash());
+        let prover = (settings.mode == Mode::Hybrid).then_some((&*table, &mut **history));
+        Mcts { board, evaluator, tree, prover, settings, budget, rng, is_full: false }
+            .choose(points, observe)
+    }
+}

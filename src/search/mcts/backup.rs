@@ -1,0 +1,51 @@
+//! Backup. A node is recomputed from its children rather than nudged by each reward, which is
+//! what lets a refuted child leave the mean as if it had never been visited.
+
+use super::Mcts;
+use super::node::Node;
+use crate::eval::Evaluator;
+use crate::tactics::{Pressure, Proof};
+
+impl<E: Evaluator> Mcts<'_, E> {
+    #[inline]
+    pub(super) fn back_up(&self, node: &Node) {
+        let (mut sum, mut weight, mut all_visits) = (0.0, 0, 0);
+        let (mut best, mut refuted_prior) = (f32::NEG_INFINITY, 0.0);
+        for child in self.tree.children(node).take_while(|child| child.visits() > 0) {
+            all_visits += child.visits();
+            if self.settings.proof_backup && child.is_refuted() {
+                refuted_prior += child.prior();
+                continue;
+            }
+            sum -= child.value() * child.visits() as f32;
+            weight += child.visits();
+            best = best.max(-child.value());
+        }
+
+        if weight == 0 {
+            // Each likely move that fails makes it likelier that they all do.
+            let hope = (1.0 - refuted_prior).max(0.0);
+            return node.set_value(hope * node.estimate() - (1.0 - hope));
+        }
+        let discount = self.settings.discount();
+        let own_visits = node.visits().saturating_sub(all_visits);
+        let mean =
+            (discount * sum + node.estimate() * own_visits as f32) / (weight + own_visits) as f32;
+        let blend = if self.settings.minimax_backup { self.settings.minimax_weight } else { 0.0 };
+        node.set_value(mean + blend * (discount * best - mean));
+    }
+
+    pub(super) fn settle(&self, node: &Node, proof: Proof) {
+        node.set_proof(Some(proof));
+        node.set_value(self.reward_of(proof));
+    }
+
+    /// The loss of a node whose every move is refuted: as slow as its best defence.
+    pub(super) fn longest_loss(&self, node: &Node, pressure: Pressure) -> Proof {
+        let plies = self.tree.children(node).filter_map(|child| match child.proof() {
+            Some(Proof::Win(plies)) => Some(plies + 1),
+            _ => None,
+        });
+        Proof::Loss(plies.fold(pressure.plies_to_loss(), u16::max))
+    }
+}

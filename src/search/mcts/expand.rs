@@ -1,0 +1,96 @@
+//! Expansion: giving a node its next few children, from the union-jack mask or the defence set.
+
+use rand::RngExt;
+
+use super::node::Node;
+use super::{Mcts, Selection};
+use crate::eval::{Evaluator, MoveList, RatedMove};
+use crate::game::Bitboard;
+use crate::tactics::{Pressure, Replies};
+
+/// What came of trying to add children.
+pub enum Growth {
+    Grew,
+    /// Every move that the opponent's threat leaves has a node already.
+    Complete(Pressure),
+    ArenaFull,
+}
+
+impl<E: Evaluator> Mcts<'_, E> {
+    /// Adds a block from within the mask. Once that is used up it goes beyond, since only a
+    /// complete list of refuted moves proves a loss.
+    #[inline(never)]
+    pub(super) fn grow(&mut self, node: &Node) -> Growth {
+        let mut replies = Replies::masked(self.board, self.settings.mask());
+        let present = self.moves_of(node);
+        if (replies.points - present).is_empty() {
+            replies = Replies::complete(self.board);
+        }
+        if (replies.points - present).is_empty() {
+            Growth::Complete(replies.pressure)
+        } else if self.add_block(node, &replies.points, &present) {
+            Growth::Grew
+        } else {
+            Growth::ArenaFull
+        }
+    }
+
+    /// Gives the root a child for each of `points`, with a little seeded noise on the priors.
+    pub(super) fn expand_root(&mut self, points: &Bitboard) {
+        let root = &self.tree.root;
+        loop {
+            let present = self.moves_of(root);
+            if (*points - present).is_empty() {
+                break;
+            }
+            if !self.add_block(root, points, &present) {
+                self.tree.collapse_children(root);
+            }
+        }
+        for child in self.tree.children(root).filter(|child| child.visits() == 0) {
+            let noise = self.rng.random_range(-1.0..=1.0) * self.settings.root_noise;
+            child.set_prior(child.prior() * (1.0 + noise));
+        }
+    }
+
+    fn moves_of(&self, node: &Node) -> Bitboard {
+        self.tree.children(node).filter_map(Node::point).collect()
+    }
+
+    /// Adds the best of `points` that are not yet `present`. False if the arena is full.
+    fn add_block(&mut self, node: &Node, points: &Bitboard, present: &Bitboard) -> bool {
+        let Some(block) = self.tree.append_block(node) else {
+            self.is_full = true;
+            return false;
+        };
+        let mut moves = MoveList::default();
+        match self.settings.selection {
+            Selection::Puct => self.evaluator.policy(self.board, points, &mut moves),
+            Selection::Ucb1 => moves.fill(
+                points.iter().map(|point| RatedMove::new(point, self.rng.random_range(0..64))),
+            ),
+        }
+        let best = moves.iter().copied().max().expect("there is a point to add");
+        let odds = |rated: RatedMove| rated.odds_against(best, self.settings.policy_temperature);
+        let total = sum_in_lanes(&moves, odds);
+        if !present.is_empty() {
+            moves.retain(|point| !present.contains(point));
+        }
+        for slot in &block.nodes {
+            let rated = moves.pop_best();
+            slot.reset(rated.map(RatedMove::point), rated.map_or(0.0, odds) / total);
+        }
+        block.set_next_prior(moves.iter().copied().max().map_or(0.0, odds) / total);
+        true
+    }
+}
+
+/// A float sum in a fixed order that the compiler can vectorise.
+fn sum_in_lanes(moves: &[RatedMove], term: impl Fn(RatedMove) -> f32) -> f32 {
+    let (chunks, rest) = moves.as_chunks::<8>();
+    let mut lanes = [0.0; 8];
+    for chunk in chunks {
+        lanes.iter_mut().zip(chunk).for_each(|(lane, &rated)| *lane += term(rated));
+    }
+    lanes.into_iter().chain(rest.iter().map(|&rated| term(rated))).sum()
+}

@@ -1,0 +1,117 @@
+//! Monte Carlo tree search. This file holds the descent; each of its steps has a file of its own.
+
+mod backup;
+mod expand;
+mod node;
+mod root;
+mod select;
+mod simulate;
+mod tree;
+
+pub use tree::Tree;
+
+use rand::rngs::Xoshiro256PlusPlus;
+
+use self::expand::Growth;
+use self::node::Node;
+use super::alphabeta::{AlphaBeta, History, Table};
+use super::{Budget, Selection, Settings};
+use crate::eval::Evaluator;
+use crate::game::Board;
+use crate::tactics::Proof;
+
+/// A descent spends up to this fraction of a child's visits below it before coming back, so that
+/// the moves on the way down are made once for many playouts.
+const BATCH_DIVISOR: u32 = 4;
+/// Alpha-beta first examines a node at this many visits, and again at each eightfold increase.
+const FIRST_PROBE: u32 = 512;
+
+pub struct Mcts<'a, E> {
+    pub board: &'a mut Board,
+    pub evaluator: &'a mut E,
+    pub tree: &'a Tree,
+    /// Alpha-beta's memory, if it is to prove or refute much-visited nodes.
+    pub prover: Option<(&'a Table, &'a mut History)>,
+    pub settings: &'a Settings,
+    pub budget: &'a mut Budget,
+    pub rng: Xoshiro256PlusPlus,
+    /// Set when a node could not get a block.
+    pub is_full: bool,
+}
+
+impl<E: Evaluator> Mcts<'_, E> {
+    /// Gives `child` a batch of at most `limit` visits, and returns how many it took.
+    fn descend(&mut self, child: &Node, limit: u32) -> u32 {
+        let before = child.visits();
+        self.board.make(child.point().expect("a child has a move"));
+        self.visit(child, (before / BATCH_DIVISOR).clamp(1, limit));
+        let probes_due = |visits: u32| (visits / FIRST_PROBE).checked_ilog2().map(|log| log / 3);
+        if child.proof().is_none() && probes_due(child.visits()) > probes_due(before) {
+            self.probe(child, u64::from(child.visits()));
+        }
+        self.board.unmake();
+        child.visits() - before
+    }
+
+    /// Spends up to `visits` below `node`, whose position is on the board.
+    fn visit(&mut self, node: &Node, visits: u32) {
+        if node.proof().is_some() {
+            // Only without proof backup is a solved node chosen again.
+            self.budget.spend(1);
+            return node.add_visits(visits);
+        }
+        if node.visits() == 0 || self.board.is_full() {
+            return self.sample(node);
+        }
+        let mut spent = 0;
+        while spent < visits && !self.budget.is_spent() && !self.is_full {
+            let Some(child) = self.select(node, None) else {
+                match self.grow(node) {
+                    Growth::Grew => continue,
+                    Growth::Complete(pressure) => {
+                        node.add_visits(1);
+                        return self.settle(node, self.longest_loss(node, pressure));
+                    }
+                    Growth::ArenaFull => return,
+                }
+            };
+            let taken = self.descend(child, visits - spent);
+            spent += taken;
+            node.add_visits(taken);
+            match child.proof() {
+                Some(loss @ Proof::Loss(_)) if self.settings.proof_backup => {
+                    return self.settle(node, loss.before());
+                }
+                _ => self.back_up(node),
+            }
+        }
+    }
+
+    fn sample(&mut self, node: &Node) {
+        let sample = self.simulate();
+        node.set_estimate(sample.reward);
+        node.set_value(sample.reward);
+        node.set_proof(sample.proof);
+        node.add_visits(1);
+    }
+
+    /// Lets alpha-beta spend `nodes` on proving `node`, whose position is on the board.
+    fn probe(&mut self, node: &Node, nodes: u64) {
+        let Some((table, history)) = &mut self.prover else { return };
+        let outer = self.budget.begin_slice(nodes);
+        let mut alphabeta = AlphaBeta {
+            root_ply: self.board.ply(),
+            board: self.board,
+            evaluator: self.evaluator,
+            table,
+            history,
+            settings: self.settings,
+            budget: self.budget,
+        };
+        let proof = alphabeta.prove();
+        self.budget.end_slice(outer);
+        if let Some(proof) = proof {
+            self.settle(node, proof);
+        }
+    }
+}

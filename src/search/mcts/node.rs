@@ -1,0 +1,108 @@
+//! One node of the tree: a move, and what is known of the position after it.
+
+use std::sync::atomic::{AtomicI16, AtomicU16, AtomicU32, Ordering::Relaxed};
+
+use super::tree::BlockId;
+use crate::game::Point;
+use crate::tactics::Proof;
+
+/// Every field is atomic so that threads can share a tree; with relaxed ordering that costs
+/// one thread nothing. Values and proofs are for the side to move *after* the node's move.
+#[derive(Default)]
+pub struct Node {
+    point: AtomicU16,
+    prior: AtomicU16,
+    /// 0 if unproved, else the plies to the end: positive for a win.
+    proof: AtomicI16,
+    /// The simulation made on the first visit, which stands for all visits that no child had.
+    estimate: AtomicI16,
+    visits: AtomicU32,
+    value: AtomicU32,
+    children: AtomicU32,
+}
+
+impl Node {
+    /// Makes this an unvisited node, or with no `point` an unused slot.
+    pub fn reset(&self, point: Option<Point>, prior: f32) {
+        self.copy_from(&Self::default());
+        self.point.store(Point::pack(point), Relaxed);
+        self.set_prior(prior);
+    }
+
+    pub fn copy_from(&self, other: &Self) {
+        self.point.store(other.point.load(Relaxed), Relaxed);
+        self.prior.store(other.prior.load(Relaxed), Relaxed);
+        self.proof.store(other.proof.load(Relaxed), Relaxed);
+        self.estimate.store(other.estimate.load(Relaxed), Relaxed);
+        self.visits.store(other.visits(), Relaxed);
+        self.set_value(other.value());
+        self.set_children(other.children());
+    }
+
+    pub fn point(&self) -> Option<Point> {
+        Point::unpack(self.point.load(Relaxed))
+    }
+
+    pub fn prior(&self) -> f32 {
+        f32::from(self.prior.load(Relaxed)) * (1.0 / f32::from(u16::MAX))
+    }
+
+    pub fn set_prior(&self, prior: f32) {
+        self.prior.store(((prior * f32::from(u16::MAX)) as u16).max(1), Relaxed);
+    }
+
+    pub fn visits(&self) -> u32 {
+        self.visits.load(Relaxed)
+    }
+
+    pub fn add_visits(&self, visits: u32) {
+        self.visits.store(self.visits().saturating_add(visits), Relaxed);
+    }
+
+    /// From -1 to 1.
+    pub fn value(&self) -> f32 {
+        f32::from_bits(self.value.load(Relaxed))
+    }
+
+    pub fn set_value(&self, value: f32) {
+        self.value.store(value.to_bits(), Relaxed);
+    }
+
+    pub fn estimate(&self) -> f32 {
+        f32::from(self.estimate.load(Relaxed)) * (1.0 / f32::from(i16::MAX))
+    }
+
+    pub fn set_estimate(&self, estimate: f32) {
+        self.estimate.store((estimate * f32::from(i16::MAX)) as i16, Relaxed);
+    }
+
+    pub fn proof(&self) -> Option<Proof> {
+        match self.proof.load(Relaxed) {
+            0 => None,
+            plies if plies > 0 => Some(Proof::Win(plies.unsigned_abs())),
+            plies => Some(Proof::Loss(plies.unsigned_abs())),
+        }
+    }
+
+    pub fn set_proof(&self, proof: Option<Proof>) {
+        let plies = match proof {
+            None => 0,
+            Some(Proof::Win(plies)) => plies as i16,
+            Some(Proof::Loss(plies)) => -(plies as i16),
+        };
+        self.proof.store(plies, Relaxed);
+    }
+
+    /// Whether this node's move is proved to lose.
+    pub fn is_refuted(&self) -> bool {
+        self.proof.load(Relaxed) > 0
+    }
+
+    pub fn children(&self) -> Option<BlockId> {
+        BlockId::new(self.children.load(Relaxed))
+    }
+
+    pub fn set_children(&self, block: Option<BlockId>) {
+        self.children.store(block.map_or(0, BlockId::get), Relaxed);
+    }
+}

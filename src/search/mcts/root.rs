@@ -1,0 +1,162 @@
+//! The root of the tree search: when to stop, and which move to play.
+
+use super::Mcts;
+use super::node::Node;
+use crate::eval::Evaluator;
+use crate::game::{Bitboard, Point};
+use crate::search::{Budget, Source, Variation};
+use crate::tactics::Proof;
+
+/// The most visits between two looks at the state of the root.
+const ROUND: u32 = 512;
+/// The check of the chosen move gets one node for this many of the search before it.
+const CHECK_DIVISOR: u64 = 6;
+/// The effort for a move whose choice changed late, or whose value is falling.
+const TROUBLED_STRETCH: f32 = 1.7;
+const FALLING_VALUE: f32 = 0.06;
+
+/// What the clock needs to know about how the search has gone.
+struct Trend {
+    leader: Option<Point>,
+    /// The progress at which the leader last changed.
+    led_since: f32,
+    /// The leader's value a quarter of the way in.
+    early_value: Option<f32>,
+    first_visits: u32,
+}
+
+impl<'a, E: Evaluator> Mcts<'a, E> {
+    /// Finds the best of `points`, which must not be empty. A proof of loss covers only those.
+    pub fn choose(
+        &mut self,
+        points: &Bitboard,
+        observe: &mut dyn FnMut(&Variation, &Budget),
+    ) -> Variation {
+        let root = &self.tree.root;
+        self.expand_root(points);
+        let first_visits = root.visits();
+        let mut trend = Trend { leader: None, led_since: 0.0, early_value: None, first_visits };
+        let (mut checked, mut thin_below, mut next_report) = (Bitboard::EMPTY, 4, 4096);
+
+        while !self.budget.is_spent() && !self.is_solved(points) {
+            self.run_round(points);
+            if std::mem::take(&mut self.is_full) {
+                // Deep in a long search the small subtrees are ever fewer, so take larger ones.
+                thin_below = (thin_below + thin_below / 2).min(self.leader(points).visits());
+                self.tree.thin(root, thin_below, self.budget);
+            }
+            if self.budget.nodes() >= next_report {
+                next_report = self.budget.nodes() + self.budget.nodes().min(2_000_000);
+                observe(&self.variation(points), self.budget);
+            }
+            if self.is_enough(points, &mut trend) && self.survives_check(points, &mut checked) {
+                break;
+            }
+        }
+        self.variation(points)
+    }
+
+    fn run_round(&mut self, points: &Bitboard) {
+        let root = &self.tree.root;
+        let mut left = (root.visits() / 8).clamp(16, ROUND);
+        while left > 0 && !self.budget.is_spent() && !self.is_full {
+            let Some(child) = self.select(root, Some(points)) else { return };
+            let taken = self.descend(child, left);
+            left = left.saturating_sub(taken);
+            root.add_visits(taken);
+            self.back_up(root);
+            if child.proof().is_some() {
+                return;
+            }
+        }
+    }
+
+    fn options(&self, points: &Bitboard) -> impl Iterator<Item = &'a Node> {
+        let is_allowed = |child: &&Node| child.point().is_some_and(|point| points.contains(point));
+        self.tree.children(&self.tree.root).filter(is_allowed)
+    }
+
+    fn leader(&self, points: &Bitboard) -> &'a Node {
+        self.best_of(self.options(points)).expect("the root has a child for each point")
+    }
+
+    /// The quickest win, else the most visited move that is not refuted, else the slowest loss.
+    fn best_of(&self, children: impl Iterator<Item = &'a Node>) -> Option<&'a Node> {
+        let merit = |child: &Node| match child.proof().filter(|_| self.settings.proof_backup) {
+            Some(Proof::Loss(plies)) => (2, -i64::from(plies), 0.0),
+            None => (1, i64::from(child.visits()), child.prior() - child.value()),
+            Some(Proof::Win(plies)) => (0, i64::from(plies), child.prior()),
+        };
+        children.reduce(|best, child| if merit(child) > merit(best) { child } else { best })
+    }
+
+    fn is_solved(&self, points: &Bitboard) -> bool {
+        self.settings.proof_backup && self.leader(points).proof().is_some()
+    }
+
+    /// Clock by position: early if the lead is safe, late if the search is changing its mind.
+    fn is_enough(&self, points: &Bitboard, trend: &mut Trend) -> bool {
+        let leader = self.leader(points);
+        if self.budget.max_depth < u32::MAX && self.is_deep_enough(leader) {
+            return true;
+        }
+        // The check of the chosen move has to fit in after this.
+        let reserve = if self.prover.is_some() { 1.0 + 1.0 / CHECK_DIVISOR as f32 } else { 1.0 };
+        let progress = self.budget.progress(1.0) * reserve;
+        if !self.settings.clock_by_position {
+            return progress >= 1.0;
+        }
+        if trend.leader != leader.point() {
+            (trend.leader, trend.led_since) = (leader.point(), progress);
+        }
+        let value = -leader.value();
+        if progress >= 0.25 {
+            trend.early_value.get_or_insert(value);
+        }
+        let is_falling = trend.early_value.is_some_and(|early| value < early - FALLING_VALUE);
+        let is_troubled = is_falling || trend.led_since > 0.6;
+        let progress =
+            self.budget.progress(if is_troubled { TROUBLED_STRETCH } else { 1.0 }) * reserve;
+
+        let rivals = self.options(points).filter(|&c| !std::ptr::eq(c, leader) && !c.is_refuted());
+        let Some(runner_up) = rivals.map(Node::visits).max() else { return progress > 0.0 };
+        let visits_made = (self.tree.root.visits() - trend.first_visits) as f32;
+        let visits_to_come = visits_made * (1.0 - progress) / progress;
+        let lead = leader.visits().saturating_sub(runner_up) as f32;
+        progress >= 1.0 || (progress > 0.2 && !is_falling && lead > visits_to_come)
+    }
+
+    /// A tree grows deep slowly, and near the end of a game not at all, so visits count too.
+    fn is_deep_enough(&self, leader: &'a Node) -> bool {
+        let depth = self.budget.max_depth;
+        self.line_from(leader).len() as u32 >= depth || leader.visits() >> depth.min(31) >= 64
+    }
+
+    /// Has alpha-beta look for a forced reply to the leading move, once for each move.
+    fn survives_check(&mut self, points: &Bitboard, checked: &mut Bitboard) -> bool {
+        let leader = self.leader(points);
+        let Some(point) = leader.point().filter(|&point| !checked.contains(point)) else {
+            return true;
+        };
+        checked.insert(point);
+        self.board.make(point);
+        self.probe(leader, self.budget.nodes() / CHECK_DIVISOR);
+        self.board.unmake();
+        !leader.is_refuted()
+    }
+
+    fn line_from(&self, first: &'a Node) -> Vec<Point> {
+        let visited =
+            |node: &&'a Node| self.best_of(self.tree.children(node).filter(|c| c.visits() > 0));
+        std::iter::successors(Some(first), visited).filter_map(Node::point).collect()
+    }
+
+    fn variation(&self, points: &Bitboard) -> Variation {
+        let leader = self.leader(points);
+        let line = self.line_from(leader);
+        match leader.proof().filter(|_| self.settings.proof_backup) {
+            Some(proof) => Variation::proved(line, proof.before()),
+            None => Variation::estimated(line, -leader.value(), Source::Mcts),
+        }
+    }
+}

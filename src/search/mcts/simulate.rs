@@ -1,0 +1,108 @@
+//! Depth-weighted simulation: the first opinion of a new node.
+
+use rand::RngExt;
+
+use super::Mcts;
+use crate::eval::{Evaluator, MoveList, RatedMove};
+use crate::game::{Point, Threat};
+use crate::search::Simulation;
+use crate::tactics::{Pressure, Proof, Replies, Vcf, Verdict, verdict};
+
+/// The result of a simulation, for the side that was to move at its start.
+pub struct Sample {
+    /// From -1 to 1, shrunk by the simulation's length.
+    pub reward: f32,
+    /// Set if every move on the way was forced.
+    pub proof: Option<Proof>,
+}
+
+enum Step {
+    Play { point: Point, is_forced: bool },
+    Proved(Proof),
+    Estimated(f32),
+}
+
+impl<E: Evaluator> Mcts<'_, E> {
+    #[inline(never)]
+    pub(super) fn simulate(&mut self) -> Sample {
+        let (mut plies, mut all_forced) = (0, true);
+        let mut sample = loop {
+            match self.step(all_forced) {
+                Step::Play { point, is_forced } => {
+                    self.board.make(point);
+                    plies += 1;
+                    all_forced &= is_forced;
+                }
+                Step::Proved(proof) => {
+                    break Sample {
+                        reward: self.reward_of(proof),
+                        proof: all_forced.then_some(proof),
+                    };
+                }
+                Step::Estimated(reward) => break Sample { reward, proof: None },
+            }
+        };
+        for _ in 0..plies {
+            self.board.unmake();
+            sample.reward *= -self.settings.discount();
+            sample.proof = sample.proof.map(Proof::before);
+        }
+        self.budget.playouts += 1;
+        self.budget.spend(plies + 1);
+        sample
+    }
+
+    /// A quick win outweighs a slow one, and a slow loss a quick one.
+    pub(super) fn reward_of(&self, proof: Proof) -> f32 {
+        let (sign, plies) = match proof {
+            Proof::Win(plies) => (1.0, plies),
+            Proof::Loss(plies) => (-1.0, plies),
+        };
+        (0..plies).fold(sign, |reward, _| reward * self.settings.discount())
+    }
+
+    fn step(&mut self, can_prove: bool) -> Step {
+        match verdict(self.board) {
+            Some(Verdict::Win(_, plies)) => return Step::Proved(Proof::Win(plies)),
+            Some(Verdict::Draw) => return Step::Estimated(0.0),
+            None => {}
+        }
+        let them = self.board.counts(!self.board.side());
+        let (must_block, is_calm) = (them.of(Threat::Five) > 0, !them.any_from(Threat::OpenFour));
+        let ends_on_value = self.settings.simulation == Simulation::Value;
+        if !must_block && (can_prove || ends_on_value) {
+            let mut vcf = Vcf::new(self.settings.vcf_nodes);
+            let win = vcf.solve(self.board);
+            self.budget.spend(vcf.nodes);
+            if let Some(plies) = win {
+                return Step::Proved(Proof::Win(plies));
+            }
+        }
+        if ends_on_value && is_calm {
+            return Step::Estimated(self.evaluator.value(self.board).reward());
+        }
+
+        let Replies { pressure, points } = Replies::masked(self.board, self.settings.mask());
+        let mut moves = MoveList::default();
+        self.evaluator.policy(self.board, &points, &mut moves);
+        let Some(best) = moves.iter().copied().max() else {
+            return Step::Proved(Proof::Loss(pressure.plies_to_loss()));
+        };
+        let is_forced = moves.len() == 1 && pressure != Pressure::None;
+        if ends_on_value && !is_forced && !must_block {
+            return Step::Estimated(self.evaluator.value(self.board).reward());
+        }
+        let chosen = if ends_on_value { best } else { self.draw_by_policy(&moves, best) };
+        Step::Play { point: chosen.point(), is_forced }
+    }
+
+    fn draw_by_policy(&mut self, moves: &[RatedMove], best: RatedMove) -> RatedMove {
+        let odds = |rated: &RatedMove| rated.odds_against(best, self.settings.policy_temperature);
+        let mut ticket = self.rng.random::<f32>() * moves.iter().map(odds).sum::<f32>();
+        let is_drawn = |rated: &&RatedMove| {
+            ticket -= odds(rated);
+            ticket <= 0.0
+        };
+        moves.iter().find(is_drawn).copied().unwrap_or(best)
+    }
+}

@@ -1,0 +1,17 @@
+//! Choosing a move: MCTS, alpha-beta, the handover between them, and the clock.
+
+mod alphabeta;
+mod budget;
+mod clock;
+mod finding;
+mod handover;
+mod limits;
+mod mcts;
+mod settings;
+mod zeroed;
+
+pub use budget::{Budget, StopSignal};
+pub use finding::{Source, Variation};
+pub use handover::Searcher;
+pub use limits::{Clock, Limits};
+pub use settings::{Mode, Selection, Settings, Simulation};

@@ -1,0 +1,65 @@
+//! What the search can be told. Names, ranges, defaults and help are in the engine's option table.
+
+/// Which half of the search runs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Mode {
+    #[default]
+    Hybrid,
+    Mcts,
+    AlphaBeta,
+}
+
+/// How MCTS picks the child to visit.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Selection {
+    #[default]
+    Puct,
+    Ucb1,
+}
+
+/// How a simulation ends.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Simulation {
+    /// On the evaluator's value, once the forced moves are played out.
+    #[default]
+    Value,
+    /// With the game.
+    Playout,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    pub mode: Mode,
+    pub seed: u64,
+    pub move_overhead_ms: u64,
+
+    pub union_jack: bool,
+    pub depth_weighting: bool,
+    pub proof_backup: bool,
+    pub minimax_backup: bool,
+    pub clock_by_position: bool,
+
+    pub mask_reach: usize,
+    pub depth_discount: f32,
+    pub minimax_weight: f32,
+    pub selection: Selection,
+    pub simulation: Simulation,
+    pub exploration: f32,
+    pub first_play_reduction: f32,
+    pub policy_temperature: f32,
+    pub root_noise: f32,
+    pub vcf_nodes: u32,
+    pub pruning: bool,
+}
+
+impl Settings {
+    /// The reach of the union-jack mask, if it is on.
+    pub fn mask(&self) -> Option<usize> {
+        self.union_jack.then_some(self.mask_reach)
+    }
+
+    /// What one more ply multiplies a reward by.
+    pub fn discount(&self) -> f32 {
+        if self.depth_weighting { self.depth_discount } else { 1.0 }
+    }
+}

@@ -1,0 +1,13 @@
+//! Forced play: which replies a threat leaves, and searches that prove wins with them.
+//!
+//! Everything here is exact. A reported win or loss is a proof; anything else means unknown.
+
+mod proof;
+mod replies;
+#[cfg(test)]
+mod tests;
+mod vcf;
+
+pub use proof::Proof;
+pub use replies::{Pressure, Replies, Verdict, five_blocks, verdict};
+pub use vcf::Vcf;

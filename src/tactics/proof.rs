@@ -1,0 +1,37 @@
+//! Proved results.
+
+use std::fmt;
+
+/// A proved result for the side to move, with the most plies it can take. The last of those
+/// plies is the five, or the foul that Black cannot avoid.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Proof {
+    /// The side to move wins.
+    Win(u16),
+    /// The side to move loses.
+    Loss(u16),
+}
+
+impl Proof {
+    /// The same result one ply earlier, for the other side.
+    pub(crate) const fn before(self) -> Self {
+        match self {
+            Self::Win(plies) => Self::Loss(plies + 1),
+            Self::Loss(plies) => Self::Win(plies + 1),
+        }
+    }
+
+    pub(crate) const fn is_win(self) -> bool {
+        matches!(self, Self::Win(_))
+    }
+}
+
+impl fmt::Display for Proof {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Win(plies) => write!(f, "win in {plies}"),
+            Self::Loss(plies) => write!(f, "loss in {plies}"),
+        }
+    }
+}
