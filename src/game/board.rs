@@ -1,9 +1,12 @@
 //! The board that the search runs on: make and unmake, with every pattern kept current.
 
+use std::mem;
+
 use wide::i8x16;
 
 use super::line::{Lines, SIGHT};
 use super::tables::Tables;
+use super::threat::CountChange;
 use super::{Bitboard, Color, Direction, Point, Rule, Size, Star, Threat, ThreatCounts, zobrist};
 
 /// The points whose patterns one stone can change.
@@ -75,7 +78,7 @@ impl Board {
                 board.stars[point.index()] |= spread(pair, direction);
             }
             // With no stones every threat is `None`, as the array already says.
-            board.counts.iter_mut().for_each(|counts| counts.add(Threat::None, 1));
+            board.counts.iter_mut().for_each(|counts| counts.add(Threat::None));
         }
         board
     }
@@ -136,7 +139,7 @@ impl Board {
     /// What `color` would make on each line by playing the empty `point`.
     #[inline]
     pub fn star(&self, point: Point, color: Color) -> Star {
-        Star((self.stars[point.index()] >> (16 * color.index())) as u16)
+        star_of(self.stars[point.index()], color)
     }
 
     #[inline]
@@ -226,37 +229,44 @@ impl Board {
     fn update_patterns(&mut self, point: Point) {
         let Self { tables, stars, threats, counts, lines, .. } = self;
         let undo = &mut self.history[self.ply];
+        let played = [0, 1].map(|color| mem::replace(&mut threats[color][point.index()], Threat::None));
+        undo.played = Saved { stars: stars[point.index()], point, threats: played };
         undo.counts = *counts;
-        let mut replace_threats = |point: Point, new: [Threat; 2]| {
-            [0, 1].map(|color| {
-                let old = std::mem::replace(&mut threats[color][point.index()], new[color]);
-                counts[color].add(old, -1);
-                counts[color].add(new[color], 1);
-                old
-            })
-        };
 
+        let mut changes = played.map(CountChange::losing);
         let mut changed = 0;
-        for direction in Direction::ALL {
-            let line = lines.through(point, direction);
-            for offset in line.gaps(tables.reach) {
-                let point = point.step(direction, offset);
-                let old = stars[point.index()];
-                let pair = tables.pattern_pair(line, offset);
-                let new = old & !spread(0xFF, direction) | spread(pair, direction);
-                stars[point.index()] = new;
-                let black = tables.threat(Star(new as u16), Color::Black);
-                let white = tables.threat(Star((new >> 16) as u16), Color::White);
-                let threats = replace_threats(point, [black, white]);
-                undo.neighbours[changed] = Saved { stars: old, point, threats };
-                changed += 1;
-            }
+        // Written out so that each direction's step and shift become constants.
+        macro_rules! update_line {
+            ($($direction:ident),*) => {$(
+                let direction = Direction::$direction;
+                let line = lines.through(point, direction);
+                for offset in line.gaps(tables.reach) {
+                    let point = point.step(direction, offset);
+                    let old = stars[point.index()];
+                    let pair = tables.pattern_pair(line, offset);
+                    let new = old & !spread(0xFF, direction) | spread(pair, direction);
+                    stars[point.index()] = new;
+                    let old_threats = [Color::Black, Color::White].map(|color| {
+                        let threat = tables.threat(star_of(new, color), color);
+                        let old = mem::replace(&mut threats[color.index()][point.index()], threat);
+                        changes[color.index()].replace(old, threat);
+                        old
+                    });
+                    undo.neighbours[changed] = Saved { stars: old, point, threats: old_threats };
+                    changed += 1;
+                }
+            )*};
         }
+        update_line!(Row, Column, Diagonal, AntiDiagonal);
         undo.changed = changed;
-        let threats = replace_threats(point, [Threat::None; 2]);
-        undo.played = Saved { stars: stars[point.index()], point, threats };
-        counts.iter_mut().for_each(|counts| counts.add(Threat::None, -1));
+        counts[0].apply(changes[0]);
+        counts[1].apply(changes[1]);
     }
+}
+
+#[inline]
+const fn star_of(stars: u32, color: Color) -> Star {
+    Star((stars >> (16 * color.index())) as u16)
 }
 
 /// Moves a pair of pattern nibbles to their places in a pair of stars.

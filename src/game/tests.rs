@@ -81,7 +81,7 @@ fn assert_consistent(board: &Board, blocked: Bitboard) {
             assert_eq!(board.star(point, color).patterns(), patterns, "{point}");
             let threat = Threat::of(board.star(point, color), board.rule().has_fouls(color));
             assert_eq!(board.threat(point, color), threat, "{point}");
-            counts.add(threat, 1);
+            counts.add(threat);
             if threat >= Threat::Three {
                 threes.insert(point);
             }

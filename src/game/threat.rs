@@ -1,5 +1,7 @@
 //! What a stone would make on all four lines together.
 
+use wide::i8x32;
+
 use super::{Pattern, Star};
 
 /// What a stone on an empty point would make, from least to most. The name gives the two
@@ -91,8 +93,41 @@ impl ThreatCounts {
         self.0.iter().zip(weights).map(|(&n, &weight)| i32::from(n) * i32::from(weight)).sum()
     }
 
+    pub(super) fn add(&mut self, threat: Threat) {
+        self.0[threat as usize] += 1;
+    }
+
     #[inline]
-    pub(super) fn add(&mut self, threat: Threat, change: i16) {
-        self.0[threat as usize] += change;
+    pub(super) fn apply(&mut self, change: CountChange) {
+        self.0.iter_mut().zip(change.0.to_array()).for_each(|(count, by)| *count += i16::from(by));
+    }
+}
+
+/// What one move does to the counts, a vector lane for each threat. Summing it in registers is
+/// much quicker than updating counts in memory, where each update waits on the one before.
+#[derive(Clone, Copy)]
+pub(super) struct CountChange(i8x32);
+
+static ONE_HOT: [i8x32; Threat::COUNT] = {
+    let mut vectors = [i8x32::ZERO; Threat::COUNT];
+    let mut threat = 0;
+    while threat < Threat::COUNT {
+        let mut lanes = [0; 32];
+        lanes[threat] = 1;
+        vectors[threat] = i8x32::new(lanes);
+        threat += 1;
+    }
+    vectors
+};
+
+impl CountChange {
+    #[inline]
+    pub fn losing(threat: Threat) -> Self {
+        Self(i8x32::ZERO - ONE_HOT[threat as usize])
+    }
+
+    #[inline]
+    pub fn replace(&mut self, old: Threat, new: Threat) {
+        self.0 += ONE_HOT[new as usize] - ONE_HOT[old as usize];
     }
 }
