@@ -1,1 +1,199 @@
+//! The whole engine, in every mode.
 
+use std::collections::HashMap;
+
+use rand::RngExt;
+
+use super::*;
+use crate::game::naive::{Grid, crowded_position, position, random_game, rng};
+use crate::game::{Color, Point, Rule, Setup, Size};
+use crate::tactics::Proof;
+
+const MODES: [&str; 3] = ["search=hybrid", "search=mcts", "search=alphabeta"];
+
+fn engine(assignments: &[&str]) -> Engine {
+    let mut options = Options::default();
+    ["memory=2"].iter().chain(assignments).for_each(|text| options.assign(text).unwrap());
+    Engine::new(options)
+}
+
+fn nodes(count: u64) -> Limits {
+    Limits::default().nodes(count)
+}
+
+/// The result under perfect play, 1, 0 or -1, by the naive rules alone. `code` has a base-3
+/// digit for each of `points`.
+fn solve(
+    grid: &mut Grid,
+    points: &[Point],
+    side: Color,
+    code: u64,
+    known: &mut HashMap<u64, i8>,
+) -> i8 {
+    if let Some(&result) = known.get(&code) {
+        return result;
+    }
+    let (mut best, mut is_full) = (-1, true);
+    for (digit, &point) in (0..).map(|i| 3_u64.pow(i)).zip(points) {
+        if !(code / digit).is_multiple_of(3) {
+            continue;
+        }
+        is_full = false;
+        if grid.makes_five(point, side) {
+            best = 1;
+        } else if best < 1 && !grid.is_foul(point, side) {
+            let code = code + digit * (1 + side.index() as u64);
+            best =
+                best.max(-grid.with(point, side, |grid| solve(grid, points, !side, code, known)));
+        }
+    }
+    known.insert(code, if is_full { 0 } else { best });
+    known[&code]
+}
+
+#[test]
+fn endgames_are_played_perfectly_and_every_proof_is_true() {
+    let mut proofs = 0;
+    for seed in 0..150 {
+        let game = endgame(seed);
+        let (side, mut grid) = (game.side_to_move(), Grid::of(game.board()));
+        let points = grid.empty_points();
+        let known = &mut HashMap::new();
+        let truth = solve(&mut grid, &points, side, 0, known);
+        for mode in MODES {
+            let report = engine(&[mode]).search(&game, &nodes(30_000)).unwrap();
+            if let Some(proof) = report.best().proof {
+                assert_eq!(if proof.is_win() { 1 } else { -1 }, truth, "{mode} {game:?}");
+                proofs += 1;
+            }
+            let point = report.best_move();
+            if truth >= 0 && !grid.makes_five(point, side) {
+                let digit = 3_u64.pow(points.iter().position(|&p| p == point).unwrap() as u32);
+                let code = digit * (1 + side.index() as u64);
+                let after = grid.with(point, side, |grid| solve(grid, &points, !side, code, known));
+                assert_eq!(-after, truth, "{mode} played {point} in {game:?}");
+            }
+        }
+    }
+    assert!(proofs > 60, "{proofs}");
+}
+
+/// A middle game in which all but the nine most promising points are blocked.
+fn endgame(seed: u64) -> Position {
+    let (rule, size) = (Rule::ALL[seed as usize % 5], Size::square(9).unwrap());
+    let game = random_game(rule, size, 24 + seed as usize % 12, seed);
+    let board = game.board();
+    let mut blocked: Vec<Point> = board.empty_points().iter().collect();
+    blocked.sort_by_key(|&point| {
+        board.threat(point, Color::Black).max(board.threat(point, Color::White))
+    });
+    blocked.truncate(blocked.len() - 9);
+    let [black, white] = Color::BOTH.map(|color| board.stones(color).iter().collect());
+    Position::from_setup(rule, size, &Setup { black, white, blocked, side: board.side() }).unwrap()
+}
+
+#[test]
+fn any_position_gets_a_legal_move_and_a_playable_line_under_any_options() {
+    #[rustfmt::skip]
+    let switches = [
+        "union_jack=off", "depth_weighting=off", "proof_backup=off", "minimax_backup=off",
+        "clock_by_position=off", "selection=ucb1", "simulation=playout", "vcf_nodes=0",
+        "pruning=off", "root_noise=1", "exploration=0", "policy_temperature=0.1",
+    ];
+    for seed in 0..900 {
+        let mut rng = rng(seed);
+        let mut game = match seed % 2 {
+            0 => crowded_position(seed),
+            _ => random_game(
+                Rule::ALL[seed as usize % 5],
+                Size::square(8).unwrap(),
+                seed as usize % 62,
+                seed,
+            ),
+        };
+        let mut options = vec![MODES[seed as usize % 3]];
+        options.extend(switches.into_iter().filter(|_| rng.random_bool(0.25)));
+        let (lines, limits) = (rng.random_range(1..=3), nodes(rng.random_range(1..6000)));
+        let report = engine(&options)
+            .analyze(&game, &limits, lines, &StopSignal::default(), |_| {})
+            .unwrap();
+        assert!(!game.is_forbidden(report.best_move()) || game.board().legal_moves().is_empty());
+        for &point in &report.best().line {
+            game.play(point).unwrap_or_else(|error| panic!("seed {seed} {options:?}: {error}"));
+        }
+    }
+}
+
+#[test]
+fn a_seed_and_a_node_limit_fix_the_whole_game() {
+    for mode in MODES {
+        let play = |seed| {
+            let (mut engine, mut game) =
+                (engine(&[mode, seed]), random_game(Rule::Renju, Size::default(), 4, 1));
+            while game.moves().len() < 24
+                && let Ok(report) = engine.search(&game, &nodes(8000))
+            {
+                game.play(report.best_move()).unwrap();
+            }
+            game.moves().to_vec()
+        };
+        assert_eq!(play("seed=5"), play("seed=5"), "{mode}");
+    }
+}
+
+#[test]
+fn an_open_three_is_stopped_at_every_depth() {
+    let game = position(Rule::Freestyle, "a1 a15 o1", "g8 h8 i8", Color::Black);
+    for (mode, depth) in MODES.into_iter().flat_map(|mode| (1..=9).map(move |depth| (mode, depth)))
+    {
+        let answer =
+            engine(&[mode]).search(&game, &nodes(50_000).depth(depth)).unwrap().best_move();
+        assert!(["f8", "j8"].contains(&answer.to_string().as_str()), "{mode}: {answer} at {depth}");
+    }
+}
+
+#[test]
+fn a_full_tree_keeps_searching() {
+    let game = position(Rule::Freestyle, "h8 k7", "i9 f10", Color::Black);
+    let options = ["search=mcts", "memory=1", "clock_by_position=off"];
+    let report = engine(&options).search(&game, &nodes(600_000)).unwrap();
+    // One megabyte holds under 50,000 nodes, and each playout needs one.
+    assert!(report.playouts > 120_000 && report.best().line.len() > 6, "{report:?}");
+}
+
+#[test]
+fn the_tree_is_kept_for_the_next_move() {
+    let mut game = position(Rule::Freestyle, "h8 k7", "i9 f10", Color::Black);
+    let mut engine = engine(&["search=mcts", "memory=16"]);
+    let line = engine.search(&game, &nodes(100_000)).unwrap().best().line.clone();
+    line[..2].iter().for_each(|&point| game.play(point).unwrap());
+    let mut glance = || engine.search(&game, &nodes(1)).unwrap().best().line.clone();
+    assert_eq!(glance()[..3], line[2..5]);
+}
+
+#[test]
+fn a_win_in_one_does_not_hide_the_next_best_moves() {
+    let game = position(Rule::Freestyle, "h8 i8 j8 k8", "g8 h9 i9 a1", Color::Black);
+    for mode in MODES {
+        let report =
+            engine(&[mode]).analyze(&game, &nodes(50_000), 3, &StopSignal::default(), |_| {});
+        let [five, second, third] = &report.unwrap().variations[..] else { panic!("not three") };
+        assert_eq!(
+            (five.best_move().to_string(), five.proof),
+            ("l8".to_owned(), Some(Proof::Win(1)))
+        );
+        assert!(
+            second.best_move() != third.best_move()
+                && second.line.len() > 1
+                && third.line.len() > 1
+        );
+    }
+}
+
+#[test]
+fn a_bad_option_names_what_it_takes() {
+    let error = |name, value| Options::default().set(name, value).unwrap_err().to_string();
+    assert_eq!(error("Search", "best"), "option search takes hybrid, mcts, alphabeta");
+    assert_eq!(error("exploration", "NaN"), "option exploration takes 0.0 to 10.0");
+    assert_eq!(error("depth", "3"), "there is no option \"depth\"");
+}

@@ -229,7 +229,8 @@ impl Board {
     fn update_patterns(&mut self, point: Point) {
         let Self { tables, stars, threats, counts, lines, .. } = self;
         let undo = &mut self.history[self.ply];
-        let played = [0, 1].map(|color| mem::replace(&mut threats[color][point.index()], Threat::None));
+        let played =
+            [0, 1].map(|color| mem::replace(&mut threats[color][point.index()], Threat::None));
         undo.played = Saved { stars: stars[point.index()], point, threats: played };
         undo.counts = *counts;
 

@@ -34,7 +34,7 @@ pub const fn move_limit(depth: Depth, all_lose: bool) -> usize {
 /// How much shallower than its elders a move is searched at first.
 pub fn reduction(depth: Depth, elders: usize, threat: Threat, pressure: Pressure) -> Depth {
     let log = |n: usize| (n * n).max(1).ilog2() as Depth;
-    let by_lateness = log((depth / PLY) as usize + 1) * log(elders + 1) * PLY / 16;
+    let by_lateness = log((depth.max(0) / PLY) as usize + 1) * log(elders + 1) * PLY / 16;
     match (pressure, threat) {
         (Pressure::Four, _) => 0,
         // A four that builds nothing only puts off the real question.

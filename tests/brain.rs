@@ -1,0 +1,61 @@
+//! The brain as a process: where it finds its files, and how much memory it takes.
+
+use std::io::{BufRead, BufReader, Write};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+
+const BRAIN: &str = env!("CARGO_BIN_EXE_pbrain-mizi");
+
+/// Sends `script` and returns all that is said up to the first move, leaving the brain running.
+fn converse(program: &Path, script: &[u8]) -> (Child, String) {
+    let mut command = Command::new(program);
+    command.current_dir(std::env::temp_dir()).stdin(Stdio::piped()).stdout(Stdio::piped());
+    let mut brain = command.spawn().unwrap();
+    brain.stdin.as_mut().unwrap().write_all(script).unwrap();
+    let mut said = String::new();
+    for line in BufReader::new(brain.stdout.as_mut().unwrap()).lines().map(Result::unwrap) {
+        said.extend([&line, "\n"]);
+        if line.starts_with(|c: char| c.is_ascii_digit()) {
+            break;
+        }
+    }
+    (brain, said)
+}
+
+#[test]
+fn it_reads_a_notepad_config_beside_itself_from_a_path_with_spaces() {
+    let folder = tempfile::Builder::new()
+        .prefix("my brains ")
+        .tempdir_in(env!("CARGO_TARGET_TMPDIR"))
+        .unwrap();
+    let program = folder.path().join(Path::new(BRAIN).file_name().unwrap());
+    std::fs::hard_link(BRAIN, &program).unwrap();
+    let log = folder.path().join("a log.txt");
+    let config = format!("\u{FEFF}# Mine\r\nSEARCH alphabeta\r\nlevel 9\r\nlog {}", log.display());
+    let bytes: Vec<u8> = config.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    std::fs::write(folder.path().join("mizi.conf"), bytes).unwrap();
+
+    let (mut brain, said) = converse(&program, b"START 15\nINFO max_node 3000\nTURN 7,7\n");
+    assert!(brain.wait().unwrap().success());
+    assert!(
+        said.starts_with("MESSAGE skipped mizi.conf line 3: there is no option \"level\"\nOK\n"),
+        "{said}"
+    );
+    assert!(said.contains("by alphabeta") && !said.contains("DEBUG"), "{said}");
+    assert!(std::fs::read_to_string(log).unwrap().contains("received TURN 7,7"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_huge_line_and_a_long_search_stay_under_the_smallest_memory_limit() {
+    let mut script = vec![b'x'; 100 << 20];
+    script.extend(b"\nSTART 20\nINFO max_memory 70000000\nINFO clock_by_position off\n");
+    script.extend(b"INFO max_node 3000000\nTURN 9,9\n");
+    let (mut brain, said) = converse(Path::new(BRAIN), &script);
+    let status = std::fs::read_to_string(format!("/proc/{}/status", brain.id())).unwrap();
+    assert!(brain.wait().unwrap().success());
+    assert!(said.starts_with("UNKNOWN command xxx") && said.len() < 500, "{said}");
+    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
+    let peak_bytes = peak.trim_end_matches("kB").trim().parse::<u64>().unwrap() * 1024;
+    assert!((30_000_000..70_000_000).contains(&peak_bytes), "{peak_bytes}");
+}
