@@ -10,6 +10,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+// Without the command line, the helpers that only it calls go unused.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
 // The layers, from the bottom. Each imports only from those before it, so keep the blank lines
 // that stop rustfmt from sorting them.
 mod files;
@@ -30,6 +33,12 @@ mod protocol;
 
 #[doc(hidden)]
 pub mod brain;
+
+#[cfg(feature = "cli")]
+mod records;
+
+#[cfg(feature = "cli")]
+mod arena;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]

@@ -2,8 +2,9 @@
 
 use crate::game::{Board, Point};
 
-/// The centre, on a board with no stones.
-pub fn known_move(board: &Board) -> Option<Point> {
+/// The first stone of a game: the centre, or in Outer-Open the allowed point nearest to it.
+pub fn known_move(board: &Board, is_outer_open: bool) -> Option<Point> {
     let centre = board.size().centre();
-    (board.ply() == 0 && board.empty_points().contains(centre)).then_some(centre)
+    let point = if is_outer_open { Point::at(centre.x(), 1) } else { centre };
+    (board.ply() == 0 && board.empty_points().contains(point)).then_some(point)
 }

@@ -1,8 +1,12 @@
 //! Flags that several subcommands share.
 
+use std::io::Write;
+use std::path::PathBuf;
+
 use anyhow::Result;
 
 use crate::engine::{OptionError, Options};
+use crate::files::write_atomically;
 
 #[derive(clap::Args)]
 pub struct EngineArgs {
@@ -21,4 +25,20 @@ impl EngineArgs {
 
 fn checked_assignment(text: &str) -> Result<String, OptionError> {
     Options::default().assign(text).map(|()| text.to_owned())
+}
+
+#[derive(clap::Args)]
+pub struct OutputArgs {
+    /// Write to this file instead of stdout.
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+}
+
+impl OutputArgs {
+    pub fn write(&self, text: &str) -> Result<()> {
+        match &self.out {
+            Some(path) => write_atomically(path, text),
+            None => Ok(std::io::stdout().write_all(text.as_bytes())?),
+        }
+    }
 }

@@ -2,9 +2,15 @@
 
 mod args;
 mod bench;
+mod convert;
 mod diagram;
+mod event;
+mod merge;
+mod openings;
 mod options;
 mod play;
+mod play_match;
+mod tournament;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;
@@ -16,6 +22,7 @@ const EXAMPLES: &str = "\
 Examples:
   mizi play                       Play against Mizi in the terminal
   mizi play --watch --rule renju  Watch it play itself
+  mizi match --engine ./rival     Play it against another brain
   mizi bench                      Measure its speed";
 
 /// A Gomoku, Renju and Caro engine.
@@ -31,6 +38,11 @@ enum Command {
     Play(play::Args),
     /// Speak the Piskvork protocol on stdin and stdout, as pbrain-mizi does.
     Brain(args::EngineArgs),
+    Match(Box<play_match::Args>),
+    Tournament(tournament::Args),
+    Merge(merge::Args),
+    Openings(openings::Args),
+    Convert(convert::Args),
     Bench(bench::Args),
     /// List the engine's options.
     Options,
@@ -41,6 +53,10 @@ pub fn main() -> ExitCode {
     let is_closed_pipe = |error: &std::io::Error| error.kind() == ErrorKind::BrokenPipe;
     if error.downcast_ref().is_some_and(is_closed_pipe) {
         return ExitCode::SUCCESS;
+    }
+    if error.is::<event::Interrupted>() {
+        eprintln!("{error}");
+        return ExitCode::from(130);
     }
     eprintln!("error: {error:#}");
     ExitCode::FAILURE
@@ -54,6 +70,11 @@ fn run(command: Command) -> Result<()> {
             anyhow::ensure!(status == ExitCode::SUCCESS, "the brain failed");
             Ok(())
         }
+        Command::Match(args) => play_match::run(&args),
+        Command::Tournament(args) => tournament::run(&args),
+        Command::Merge(args) => merge::run(&args),
+        Command::Openings(args) => openings::run(&args),
+        Command::Convert(args) => convert::run(&args),
         Command::Bench(args) => bench::run(&args),
         Command::Options => options::run(),
     }

@@ -84,7 +84,7 @@ impl Engine {
         let mut budget = Budget::new(limits, &board, &self.options.search, stop);
         let variations = if lines > 1 {
             self.best_lines(&mut board, lines, &mut budget, &mut observe)
-        } else if let Some(point) = book::known_move(&board) {
+        } else if let Some(point) = book::known_move(&board, self.options.is_outer_open) {
             vec![Variation::estimated(vec![point], 0.0, Source::Book)]
         } else {
             let allowed = *board.empty_points();

@@ -10,6 +10,7 @@ use crate::search::{Mode, Selection, Settings, Simulation};
 #[derive(Clone, Debug)]
 pub struct Options {
     pub(crate) search: Settings,
+    pub(crate) is_outer_open: bool,
     pub(crate) memory_mb: u64,
     /// Where the brain sends its log: `off`, `debug` or a path.
     pub(crate) log: String,
@@ -53,7 +54,12 @@ impl Options {
 
 impl Default for Options {
     fn default() -> Self {
-        let mut options = Self { search: Settings::default(), memory_mb: 0, log: String::new() };
+        let mut options = Self {
+            search: Settings::default(),
+            is_outer_open: false,
+            memory_mb: 0,
+            log: String::new(),
+        };
         for spec in OPTIONS {
             options.set(spec.name, spec.default).expect("every default is in range");
         }
@@ -65,7 +71,6 @@ pub struct Spec {
     pub name: &'static str,
     pub default: &'static str,
     pub field: Field,
-    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub help: &'static str,
 }
 
@@ -119,6 +124,12 @@ pub static OPTIONS: &[Spec] = &[
             o.search.mode = [Mode::Hybrid, Mode::Mcts, Mode::AlphaBeta][i];
         }),
         help: "MCTS that hands tactical positions to alpha-beta, or either half alone.",
+    },
+    Spec {
+        name: "opening",
+        default: "free",
+        field: Field::Choice(&["free", "outer-open"], |o, i| o.is_outer_open = i == 1),
+        help: "With outer-open, the first stone of a game goes on the outer two lines.",
     },
     Spec {
         name: "memory",

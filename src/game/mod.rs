@@ -16,10 +16,12 @@ mod point;
 mod position;
 mod rule;
 mod size;
+mod symmetry;
 mod tables;
 #[cfg(test)]
 mod tests;
 mod threat;
+mod variant;
 mod zobrist;
 
 pub use bitboard::Bitboard;
@@ -31,4 +33,6 @@ pub use point::{Direction, Point};
 pub use position::{IllegalMove, Outcome, Position, Setup};
 pub use rule::{Rule, UnknownRule};
 pub use size::{Size, SizeError};
+pub use symmetry::Symmetry;
 pub use threat::{Threat, ThreatCounts};
+pub use variant::Variant;

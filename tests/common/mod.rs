@@ -8,7 +8,7 @@ pub fn outside_data(name: &str) -> Option<PathBuf> {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data").join(name);
     if !path.exists() {
         // Written directly, since the harness hides a passing test's `eprintln!`.
-        writeln!(std::io::stderr(), "skipped: ../shared/data/{name} is not there").unwrap();
+        writeln!(std::io::stderr(), "skipped: ../shared/data/{name} is not there").ok();
         return None;
     }
     Some(path)

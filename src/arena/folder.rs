@@ -1,0 +1,112 @@
+//! An event on disk: `event.json`, and in `games/` three files for each finished game.
+//! Every file is written whole or not at all, and a game counts once its `.json` is there.
+
+use std::fs::{self, File, TryLockError};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::de::DeserializeOwned;
+
+use super::event::FORMAT_VERSION;
+use super::game::Game;
+use super::{Event, Shard};
+use crate::files::{read_text, write_atomically};
+use crate::records::Format;
+
+const EVENT_FILE: &str = "event.json";
+
+pub struct Folder {
+    path: PathBuf,
+    pub event: Event,
+}
+
+impl Folder {
+    pub fn open(path: &Path) -> Result<Self> {
+        let file = path.join(EVENT_FILE);
+        let event: Event = read_versioned(&file)?;
+        event.check().with_context(|| file.display().to_string())?;
+        Ok(Self { path: path.to_owned(), event })
+    }
+
+    /// Opens the folder if it holds this very event, and starts it if it holds none.
+    pub fn open_or_create(path: &Path, event: Event) -> Result<Self> {
+        fs::create_dir_all(path.join("games"))
+            .with_context(|| format!("cannot create {}", path.display()))?;
+        let file = path.join(EVENT_FILE);
+        if !file.exists() {
+            write_atomically(&file, &(serde_json::to_string_pretty(&event)? + "\n"))?;
+        }
+        let folder = Self::open(path)?;
+        folder.ensure_holds(&event)?;
+        Ok(folder)
+    }
+
+    pub fn ensure_holds(&self, event: &Event) -> Result<()> {
+        let differences = event.differences_from(&self.event)?;
+        ensure!(
+            differences.is_empty(),
+            "{} holds an event with other settings:\n  {}\nRestore them, or use another folder.",
+            self.path.display(),
+            differences.join("\n  "),
+        );
+        Ok(())
+    }
+
+    /// Keeps another run from playing the same games here while the file is open. The system
+    /// lets go of it when the process dies, however that happens.
+    pub fn lock(&self, shard: Shard) -> Result<File> {
+        let path = self.path.join(format!(".lock-{}-of-{}", shard.index, shard.count));
+        let file =
+            File::create(&path).with_context(|| format!("cannot write {}", path.display()))?;
+        // Some network file systems have no locks, which is no reason not to play.
+        if let Err(TryLockError::WouldBlock) = file.try_lock() {
+            bail!("another run is playing in {}", self.path.display());
+        }
+        Ok(file)
+    }
+
+    pub fn report_path(&self) -> PathBuf {
+        self.path.join("report.html")
+    }
+
+    fn game_path(&self, number: usize, extension: &str) -> PathBuf {
+        self.path.join("games").join(format!("{number:05}.{extension}"))
+    }
+
+    /// The finished games, in the order of the schedule.
+    pub fn games(&self) -> Result<Vec<Game>> {
+        let mut games = Vec::new();
+        for fixture in self.event.schedule() {
+            let path = self.game_path(fixture.number, "json");
+            if path.exists() {
+                let game: Game = read_versioned(&path)
+                    .context("delete a damaged game to have it played again")?;
+                let fits = (game.number, game.seats) == (fixture.number, fixture.seats);
+                ensure!(fits, "{} is not a game of this event", path.display());
+                games.push(game);
+            }
+        }
+        Ok(games)
+    }
+
+    pub fn save(&self, game: &Game) -> Result<()> {
+        let record = game.to_record(&self.event);
+        write_atomically(&self.game_path(game.number, "psq"), &record.write(Format::Psq))?;
+        write_atomically(&self.game_path(game.number, "sgf"), &record.write(Format::Sgf))?;
+        write_atomically(
+            &self.game_path(game.number, "json"),
+            &(serde_json::to_string(game)? + "\n"),
+        )
+    }
+}
+
+fn read_versioned<T: DeserializeOwned>(path: &Path) -> Result<T> {
+    let text = read_text(path)?;
+    let parse = || {
+        let value: serde_json::Value = serde_json::from_str(&text)?;
+        let version = value["version"].as_u64().context("there is no version")?;
+        ensure!(version <= FORMAT_VERSION.into(), "version {version} needs a newer Mizi");
+        Ok(serde_json::from_value(value)?)
+    };
+    parse().with_context(|| format!("cannot read {}", path.display()))
+}

@@ -1,0 +1,85 @@
+//! A finished game, as it is stored.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Event, as_text};
+use crate::game::Point;
+use crate::records::{Forfeit, GameResult, Record};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Game {
+    pub version: u32,
+    pub number: usize,
+    /// The engines, by index in the event: Black, then White.
+    pub seats: [usize; 2],
+    /// What each said to `ABOUT`, if anything.
+    pub about: [String; 2],
+    /// How many of the moves were given.
+    pub opening: usize,
+    pub moves: Vec<Move>,
+    pub result: GameResult,
+    pub ending: Ending,
+    /// The ending in words.
+    pub reason: String,
+    /// After a forfeit, the end of the exchange with the loser: `>` to it, `<` from it, `!` its stderr.
+    pub last_lines: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Move {
+    #[serde(with = "as_text")]
+    pub at: Point,
+    pub ms: u64,
+    /// The brain's last `MESSAGE` before the move.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub message: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Ending {
+    Five,
+    /// Black played a forbidden point. That is a way to lose at renju, not a forfeit.
+    Foul,
+    Draw,
+    Time,
+    Crash,
+    Flood,
+    Illegal,
+    Memory,
+    /// The brain answered `START` with an error.
+    Refused,
+}
+
+impl Ending {
+    pub fn forfeit(self) -> Option<Forfeit> {
+        match self {
+            Self::Five | Self::Foul | Self::Draw => None,
+            Self::Time => Some(Forfeit::Time),
+            _ => Some(Forfeit::Other),
+        }
+    }
+}
+
+impl fmt::Display for Ending {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("{self:?}").to_lowercase())
+    }
+}
+
+impl Game {
+    pub fn to_record(&self, event: &Event) -> Record {
+        Record {
+            size: event.size,
+            rule: Some(event.rule.rule),
+            names: self.seats.map(|engine| event.engines[engine].name.clone()),
+            moves: self.moves.iter().map(|played| played.at).collect(),
+            milliseconds: self.moves.iter().map(|played| played.ms).collect(),
+            result: Some(self.result),
+            forfeit: self.ending.forfeit(),
+            ending: self.reason.clone(),
+        }
+    }
+}

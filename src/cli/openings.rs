@@ -1,0 +1,86 @@
+//! `mizi openings`: balanced openings for matches.
+
+use anyhow::{Result, ensure};
+
+use super::args::OutputArgs;
+use super::event::progress_bar;
+use crate::arena::openings::{Generator, Recipe};
+use crate::game::{Size, Variant};
+use crate::records::{Format, Record};
+
+/// Generate varied, balanced openings.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  mizi openings --rule renju --count 200 --out renju.txt")]
+pub struct Args {
+    /// How many openings to make.
+    #[arg(short = 'n', long, default_value_t = 50)]
+    count: u64,
+    /// freestyle, standard, renju, caro, caro-exact or outer-open.
+    #[arg(long, default_value_t)]
+    rule: Variant,
+    /// Such as 15, or 20x15.
+    #[arg(long, default_value = "15")]
+    size: Size,
+    /// The fewest stones in an opening.
+    #[arg(long, default_value_t = 4)]
+    min_stones: usize,
+    /// The most stones in an opening.
+    #[arg(long, default_value_t = 8)]
+    max_stones: usize,
+    /// How many percentage points from even the win rate may be.
+    #[arg(long, default_value_t = 6, value_parser = clap::value_parser!(u8).range(1..=50))]
+    margin: u8,
+    /// Nodes for the search that judges the balance.
+    #[arg(long, default_value_t = 200_000)]
+    nodes: u64,
+    /// The same seed gives the same openings.
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    /// Piskvork and Gomocup's judge read offsets.
+    #[arg(long, value_enum, default_value_t = Format::Pos)]
+    format: Format,
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let (size, stones) = (args.size, args.min_stones..=args.max_stones);
+    ensure!(
+        args.min_stones > 0 && !stones.is_empty(),
+        "--min-stones must be from 1 to --max-stones"
+    );
+    ensure!(
+        args.max_stones < size.area(),
+        "{} stones leave no room on a {size} board",
+        args.max_stones
+    );
+    ensure!(args.format != Format::Psq || args.count == 1, "a psq file holds one game only");
+    let margin = f32::from(args.margin) / 100.0;
+    let mut generator = Generator::new(Recipe {
+        variant: args.rule,
+        size,
+        stones,
+        margin,
+        nodes: args.nodes,
+        seed: args.seed,
+    })?;
+
+    let (bar, mut text) = (progress_bar(args.count)?, String::new());
+    let made = (0..args.count).try_for_each(|_| {
+        let record = Record {
+            size,
+            rule: Some(args.rule.rule),
+            moves: generator.generate()?,
+            ..Record::default()
+        };
+        text += &record.write(args.format);
+        bar.inc(1);
+        Ok(())
+    });
+    bar.finish_and_clear();
+    // Those that were found are worth having even if the rest could not be.
+    if !text.is_empty() {
+        args.output.write(&text)?;
+    }
+    made
+}
