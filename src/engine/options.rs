@@ -199,7 +199,7 @@ pub static OPTIONS: &[Spec] = &[
     },
     Spec {
         name: "minimax_weight",
-        default: "0.3",
+        default: "0.45",
         field: Field::Real(0.0, 1.0, |o, x| o.search.minimax_weight = x),
         help: "The best child's share of a node's value.",
     },
@@ -221,19 +221,19 @@ pub static OPTIONS: &[Spec] = &[
     },
     Spec {
         name: "exploration",
-        default: "0.6",
+        default: "1.2",
         field: Field::Real(0.0, 10.0, |o, x| o.search.exploration = x),
         help: "How readily MCTS leaves the best move for others.",
     },
     Spec {
         name: "first_play_reduction",
-        default: "0.1",
+        default: "0.35",
         field: Field::Real(0.0, 2.0, |o, x| o.search.first_play_reduction = x),
         help: "How far below its parent an untried move is assumed to be.",
     },
     Spec {
         name: "policy_temperature",
-        default: "1.0",
+        default: "0.65",
         field: Field::Real(0.1, 10.0, |o, x| o.search.policy_temperature = x),
         help: "Higher values flatten the priors.",
     },
