@@ -16,6 +16,8 @@ use std::ffi::OsString;
 use std::process::ExitCode;
 
 use self::session::Session;
+use crate::engine::Options;
+use crate::engine::bench::{self, Bench};
 
 /// Windows gives the main thread 1 MB, which a search to the end of a large board could outgrow.
 const STACK_BYTES: usize = 16 << 20;
@@ -24,6 +26,7 @@ const USAGE: &str = "\
 A Gomoku brain. Load it into Piskvork, Yixin-Board or any other manager of the Gomocup protocol.
 
 Usage: pbrain-mizi [--option KEY=VALUE]...
+       pbrain-mizi --bench
 
 It also reads options from a file mizi.conf beside it, one `KEY VALUE` a line.
 `mizi options` lists them.
@@ -38,6 +41,10 @@ pub fn main(args: impl IntoIterator<Item = OsString>) -> ExitCode {
             "-h" | "--help" => return output::print(USAGE),
             "-V" | "--version" => {
                 return output::print(concat!("pbrain-mizi ", env!("CARGO_PKG_VERSION"), "\n"));
+            }
+            "--bench" => {
+                let bench = bench::run(&Options::default(), Bench::DEFAULT_NODES);
+                return bench.map_or(ExitCode::FAILURE, |bench| output::print(&bench.to_string()));
             }
             "-o" | "--option" => options.extend(args.next()),
             // Yixin-Board passes this, and our output is all ASCII anyway.

@@ -1,5 +1,6 @@
 //! The one way into the engine: options, a position and limits in; a move and a report out.
 
+pub mod bench;
 mod options;
 mod report;
 #[cfg(test)]
