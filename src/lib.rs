@@ -17,6 +17,8 @@
 // that stop rustfmt from sorting them.
 mod files;
 
+mod memory;
+
 mod game;
 
 mod tactics;
@@ -39,6 +41,9 @@ mod records;
 
 #[cfg(feature = "cli")]
 mod arena;
+
+#[cfg(feature = "cli")]
+mod review;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]

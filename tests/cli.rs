@@ -1,4 +1,4 @@
-//! `mizi play`, `mizi brain` and `mizi bench`, as a person runs them.
+//! The commands for playing and for studying a position, as a person runs them.
 #![cfg(feature = "cli")]
 
 use assert_cmd::cargo::cargo_bin_cmd;
@@ -51,4 +51,67 @@ fn the_bench_signature_repeats_and_follows_the_search() {
     };
     assert_eq!(signature(""), signature(""));
     assert_ne!(signature(""), signature(" -o minimax_backup=off"));
+}
+
+#[test]
+fn solve_numbers_its_line_on_the_board() {
+    let screen = mizi("solve --black f8g8h6h7 --white a1 --side black", "");
+    assert!(
+        screen.contains(" X  X  1 ") && screen.contains("Black (X) to move: win in 5"),
+        "{screen}"
+    );
+    assert!(mizi("solve h8a1i8a3j8a5k8 --move 6", "").contains("Black (X) to move: win in 3"));
+    assert!(mizi("solve h8a1i8a3j8a5k8", "").contains("loss in 2"));
+    assert!(mizi("solve h8i9 --nodes 20000", "").contains("unknown"));
+}
+
+#[test]
+fn a_suite_gives_a_json_line_for_each_puzzle_and_names_a_bad_one() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let puzzle = |id, rule| {
+        format!(
+            r#"{{"id": "{id}", "rule": "{rule}", "size": 15, "side": "black", "black": "f8 g8 h6 h7 m13", "white": "i9 j10 k11 l12 a1"}}"#
+        )
+    };
+    std::fs::write(
+        &file,
+        [puzzle("a", "renju"), puzzle("b", "go"), puzzle("c", "freestyle")].join("\r\n"),
+    )
+    .unwrap();
+    let output = cargo_bin_cmd!("mizi")
+        .args(["solve", "--json", "--suite"])
+        .arg(file.path())
+        .assert()
+        .code(1);
+    let output = output.get_output();
+    assert!(String::from_utf8_lossy(&output.stderr).contains("line 2: the rules are"));
+    let lines =
+        serde_json::Deserializer::from_slice(&output.stdout).into_iter::<serde_json::Value>();
+    let results: Vec<String> = lines
+        .map(Result::unwrap)
+        .map(|v| format!("{} {} {}", v["id"], v["result"], v["plies"]))
+        .collect();
+    assert_eq!(results, [r#""a" "loss" 2"#, r#""c" "win" 5"#]);
+}
+
+#[test]
+fn analyze_lists_the_best_moves() {
+    let screen = mizi("analyze h8g8i8h9j8i9k8a1 --nodes 50000", "");
+    assert!(
+        screen.contains(" 1. 100.0%  win in 1    l8\n 2. ") && screen.contains("\n 3. "),
+        "{screen}"
+    );
+}
+
+#[test]
+fn review_marks_a_blunder_and_a_missed_win() {
+    let folder = tempfile::tempdir().unwrap();
+    let page = folder.path().join("review.html");
+    // Black ignores an open three at move 7, and White then fails to use it.
+    let mut command = cargo_bin_cmd!("mizi");
+    command.args(["review", "h8i9j9i10i7i11o1a15", "--nodes", "20000", "--html"]).arg(&page);
+    let screen = String::from_utf8(command.assert().success().get_output().stdout.clone()).unwrap();
+    assert!(screen.contains("7. Black o1    0%  blunder: i"), "{screen}");
+    assert!(screen.lines().last().unwrap().contains("missed win: i"), "{screen}");
+    assert!(std::fs::read_to_string(page).unwrap().contains("<polyline"));
 }

@@ -5,12 +5,22 @@ use crate::game::{Color, Point, Position};
 /// Black is `X`, White `O`, a point forbidden to the side to move `!`, and the last move is in
 /// brackets. Row 1 is at the top, as in Piskvork.
 pub fn draw(position: &Position) -> String {
+    draw_line(position, &[])
+}
+
+/// As [`draw`], with the moves of `line` shown by their numbers.
+pub fn draw_line(position: &Position, line: &[Point]) -> String {
+    let width = if line.len() < 100 { 3 } else { 4 };
+    let cell = |point: Point| match line.iter().position(|&played| played == point) {
+        Some(index) => format!("{:>1$} ", index + 1, width - 1),
+        None => format!("{:>width$}", cell(position, point)),
+    };
     let size = position.size();
     let letters: String =
-        (b'a'..).take(size.width()).map(|c| format!(" {} ", char::from(c))).collect();
+        (b'a'..).take(size.width()).map(|c| format!("{:>1$} ", char::from(c), width - 1)).collect();
     let letters = format!("   {}\n", letters.trim_end());
     let row = |y: usize| {
-        let cells: String = (0..size.width()).map(|x| cell(position, Point::at(x, y))).collect();
+        let cells: String = (0..size.width()).map(|x| cell(Point::at(x, y))).collect();
         format!("{:2} {cells} {}\n", y + 1, y + 1)
     };
     format!("{letters}{}{letters}", (0..size.height()).map(row).collect::<String>())

@@ -1,5 +1,6 @@
 //! The `mizi` command line: one file for each subcommand.
 
+mod analyze;
 mod args;
 mod bench;
 mod convert;
@@ -10,6 +11,9 @@ mod openings;
 mod options;
 mod play;
 mod play_match;
+mod position;
+mod review;
+mod solve;
 mod tournament;
 
 use std::io::ErrorKind;
@@ -23,6 +27,7 @@ Examples:
   mizi play                       Play against Mizi in the terminal
   mizi play --watch --rule renju  Watch it play itself
   mizi match --engine ./rival     Play it against another brain
+  mizi review game.psq            Find the blunders of a game
   mizi bench                      Measure its speed";
 
 /// A Gomoku, Renju and Caro engine.
@@ -38,6 +43,9 @@ enum Command {
     Play(play::Args),
     /// Speak the Piskvork protocol on stdin and stdout, as pbrain-mizi does.
     Brain(args::EngineArgs),
+    Solve(solve::Args),
+    Analyze(analyze::Args),
+    Review(review::Args),
     Match(Box<play_match::Args>),
     Tournament(tournament::Args),
     Merge(merge::Args),
@@ -70,6 +78,9 @@ fn run(command: Command) -> Result<()> {
             anyhow::ensure!(status == ExitCode::SUCCESS, "the brain failed");
             Ok(())
         }
+        Command::Solve(args) => solve::run(&args),
+        Command::Analyze(args) => analyze::run(&args),
+        Command::Review(args) => review::run(&args),
         Command::Match(args) => play_match::run(&args),
         Command::Tournament(args) => tournament::run(&args),
         Command::Merge(args) => merge::run(&args),

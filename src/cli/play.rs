@@ -7,6 +7,7 @@ use anyhow::Result;
 
 use super::args::EngineArgs;
 use super::diagram;
+use super::position::Side;
 use crate::engine::{Engine, Options};
 use crate::game::{Color, Point, Position, Rule, Size, format_moves};
 use crate::protocol::LineReader;
@@ -25,8 +26,8 @@ pub struct Args {
     #[arg(long, default_value = "15")]
     size: Size,
     /// Your colour. Black moves first.
-    #[arg(long, value_enum, ignore_case = true, default_value_t = Seat::Black)]
-    color: Seat,
+    #[arg(long, value_enum, ignore_case = true, default_value_t = Side::Black)]
+    color: Side,
     /// Mizi's strength, from 1 (a beginner) to 10 (its best).
     #[arg(long, default_value_t = TOP_LEVEL, value_parser = clap::value_parser!(u8).range(1..=10))]
     level: u8,
@@ -40,12 +41,6 @@ pub struct Args {
     engine: EngineArgs,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Seat {
-    Black,
-    White,
-}
-
 struct Table<W> {
     position: Position,
     engine: Engine,
@@ -56,21 +51,17 @@ struct Table<W> {
 
 pub fn run(args: &Args) -> Result<()> {
     let (options, limits) = handicap(args.level)?;
-    let person = match args.color {
-        Seat::Black => Color::Black,
-        Seat::White => Color::White,
-    };
     let mut table = Table {
         position: Position::new(args.rule, args.size),
         engine: Engine::new(args.engine.apply_to(options)?),
         limits: limits.turn_time(args.turn_time),
-        person: (!args.watch).then_some(person),
+        person: (!args.watch).then_some(args.color.into()),
         out: std::io::stdout(),
     };
     table.play(std::io::stdin().lock())
 }
 
-/// Each level searches three times as much as the one below. The lowest also overlook wins by fours.
+/// Each level searches three times as much as the one below. The lowest also overlook forced wins.
 fn handicap(level: u8) -> Result<(Options, Limits)> {
     let mut options = Options::default();
     let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
@@ -78,6 +69,7 @@ fn handicap(level: u8) -> Result<(Options, Limits)> {
     if level <= 3 {
         options.set("search", "mcts")?;
         options.set("vcf_nodes", "0")?;
+        options.set("solver", "off")?;
         options.set("policy_temperature", ["4", "2.5", "1.5"][usize::from(level) - 1])?;
         options.set("root_noise", "1")?;
     }

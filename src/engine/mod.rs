@@ -12,13 +12,16 @@ pub use report::Report;
 use crate::book;
 use crate::eval::PatternEvaluator;
 use crate::game::{Bitboard, Board, Outcome, Position};
-use crate::search::{Budget, Limits, Mode, Searcher, Source, StopSignal, Variation};
+use crate::search::{
+    Budget, Limits, Mode, Searcher, Settings, Solving, Source, StopSignal, Variation,
+};
 
 const MEGABYTE: u64 = 1 << 20;
 /// The part of a memory limit that is kept for code, stacks, pattern tables and the runtime.
 const PROCESS_RESERVE: u64 = 28 * MEGABYTE;
 /// The nodes that each line of an analysis gets in its first round.
 const FIRST_ROUND_NODES: u64 = 2_000;
+const SOLVER_BYTES_PER_SECOND: f64 = 32e6;
 
 /// There is no move to find, because the game has ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -95,6 +98,33 @@ impl Engine {
             vec![self.choose(&mut board, &allowed, &mut budget, &mut relay)]
         };
         Ok(Report::new(variations, &budget))
+    }
+
+    /// Tries to prove that the side to move wins or loses. `None` means unknown.
+    ///
+    /// It neither reads nor changes what the engine remembers.
+    pub fn solve(
+        &self,
+        position: &Position,
+        limits: &Limits,
+    ) -> Result<Option<Variation>, GameOver> {
+        if let Some(outcome) = position.outcome() {
+            return Err(GameOver(outcome));
+        }
+        let mut board = position.board().clone();
+        let settings = Settings {
+            move_overhead_ms: 0,
+            clock_by_position: false,
+            ..self.options.search.clone()
+        };
+        let mut budget = Budget::new(limits, &board, &settings, &StopSignal::default());
+        // A table that is far too large for the time only costs page faults.
+        let fillable = limits
+            .turn_time
+            .map_or(usize::MAX, |time| (time.as_secs_f64() * SOLVER_BYTES_PER_SECOND) as usize);
+        let bytes = self.table_bytes().min(fillable.max(MEGABYTE as usize));
+        Ok(Solving::new(&mut board, PatternEvaluator::default(), &settings, &mut budget, bytes)
+            .solve())
     }
 
     /// Searches for the best move, then the best of the rest, and so on, in rounds that grow.

@@ -250,6 +250,24 @@ pub static OPTIONS: &[Spec] = &[
         help: "The most nodes for each leaf's search for a win by fours.",
     },
     Spec {
+        name: "solver",
+        default: "off",
+        field: Field::Switch(|o, on| o.search.solver = on),
+        help: "Look for wins by threats at the root, in the tree, and against the chosen move.",
+    },
+    Spec {
+        name: "solver_visits",
+        default: "16",
+        field: Field::Integer(2, 1 << 20, |o, visits| o.search.solver_visits = visits as u32),
+        help: "The solver examines a node at this many visits, and at each fourfold increase.",
+    },
+    Spec {
+        name: "solver_nodes",
+        default: "2",
+        field: Field::Integer(1, 1000, |o, nodes| o.search.solver_nodes = nodes),
+        help: "The nodes that it then gets for each visit.",
+    },
+    Spec {
         name: "pruning",
         default: "on",
         field: Field::Switch(|o, on| o.search.pruning = on),

@@ -13,7 +13,10 @@ const MODES: [&str; 3] = ["search=hybrid", "search=mcts", "search=alphabeta"];
 
 fn engine(assignments: &[&str]) -> Engine {
     let mut options = Options::default();
-    ["memory=2"].iter().chain(assignments).for_each(|text| options.assign(text).unwrap());
+    ["memory=2", "solver=on"]
+        .iter()
+        .chain(assignments)
+        .for_each(|text| options.assign(text).unwrap());
     Engine::new(options)
 }
 
@@ -60,6 +63,9 @@ fn endgames_are_played_perfectly_and_every_proof_is_true() {
         let points = grid.empty_points();
         let known = &mut HashMap::new();
         let truth = solve(&mut grid, &points, side, 0, known);
+        if let Some(solved) = engine(&[]).solve(&game, &nodes(30_000)).unwrap() {
+            assert_eq!(solved.win_rate * 2.0 - 1.0, f32::from(truth), "solve {game:?}");
+        }
         for mode in MODES {
             let report = engine(&[mode]).search(&game, &nodes(30_000)).unwrap();
             if let Some(proof) = report.best().proof {
@@ -98,7 +104,8 @@ fn any_position_gets_a_legal_move_and_a_playable_line_under_any_options() {
     let switches = [
         "union_jack=off", "depth_weighting=off", "proof_backup=off", "minimax_backup=off",
         "clock_by_position=off", "selection=ucb1", "simulation=playout", "vcf_nodes=0",
-        "pruning=off", "root_noise=1", "exploration=0", "policy_temperature=0.1",
+        "pruning=off", "solver=off", "solver_visits=2",
+        "root_noise=1", "exploration=0", "policy_temperature=0.1",
     ];
     for seed in 0..900 {
         let mut rng = rng(seed);
@@ -155,7 +162,7 @@ fn an_open_three_is_stopped_at_every_depth() {
 #[test]
 fn a_full_tree_keeps_searching() {
     let game = position(Rule::Freestyle, "h8 k7", "i9 f10", Color::Black);
-    let options = ["search=mcts", "memory=1", "clock_by_position=off"];
+    let options = ["search=mcts", "memory=1", "clock_by_position=off", "solver=off"];
     let report = engine(&options).search(&game, &nodes(600_000)).unwrap();
     // One megabyte holds under 50,000 nodes, and each playout needs one.
     assert!(report.playouts > 120_000 && report.best().line.len() > 6, "{report:?}");
@@ -196,4 +203,39 @@ fn a_bad_option_names_what_it_takes() {
     assert_eq!(error("Search", "best"), "option search takes hybrid, mcts, alphabeta");
     assert_eq!(error("exploration", "NaN"), "option exploration takes 0.0 to 10.0");
     assert_eq!(error("depth", "3"), "there is no option \"depth\"");
+}
+
+#[test]
+fn a_proved_win_is_played_out_with_no_time_left_against_any_defence() {
+    let mut wins = 0;
+    for seed in 0..150 {
+        let mut game = random_game(Rule::ALL[seed as usize % 5], Size::default(), 14, seed);
+        let (mut winner, mut loser) =
+            (engine(&[MODES[seed as usize % 3], "memory=16"]), engine(&[]));
+        let (color, mut report) =
+            (game.side_to_move(), winner.search(&game, &nodes(40_000)).unwrap());
+        let Some(Proof::Win(promised @ 9..)) = report.best().proof else { continue };
+        for _ in 0..promised {
+            game.play(report.best_move()).unwrap();
+            let Ok(defence) = loser.search(&game, &nodes(3000)) else { break };
+            game.play(defence.best_move()).unwrap();
+            let Ok(next) = winner.search(&game, &nodes(1)) else { break };
+            assert!(next.best().proof.is_some_and(Proof::is_win), "seed {seed} forgot: {game:?}");
+            report = next;
+        }
+        assert_eq!(game.outcome().and_then(Outcome::winner), Some(color), "seed {seed}");
+        wins += 1;
+    }
+    assert!(wins > 15, "{wins}");
+}
+
+#[test]
+fn a_lost_game_is_defended_for_as_long_as_it_can_be() {
+    // White has two open threes. Black's two fours on row 1 are all that puts off the end.
+    let game = position(Rule::Freestyle, "b1 c1 d1", "a1 g8 h8 i8 k11 k12 k13", Color::Black);
+    for mode in MODES {
+        let report = engine(&[mode]).search(&game, &nodes(50_000)).unwrap();
+        assert_eq!(report.best().proof, Some(Proof::Loss(6)), "{mode}");
+        assert!(["e1", "f1"].contains(&report.best_move().to_string().as_str()), "{mode}");
+    }
 }

@@ -8,7 +8,8 @@ pub use moves::{Logit, MoveList, RatedMove};
 pub use patterns::PatternEvaluator;
 pub use score::Score;
 
-use crate::game::{Bitboard, Board};
+use crate::game::{Bitboard, Board, Point};
+use crate::tactics::MoveOrder;
 
 /// The seam between search and knowledge.
 ///
@@ -20,4 +21,13 @@ pub trait Evaluator {
 
     /// Fills `moves` with the members of `points`, each rated for the side to move.
     fn policy(&mut self, board: &Board, points: &Bitboard, moves: &mut MoveList);
+}
+
+impl<E: Evaluator> MoveOrder for E {
+    #[inline(never)]
+    fn rate(&mut self, board: &Board, points: &Bitboard, mut rated: impl FnMut(Point, i32)) {
+        let mut moves = MoveList::default();
+        self.policy(board, points, &mut moves);
+        moves.iter().for_each(|each| rated(each.point(), each.logit().into()));
+    }
 }

@@ -20,6 +20,10 @@ impl RatedMove {
         Point::from_index(self.0 as u16)
     }
 
+    pub fn logit(self) -> Logit {
+        (self.0 >> 16) as Logit
+    }
+
     pub fn boost(&mut self, bonus: Logit) {
         self.0 += i32::from(bonus) << 16;
     }

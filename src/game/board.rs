@@ -106,6 +106,10 @@ impl Board {
         Self::hash_with_move(self.hash, point, self.side)
     }
 
+    pub fn hash_with_pass(hash: u64) -> u64 {
+        hash ^ zobrist::WHITE_TO_MOVE
+    }
+
     pub fn hash_with_move(hash: u64, point: Point, color: Color) -> u64 {
         hash ^ zobrist::stone(point, color) ^ zobrist::WHITE_TO_MOVE
     }

@@ -7,10 +7,15 @@ use std::time::{Duration, Instant};
 use super::clock::Allowance;
 use super::{Limits, Settings};
 use crate::game::Board;
+use crate::tactics::Meter;
 
 /// Nodes between looks at the clock: about a tenth of a millisecond. No search is stopped
 /// before the first look, so even "move now" gets a considered move.
 const CHECK_INTERVAL: u64 = 256;
+/// Nodes a second, to within a small factor.
+const TYPICAL_SPEED: f64 = 1.5e6;
+/// What a search with no limit is taken to last.
+const MOST_EXPECTED: u64 = 10_000_000;
 
 /// Tells a search on another thread to move now. Clones share the one signal, and it stays set.
 #[derive(Clone, Debug, Default)]
@@ -117,6 +122,15 @@ impl Budget {
         }
     }
 
+    /// Roughly the nodes of an ordinary move, for sharing them out before the search starts.
+    pub fn expected_nodes(&self) -> u64 {
+        let by_time =
+            self.allowance.map(|allowance| (allowance.target.as_secs_f64() * TYPICAL_SPEED) as u64);
+        let by_depth = 4_u64.checked_pow(self.max_depth).map(|nodes| nodes.saturating_mul(100));
+        let limits = self.node_limit.or(by_time).into_iter().chain(by_depth);
+        limits.fold(MOST_EXPECTED, u64::min).min(self.slice_end.saturating_sub(self.nodes))
+    }
+
     /// Whether time that this move leaves unused is there for later moves.
     pub fn can_save_time(&self) -> bool {
         self.allowance.is_some_and(|allowance| allowance.target < allowance.deadline)
@@ -126,3 +140,13 @@ impl Budget {
 /// The limit that a slice interrupted.
 #[must_use]
 pub struct Slice(u64);
+
+impl Meter for Budget {
+    fn spend(&mut self, nodes: u32) {
+        Self::spend(self, nodes);
+    }
+
+    fn is_spent(&self) -> bool {
+        Self::is_spent(self)
+    }
+}

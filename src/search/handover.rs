@@ -5,10 +5,11 @@ use rand::rngs::Xoshiro256PlusPlus;
 
 use super::alphabeta::{AlphaBeta, History, Table};
 use super::mcts::{Mcts, Tree};
+use super::root_proofs::RootProofs;
 use super::{Budget, Mode, Settings, Source, Variation};
 use crate::eval::{Evaluator, MoveList};
 use crate::game::{Bitboard, Board, Point, Threat};
-use crate::tactics::{Pressure, Proof, Replies, Vcf};
+use crate::tactics::{Pressure, Proof, Replies, SolverTable, Vcf};
 
 /// The root can afford this many times a leaf's search for a win by fours.
 const ROOT_VCF_FACTOR: u32 = 8;
@@ -23,14 +24,16 @@ pub struct Searcher<E> {
     evaluator: E,
     tree: Tree,
     table: Table,
+    proofs: SolverTable,
     history: Box<History>,
     /// Whether the last search proved a win, which alpha-beta's table is then the place to find.
     was_winning: bool,
 }
 
 impl<E: Evaluator> Searcher<E> {
-    /// Shares `bytes` between the tree and the transposition table, as `mode` needs them.
+    /// Shares `bytes` among the tree and the two tables, as `mode` needs them.
     pub fn new(evaluator: E, mode: Mode, bytes: usize) -> Self {
+        let (proof_bytes, bytes) = (bytes / 8, bytes - bytes / 8);
         let table_bytes = match mode {
             Mode::Hybrid => bytes / 4,
             Mode::Mcts => 0,
@@ -40,6 +43,7 @@ impl<E: Evaluator> Searcher<E> {
             evaluator,
             tree: Tree::new(bytes - table_bytes),
             table: Table::new(table_bytes),
+            proofs: SolverTable::new(proof_bytes),
             history: Box::default(),
             was_winning: false,
         }
@@ -55,6 +59,7 @@ impl<E: Evaluator> Searcher<E> {
         observe: Observer<'_>,
     ) -> Variation {
         self.table.next_move();
+        self.proofs.next_move();
         let mut root = Root { searcher: self, board, settings, budget, observe };
         let variation = root.decide(allowed);
         self.was_winning = variation.proof.is_some_and(Proof::is_win);
@@ -73,13 +78,40 @@ struct Root<'a, E> {
 impl<E: Evaluator> Root<'_, E> {
     fn decide(&mut self, allowed: &Bitboard) -> Variation {
         if let Some(win) = self.quick_win(allowed) {
-            return win;
+            return self
+                .proofs()
+                .and_then(|mut proofs| proofs.quicker_than(&win, allowed))
+                .unwrap_or(win);
         }
         let Replies { pressure, points } = Replies::complete(self.board);
         let all = points & *allowed;
         if all.is_empty() {
             return self.resist(allowed, pressure);
         }
+        if let Some(win) = self.proofs().and_then(|mut proofs| proofs.win_among(&all)) {
+            return win;
+        }
+        let variation = self.search_replies(&all, pressure);
+        match (variation.proof, self.proofs()) {
+            (Some(Proof::Loss(_)), Some(mut proofs)) if all.len() > 1 => {
+                proofs.longest_defence(&all).unwrap_or(variation)
+            }
+            _ => variation,
+        }
+    }
+
+    fn proofs(&mut self) -> Option<RootProofs<'_, E>> {
+        let Searcher { evaluator, proofs: table, .. } = self.searcher;
+        self.settings.solver.then_some(RootProofs {
+            board: self.board,
+            evaluator,
+            table,
+            budget: self.budget,
+        })
+    }
+
+    fn search_replies(&mut self, all: &Bitboard, pressure: Pressure) -> Variation {
+        let all = *all;
         if all.len() == 1 && self.settings.clock_by_position {
             let outer = self.budget.begin_slice(FORCED_MOVE_NODES);
             let variation = self.search(&all, pressure);
@@ -153,16 +185,17 @@ impl<E: Evaluator> Root<'_, E> {
             Mode::AlphaBeta => true,
         };
         let Self { searcher, board, settings, budget, observe } = self;
-        let Searcher { evaluator, tree, table, history, .. } = searcher;
+        let Searcher { evaluator, tree, table, history, proofs, .. } = searcher;
+        let proofs = settings.solver.then_some(&*proofs);
         if use_alphabeta {
             let root_ply = board.ply();
             let mut alphabeta =
-                AlphaBeta { board, evaluator, table, history, settings, budget, root_ply };
+                AlphaBeta { board, evaluator, table, proofs, history, settings, budget, root_ply };
             return alphabeta.choose(points, observe);
         }
         let rng = Xoshiro256PlusPlus::seed_from_u64(settings.seed ^ board.hash());
         let prover = (settings.mode == Mode::Hybrid).then_some((&*table, &mut **history));
-        Mcts { board, evaluator, tree, prover, settings, budget, rng, is_full: false }
+        Mcts { board, evaluator, tree, prover, proofs, settings, budget, rng, is_full: false }
             .choose(points, observe)
     }
 }

@@ -7,11 +7,13 @@ mod finding;
 mod handover;
 mod limits;
 mod mcts;
+mod root_proofs;
 mod settings;
-mod zeroed;
+mod solving;
 
 pub use budget::{Budget, StopSignal};
 pub use finding::{Source, Variation};
 pub use handover::Searcher;
 pub use limits::{Clock, Limits};
 pub use settings::{Mode, Selection, Settings, Simulation};
+pub use solving::Solving;

@@ -49,6 +49,9 @@ pub struct Settings {
     pub policy_temperature: f32,
     pub root_noise: f32,
     pub vcf_nodes: u32,
+    pub solver: bool,
+    pub solver_visits: u32,
+    pub solver_nodes: u64,
     pub pruning: bool,
 }
 

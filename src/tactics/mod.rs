@@ -4,10 +4,13 @@
 
 mod proof;
 mod replies;
+mod solver;
 #[cfg(test)]
 mod tests;
 mod vcf;
+mod zone;
 
 pub use proof::Proof;
 pub use replies::{Pressure, Replies, Verdict, five_blocks, verdict};
+pub use solver::{Answer, Meter, MoveOrder, Reach, Solver, SolverTable};
 pub use vcf::Vcf;

@@ -22,6 +22,11 @@ impl Proof {
         }
     }
 
+    pub(crate) const fn plies(self) -> u16 {
+        let (Self::Win(plies) | Self::Loss(plies)) = self;
+        plies
+    }
+
     pub(crate) const fn is_win(self) -> bool {
         matches!(self, Self::Win(_))
     }

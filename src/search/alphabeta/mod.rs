@@ -11,10 +11,11 @@ pub use history::History;
 pub use table::Table;
 
 use self::node::Window;
+use self::table::{Bound, Entry};
 use super::{Budget, Settings, Source, Variation};
 use crate::eval::{Evaluator, MoveList, Score};
 use crate::game::{Bitboard, Board, Point};
-use crate::tactics::{Pressure, Proof, Replies, Vcf};
+use crate::tactics::{Answer, Pressure, Proof, Reach, Replies, Solver, SolverTable, Vcf};
 
 /// Depth in fractions of a ply, so that a forced reply can cost less than a free move.
 type Depth = i32;
@@ -28,11 +29,15 @@ const ASPIRATION: i32 = 25;
 const LAST_START: f32 = 0.65;
 /// Iterations spent looking for a shorter win or a longer defence after the first proof.
 const ITERATIONS_AFTER_PROOF: u32 = 2;
+/// The solver's check of the best move gets one node for this many of the iteration.
+const CHECK_DIVISOR: u64 = 4;
 
 pub struct AlphaBeta<'a, E> {
     pub board: &'a mut Board,
     pub evaluator: &'a mut E,
     pub table: &'a Table,
+    /// The solver's memory, if it is to keep our proofs and check each iteration's best move.
+    pub proofs: Option<&'a SolverTable>,
     pub history: &'a mut History,
     pub settings: &'a Settings,
     pub budget: &'a mut Budget,
@@ -55,9 +60,20 @@ impl<E: Evaluator> AlphaBeta<'_, E> {
     ) -> Variation {
         let mut root = self.root(points);
         let (mut finished, mut since_proof, mut stretch) = (0, 0, 1.0_f32);
+        let mut refuted = Bitboard::EMPTY;
         for iteration in 1..=self.budget.max_depth.clamp(1, MAX_ITERATIONS) {
             let (previous_move, previous_score) = (root.moves[0], root.score);
+            let nodes_before = self.budget.nodes();
             self.search_with_aspiration(&mut root, iteration as Depth * PLY);
+            let allowance = (self.budget.nodes() - nodes_before) / CHECK_DIVISOR;
+            while !self.budget.is_spent()
+                && !refuted.contains(root.moves[0])
+                && self.is_refuted(root.moves[0], allowance)
+            {
+                refuted.insert(root.moves[0]);
+                root.moves.rotate_left(1);
+                self.search_with_aspiration(&mut root, iteration as Depth * PLY);
+            }
             if self.budget.is_spent() {
                 break;
             }
@@ -76,6 +92,25 @@ impl<E: Evaluator> AlphaBeta<'_, E> {
             }
         }
         self.variation(&root, finished)
+    }
+
+    /// Has the solver look for a forced win against `point`, and tells the table if there is one.
+    fn is_refuted(&mut self, point: Point, nodes: u64) -> bool {
+        let Some(proofs) = self.proofs else { return false };
+        self.board.make(point);
+        let opponent = self.board.side();
+        let answer = Solver::new(self.board, proofs, self.evaluator, self.budget).prove(
+            opponent,
+            Reach::Threats,
+            nodes,
+        );
+        if let Answer::Proved(proof) = answer {
+            let (score, depth) = (Score::proved(proof, self.board), MAX_ITERATIONS as Depth * PLY);
+            self.table
+                .store(self.board.hash(), Entry { score, bound: Bound::Exact, depth, best: None });
+        }
+        self.board.unmake();
+        matches!(answer, Answer::Proved(_))
     }
 
     /// Deepens until the position is proved or the budget is spent.

@@ -168,6 +168,11 @@ impl<E: Evaluator> AlphaBeta<'_, E> {
             _ => Bound::Exact,
         };
         self.table.store(self.board.hash(), Entry { score: best, bound, depth, best: best_move });
+        if let (Some(proofs), Some(point), Some(Proof::Win(plies))) =
+            (self.proofs, best_move, best.proof(self.board))
+        {
+            proofs.record_win(self.board, point, plies);
+        }
         best
     }
 

@@ -43,6 +43,7 @@ fn without_pruning_it_equals_minimax() {
             board: &mut board,
             evaluator: &mut PatternEvaluator::default(),
             table: &Table::new(1 << 16),
+            proofs: None,
             history: &mut History::default(),
             settings: &settings,
         };

@@ -18,7 +18,7 @@ use super::alphabeta::{AlphaBeta, History, Table};
 use super::{Budget, Selection, Settings};
 use crate::eval::Evaluator;
 use crate::game::Board;
-use crate::tactics::Proof;
+use crate::tactics::{Answer, Proof, Reach, Solver, SolverTable};
 
 /// A descent spends up to this fraction of a child's visits below it before coming back, so that
 /// the moves on the way down are made once for many playouts.
@@ -32,6 +32,8 @@ pub struct Mcts<'a, E> {
     pub tree: &'a Tree,
     /// Alpha-beta's memory, if it is to prove or refute much-visited nodes.
     pub prover: Option<(&'a Table, &'a mut History)>,
+    /// The threat solver's memory, if it is to do the same.
+    pub proofs: Option<&'a SolverTable>,
     pub settings: &'a Settings,
     pub budget: &'a mut Budget,
     pub rng: Xoshiro256PlusPlus,
@@ -45,8 +47,14 @@ impl<E: Evaluator> Mcts<'_, E> {
         let before = child.visits();
         self.board.make(child.point().expect("a child has a move"));
         self.visit(child, (before / BATCH_DIVISOR).clamp(1, limit));
-        let probes_due = |visits: u32| (visits / FIRST_PROBE).checked_ilog2().map(|log| log / 3);
-        if child.proof().is_none() && probes_due(child.visits()) > probes_due(before) {
+        let has_passed = |first: u32, doublings: u32| {
+            let stage = |visits: u32| (visits / first).checked_ilog2().map(|log| log / doublings);
+            child.proof().is_none() && stage(child.visits()) > stage(before)
+        };
+        if has_passed(self.settings.solver_visits, 2) {
+            self.solve(child, u64::from(child.visits()) * self.settings.solver_nodes);
+        }
+        if has_passed(FIRST_PROBE, 3) {
             self.probe(child, u64::from(child.visits()));
         }
         self.board.unmake();
@@ -80,6 +88,9 @@ impl<E: Evaluator> Mcts<'_, E> {
             node.add_visits(taken);
             match child.proof() {
                 Some(loss @ Proof::Loss(_)) if self.settings.proof_backup => {
+                    if let (Some(proofs), Some(point)) = (self.proofs, child.point()) {
+                        proofs.record_win(self.board, point, loss.plies() + 1);
+                    }
                     return self.settle(node, loss.before());
                 }
                 _ => self.back_up(node),
@@ -95,6 +106,16 @@ impl<E: Evaluator> Mcts<'_, E> {
         node.add_visits(1);
     }
 
+    /// Lets the solver spend `nodes` on a win by threats at `node`, whose position is on the board.
+    fn solve(&mut self, node: &Node, nodes: u64) {
+        let Some(proofs) = self.proofs else { return };
+        let side = self.board.side();
+        let mut solver = Solver::new(self.board, proofs, self.evaluator, self.budget);
+        if let Answer::Proved(proof) = solver.prove(side, Reach::Threats, nodes) {
+            self.settle(node, proof);
+        }
+    }
+
     /// Lets alpha-beta spend `nodes` on proving `node`, whose position is on the board.
     fn probe(&mut self, node: &Node, nodes: u64) {
         let Some((table, history)) = &mut self.prover else { return };
@@ -104,6 +125,7 @@ impl<E: Evaluator> Mcts<'_, E> {
             board: self.board,
             evaluator: self.evaluator,
             table,
+            proofs: self.proofs,
             history,
             settings: self.settings,
             budget: self.budget,

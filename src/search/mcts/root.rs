@@ -36,13 +36,18 @@ impl<'a, E: Evaluator> Mcts<'a, E> {
         self.expand_root(points);
         let first_visits = root.visits();
         let mut trend = Trend { leader: None, led_since: 0.0, early_value: None, first_visits };
-        let (mut checked, mut thin_below, mut next_report) = (Bitboard::EMPTY, 4, 4096);
+        let (mut checked, mut next_report) = (Bitboard::EMPTY, 4096);
+        let (mut thin_below, mut thinned_at) = (4, 0);
 
         while !self.budget.is_spent() && !self.is_solved(points) {
             self.run_round(points);
             if std::mem::take(&mut self.is_full) {
-                // Deep in a long search the small subtrees are ever fewer, so take larger ones.
-                thin_below = (thin_below + thin_below / 2).min(self.leader(points).visits());
+                // Once the last thinning has made little room, take larger subtrees.
+                let playouts = self.budget.playouts - thinned_at;
+                if playouts < self.tree.capacity() as u64 / 2 {
+                    thin_below = (thin_below + thin_below / 2).min(root.visits());
+                }
+                thinned_at = self.budget.playouts;
                 self.tree.thin(root, thin_below, self.budget);
             }
             if self.budget.nodes() >= next_report {
@@ -101,7 +106,11 @@ impl<'a, E: Evaluator> Mcts<'a, E> {
             return true;
         }
         // The check of the chosen move has to fit in after this.
-        let reserve = if self.prover.is_some() { 1.0 + 1.0 / CHECK_DIVISOR as f32 } else { 1.0 };
+        let reserve = if self.prover.is_some() || self.proofs.is_some() {
+            1.0 + 1.0 / CHECK_DIVISOR as f32
+        } else {
+            1.0
+        };
         let progress = self.budget.progress(1.0) * reserve;
         if !self.settings.clock_by_position {
             return progress >= 1.0;
@@ -119,7 +128,8 @@ impl<'a, E: Evaluator> Mcts<'a, E> {
             self.budget.progress(if is_troubled { TROUBLED_STRETCH } else { 1.0 }) * reserve;
 
         let rivals = self.options(points).filter(|&c| !std::ptr::eq(c, leader) && !c.is_refuted());
-        let Some(runner_up) = rivals.map(Node::visits).max() else { return progress > 0.0 };
+        // The last move standing gets a short look too, as it may lose sooner than the others.
+        let Some(runner_up) = rivals.map(Node::visits).max() else { return progress > 0.05 };
         let visits_made = (self.tree.root.visits() - trend.first_visits) as f32;
         let visits_to_come = visits_made * (1.0 - progress) / progress;
         let lead = leader.visits().saturating_sub(runner_up) as f32;
@@ -132,7 +142,7 @@ impl<'a, E: Evaluator> Mcts<'a, E> {
         self.line_from(leader).len() as u32 >= depth || leader.visits() >> depth.min(31) >= 64
     }
 
-    /// Has alpha-beta look for a forced reply to the leading move, once for each move.
+    /// Has the solver and alpha-beta look for a forced reply to the leading move, once for each move.
     fn survives_check(&mut self, points: &Bitboard, checked: &mut Bitboard) -> bool {
         let leader = self.leader(points);
         let Some(point) = leader.point().filter(|&point| !checked.contains(point)) else {
@@ -140,7 +150,12 @@ impl<'a, E: Evaluator> Mcts<'a, E> {
         };
         checked.insert(point);
         self.board.make(point);
-        self.probe(leader, self.budget.nodes() / CHECK_DIVISOR);
+        let nodes = self.budget.nodes() / CHECK_DIVISOR;
+        let nodes_before = self.budget.nodes();
+        self.solve(leader, nodes / 2);
+        if leader.proof().is_none() {
+            self.probe(leader, nodes.saturating_sub(self.budget.nodes() - nodes_before));
+        }
         self.board.unmake();
         !leader.is_refuted()
     }

@@ -8,8 +8,8 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use super::node::Node;
 use crate::game::{Bitboard, Board, Color};
+use crate::memory::{Zeroable, Zeroed};
 use crate::search::Budget;
-use crate::search::zeroed::{Zeroable, Zeroed};
 
 pub type BlockId = NonZeroU32;
 
@@ -79,6 +79,11 @@ impl Tree {
             spare: Mutex::new(Spare { untouched: 1, discarded: Vec::new() }),
             anchor: None,
         }
+    }
+
+    /// The number of blocks.
+    pub fn capacity(&self) -> usize {
+        self.blocks.len()
     }
 
     #[inline]

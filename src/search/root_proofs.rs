@@ -1,0 +1,99 @@
+//! The solver's work at the root: finding a win, making it short, and making a loss long.
+
+use super::{Budget, Variation};
+use crate::eval::Evaluator;
+use crate::game::{Bitboard, Board, Point};
+use crate::tactics::{Proof, Reach, Solver, SolverTable};
+
+/// The fractions of a move's nodes for a win by fours, a win by threats, and shortening one.
+const FOURS_DIVISOR: u64 = 50;
+const THREATS_DIVISOR: u64 = 12;
+const SHORTENING_DIVISOR: u64 = 6;
+/// A decided game is not worth keeping the opponent waiting for.
+const MOST_FOR_A_DECIDED_GAME: u64 = 300_000;
+
+pub struct RootProofs<'a, E> {
+    pub board: &'a mut Board,
+    pub evaluator: &'a mut E,
+    pub table: &'a SolverTable,
+    pub budget: &'a mut Budget,
+}
+
+impl<E: Evaluator> RootProofs<'_, E> {
+    fn solver(&mut self) -> Solver<'_, E, Budget> {
+        Solver::new(self.board, self.table, self.evaluator, self.budget)
+    }
+
+    /// A win that starts with one of `allowed`. One proved on an earlier move is in the table,
+    /// and comes back at no cost, however little time there is.
+    pub fn win_among(&mut self, allowed: &Bitboard) -> Option<Variation> {
+        let (us, nodes) = (self.board.side(), self.budget.expected_nodes());
+        // The solver would only repeat a win that the caller has ruled out.
+        if self.table.winning_move(self.board).is_some_and(|point| !allowed.contains(point)) {
+            return None;
+        }
+        let mut solver = self.solver();
+        let proof = [(Reach::Fours, FOURS_DIVISOR), (Reach::Threats, THREATS_DIVISOR)]
+            .into_iter()
+            .find_map(|(reach, divisor)| solver.prove(us, reach, nodes / divisor).proof())?;
+        let found = Variation::proved(solver.line(us), proof);
+        let found = Some(found)
+            .filter(|win| win.line.first().is_some_and(|&first| allowed.contains(first)))?;
+        Some(self.quicker_than(&found, allowed).unwrap_or(found))
+    }
+
+    pub fn quicker_than(&mut self, win: &Variation, allowed: &Bitboard) -> Option<Variation> {
+        let (us, nodes, known) = (self.board.side(), self.spare_nodes(), win.proof?);
+        let mut solver = self.solver();
+        let proof =
+            Some(solver.shorten(known, Reach::Threats, nodes)).filter(|&proof| proof != known)?;
+        let line = solver.line(us);
+        allowed.contains(*line.first()?).then(|| Variation::proved(line, proof))
+    }
+
+    /// Of `points`, which all lose, the one that holds out longest against the quickest wins that
+    /// can be found. `None` if the solver cannot refute them all, as then it cannot compare them.
+    pub fn longest_defence(&mut self, points: &Bitboard) -> Option<Variation> {
+        let (them, end) = (!self.board.side(), self.budget.nodes() + self.spare_nodes());
+        // The plies that each defence lasts, and whether that has been made as short as it can be.
+        let mut defences: Vec<(u16, bool, Point)> = Vec::new();
+        for point in points.iter() {
+            let proof = self.after(point, end, |solver, nodes| {
+                solver.prove(them, Reach::Threats, nodes).proof()
+            })?;
+            defences.push((proof.plies(), false, point));
+        }
+        // A first proof may wander, so tighten the leader's until it stays the leader.
+        let (plies, point) = loop {
+            let (plies, is_tight, point) = defences.iter_mut().max()?;
+            if std::mem::replace(is_tight, true) {
+                break (*plies, *point);
+            }
+            let shorten = |solver: &mut Solver<'_, E, Budget>, nodes| {
+                solver.shorten(Proof::Win(*plies), Reach::Threats, nodes / 2)
+            };
+            *plies = self.after(*point, end, shorten).plies();
+        };
+        let mut line = self.after(point, end, |solver, _| solver.line(them));
+        line.insert(0, point);
+        Some(Variation::proved(line, Proof::Win(plies).before()))
+    }
+
+    /// Calls `work` with `point` played, and with the nodes that are left before `end`.
+    fn after<T>(
+        &mut self,
+        point: Point,
+        end: u64,
+        work: impl FnOnce(&mut Solver<'_, E, Budget>, u64) -> T,
+    ) -> T {
+        let nodes = end.saturating_sub(self.budget.nodes());
+        self.board.make(point);
+        let result = work(&mut self.solver(), nodes);
+        self.board.unmake();
+        result
+    }
+
+    fn spare_nodes(&self) -> u64 {
+        (self.budget.expected_nodes() / SHORTENING_DIVISOR).min(MOST_FOR_A_DECIDED_GAME)
+    }
+}

@@ -1,0 +1,125 @@
+//! Proving a position outright, with alpha-beta as the threat solver's scout.
+//!
+//! Alpha-beta sees a win that needs quiet moves much sooner than proof numbers do, but its pruning
+//! keeps that from being a proof. So the solver follows its moves, and meets every legal defence.
+
+use super::alphabeta::{AlphaBeta, History, Table};
+use super::{Budget, Settings, Variation};
+use crate::eval::Evaluator;
+use crate::game::{Bitboard, Board, Color, Point};
+use crate::tactics::{Answer, MoveOrder, Proof, Reach, Replies, Solver, SolverTable};
+
+/// The nodes in one share of the first round. Each round is half as long again.
+const FIRST_SHARE: u64 = 500;
+/// The least that is spent on shortening a proof; a hard one gets as much as it took to find.
+const LEAST_SHORTENING: u64 = 100_000;
+/// The most quiet moves in any line of a win that alpha-beta has seen.
+const SCOUTED: Reach = Reach::Quiet(6);
+
+/// The evaluator's order, and ahead of it the moves that alpha-beta believes to win.
+struct Scouted<'a, E>(&'a mut E, &'a Table);
+
+impl<E: Evaluator> MoveOrder for Scouted<'_, E> {
+    fn rate(&mut self, board: &Board, points: &Bitboard, rated: impl FnMut(Point, i32)) {
+        self.0.rate(board, points, rated);
+    }
+
+    fn likely_win(&self, board: &Board) -> Option<Point> {
+        self.1.get(board.hash())?.likely_win()
+    }
+}
+
+pub struct Solving<'a, E> {
+    board: &'a mut Board,
+    evaluator: E,
+    settings: &'a Settings,
+    budget: &'a mut Budget,
+    proofs: SolverTable,
+    table: Table,
+    history: Box<History>,
+}
+
+impl<'a, E: Evaluator> Solving<'a, E> {
+    pub fn new(
+        board: &'a mut Board,
+        evaluator: E,
+        settings: &'a Settings,
+        budget: &'a mut Budget,
+        bytes: usize,
+    ) -> Self {
+        let (proofs, table) = (SolverTable::new(bytes / 2), Table::new(bytes / 2));
+        Self { board, evaluator, settings, budget, proofs, table, history: Box::default() }
+    }
+
+    /// Asks several questions in turn, for ever longer, until one gives a proof or the budget ends.
+    pub fn solve(&mut self) -> Option<Variation> {
+        let (us, them) = (self.board.side(), !self.board.side());
+        // An attacker, a reach, and a number of shares.
+        let mut questions =
+            vec![(us, Reach::Fours, 3), (us, Reach::Threats, 4), (them, Reach::Quiet(1), 1)];
+        let (mut share, mut favourite) = (FIRST_SHARE, None);
+        while !self.budget.is_spent() {
+            for question @ (attacker, reach, shares) in std::mem::take(&mut questions) {
+                match self.ask(attacker, reach, shares * share) {
+                    Ok(variation) => return Some(variation),
+                    Err(Answer::Unfinished) => questions.push(question),
+                    Err(_) => {}
+                }
+            }
+            let scouted = self.scout(share * if favourite.is_some() { 4 } else { 16 });
+            favourite = scouted.as_ref().and_then(|line| match line.win_rate {
+                0.99.. => Some(us),
+                ..=0.01 => Some(them),
+                _ => None,
+            });
+            let (attacker, shares) = favourite.map_or((us, 1), |attacker| (attacker, 16));
+            match (self.ask(attacker, SCOUTED, shares * share), scouted) {
+                (Ok(variation), _) => return Some(variation),
+                (_, Some(variation)) if variation.proof.is_some() => return Some(variation),
+                (Err(Answer::Exhausted), _) if questions.is_empty() && self.is_searched_out() => {
+                    break;
+                }
+                _ => share += share / 2,
+            }
+        }
+        None
+    }
+
+    /// Whether there is so little left to play that more time cannot help.
+    fn is_searched_out(&self) -> bool {
+        let empty = self.board.empty_points().len() as u32;
+        10_u64.checked_pow(empty).is_some_and(|enough| self.budget.nodes() > enough)
+    }
+
+    fn ask(&mut self, attacker: Color, reach: Reach, nodes: u64) -> Result<Variation, Answer> {
+        let shortening = self.budget.nodes().max(LEAST_SHORTENING);
+        let mut order = Scouted(&mut self.evaluator, &self.table);
+        let mut solver = Solver::new(self.board, &self.proofs, &mut order, self.budget);
+        let proof: Proof = match solver.prove(attacker, reach, nodes) {
+            Answer::Proved(proof) => solver.shorten(proof, reach, shortening),
+            other => return Err(other),
+        };
+        Ok(Variation::proved(solver.line(attacker), proof))
+    }
+
+    /// Alpha-beta's opinion, over every move that could save or win the game.
+    fn scout(&mut self, nodes: u64) -> Option<Variation> {
+        let points =
+            Some(Replies::complete(self.board).points).filter(|points| !points.is_empty())?;
+        let Self { board, evaluator, settings, budget, table, history, .. } = self;
+        let (outer, root_ply) = (budget.begin_slice(nodes), board.ply());
+        let mut alphabeta = AlphaBeta {
+            board,
+            evaluator,
+            table,
+            proofs: None,
+            history,
+            settings,
+            budget,
+            root_ply,
+        };
+        let variation = alphabeta.choose(&points, &mut |_, _| {});
+        budget.end_slice(outer);
+        Some(variation)
+    }
+}

@@ -1,0 +1,225 @@
+//! The threat solver: wins by fours (VCF), by threats (VCT), and by threats with quiet moves
+//! among them. One side attacks throughout, and every legal defence is accounted for.
+
+mod imitate;
+mod moves;
+mod numbers;
+mod table;
+#[cfg(test)]
+mod tests;
+
+pub use table::SolverTable;
+
+use self::moves::Child;
+use self::table::{Numbers, State};
+use super::{Proof, Replies, Vcf, five_blocks};
+use crate::game::{Bitboard, Board, Color, Point, Threat};
+
+/// The budget of the quick search for fours that runs at each new node.
+const VCF_NODES: u32 = 60;
+
+/// Knows which moves look good. It affects how soon a proof is found, never whether it is true.
+pub trait MoveOrder {
+    fn rate(&mut self, board: &Board, points: &Bitboard, rated: impl FnMut(Point, i32));
+
+    /// A move that is believed to win, whatever it threatens.
+    fn likely_win(&self, _board: &Board) -> Option<Point> {
+        None
+    }
+}
+
+/// Counts the solver's nodes, and can call it off.
+pub trait Meter {
+    fn spend(&mut self, nodes: u32);
+    fn is_spent(&self) -> bool;
+}
+
+/// The kinds of move that the attacker may use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reach {
+    Fours,
+    /// Also threes, and any move that threatens a win by fours.
+    Threats,
+    /// Also this many quiet moves in any one line, each threatening a win by threats.
+    Quiet(u8),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Answer {
+    Proved(Proof),
+    /// The solver has tried all that the reach allows. That proves nothing about the position.
+    Exhausted,
+    /// The budget ran out. Asking again goes on from where this stopped.
+    Unfinished,
+}
+
+impl Answer {
+    pub const fn proof(self) -> Option<Proof> {
+        if let Self::Proved(proof) = self { Some(proof) } else { None }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Goal {
+    attacker: Color,
+    reach: Reach,
+    /// The win has to be complete with at most this many stones on the board.
+    last_ply: u16,
+}
+
+impl Goal {
+    const NO_DEADLINE: u16 = 1000;
+
+    fn after_quiet_move(self) -> Option<Self> {
+        match self.reach {
+            Reach::Fours | Reach::Threats | Reach::Quiet(0) => None,
+            Reach::Quiet(1) => Some(Self { reach: Reach::Threats, ..self }),
+            Reach::Quiet(moves) => Some(Self { reach: Reach::Quiet(moves - 1), ..self }),
+        }
+    }
+
+    /// Never 0, and under 256 if there is no deadline.
+    fn code(self) -> u64 {
+        let reach = match self.reach {
+            Reach::Fours => 1,
+            Reach::Threats => 2,
+            Reach::Quiet(moves) => 3 + u64::from(moves.min(100)),
+        };
+        u64::from(Self::NO_DEADLINE - self.last_ply) << 8 | reach
+    }
+}
+
+pub struct Solver<'a, O, M> {
+    board: &'a mut Board,
+    table: &'a SolverTable,
+    order: &'a mut O,
+    meter: &'a mut M,
+    /// The children of every node on the current line, the deepest last.
+    children: Vec<Child>,
+    nodes: u64,
+    node_limit: u64,
+}
+
+impl<'a, O: MoveOrder, M: Meter> Solver<'a, O, M> {
+    pub fn new(
+        board: &'a mut Board,
+        table: &'a SolverTable,
+        order: &'a mut O,
+        meter: &'a mut M,
+    ) -> Self {
+        Self {
+            board,
+            table,
+            order,
+            meter,
+            children: Vec::with_capacity(256),
+            nodes: 0,
+            node_limit: 0,
+        }
+    }
+
+    /// Spends up to `nodes` on proving that `attacker` wins. The proof is for the side to move.
+    pub fn prove(&mut self, attacker: Color, reach: Reach, nodes: u64) -> Answer {
+        self.pursue(Goal { attacker, reach, last_ply: Goal::NO_DEADLINE }, nodes)
+    }
+
+    /// Spends up to `nodes` on quicker ways to the same result as `proof`.
+    pub fn shorten(&mut self, mut proof: Proof, reach: Reach, nodes: u64) -> Proof {
+        let attacker = if proof.is_win() { self.board.side() } else { !self.board.side() };
+        let node_limit = self.nodes.saturating_add(nodes);
+        while proof.plies() > 4 {
+            let goal =
+                Goal { attacker, reach, last_ply: self.board.ply() as u16 + proof.plies() - 1 };
+            let Answer::Proved(quicker) = self.pursue(goal, node_limit.saturating_sub(self.nodes))
+            else {
+                break;
+            };
+            proof = quicker;
+        }
+        proof
+    }
+
+    /// The play of a win that has been proved, against the longest defence, up to the five or the
+    /// foul. It is shorter only if the table has had to forget part of the proof.
+    pub fn line(&mut self, attacker: Color) -> Vec<Point> {
+        let mut line = Vec::new();
+        while let Some(point) = self.next_in_line(attacker) {
+            let side = self.board.side();
+            let is_last = self.board.threat(point, side) == Threat::Five
+                || self.board.is_forbidden(point, side);
+            line.push(point);
+            self.board.make(point);
+            if is_last {
+                break;
+            }
+        }
+        line.iter().for_each(|_| self.board.unmake());
+        line
+    }
+
+    fn next_in_line(&mut self, attacker: Color) -> Option<Point> {
+        let stored = self.table.win(self.board.hash(), attacker);
+        if self.board.side() == attacker {
+            let by_fours = self.win_by_fours(stored.map_or(Goal::NO_DEADLINE, |(end, _)| end));
+            return by_fours.and_then(|(vcf, _)| vcf.line().next()).or_else(|| stored?.1);
+        }
+        let legal = self.board.legal_moves();
+        let threatens_five = self.board.counts(attacker).of(Threat::Five) > 0;
+        let block = || {
+            if threatens_five {
+                five_blocks(self.board)
+            } else {
+                Replies::complete(self.board).points
+            }
+            .first()
+        };
+        let in_vain = || legal.iter().max_by_key(|&point| self.board.threat(point, attacker));
+        let any = || block().or_else(in_vain).or(self.board.empty_points().first());
+        stored
+            .and_then(|(_, best)| best)
+            .or_else(|| (threatens_five || stored.is_some()).then(any)?)
+    }
+
+    fn pursue(&mut self, goal: Goal, nodes: u64) -> Answer {
+        self.node_limit = self.nodes.saturating_add(nodes);
+        self.spend(1);
+        match self.search(goal, Numbers::UNLIMITED) {
+            State::Won { end, .. } => {
+                let plies = end - self.board.ply() as u16;
+                Answer::Proved(if self.board.side() == goal.attacker {
+                    Proof::Win(plies)
+                } else {
+                    Proof::Loss(plies)
+                })
+            }
+            State::Failed => Answer::Exhausted,
+            State::Open(_) => Answer::Unfinished,
+        }
+    }
+
+    /// A quick win by fours for the side to move, and the ply at which it ends, if that is in time.
+    fn win_by_fours(&mut self, last_ply: u16) -> Option<(Vcf, u16)> {
+        let mut vcf = Vcf::new(VCF_NODES);
+        let plies = vcf.solve(self.board);
+        self.spend(vcf.nodes);
+        let end = self.board.ply() as u16 + plies?;
+        (end <= last_ply).then_some((vcf, end))
+    }
+
+    fn after<T>(&mut self, point: Point, search: impl FnOnce(&mut Self) -> T) -> T {
+        self.spend(1);
+        self.board.make(point);
+        let result = search(self);
+        self.board.unmake();
+        result
+    }
+
+    fn spend(&mut self, nodes: u32) {
+        self.nodes += u64::from(nodes);
+        self.meter.spend(nodes);
+    }
+
+    fn is_spent(&self) -> bool {
+        self.nodes >= self.node_limit || self.meter.is_spent()
+    }
+}

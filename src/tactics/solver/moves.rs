@@ -1,0 +1,158 @@
+//! The moves of each side. The attacker's may be any selection; the defender's must be complete.
+
+use super::table::{Numbers, State};
+use super::{Goal, Meter, MoveOrder, Reach, Solver};
+use crate::game::{Bitboard, Point, Threat};
+use crate::tactics::zone::Zone;
+use crate::tactics::{Pressure, Replies, Verdict, verdict};
+
+/// The most attacking moves that a node tries, besides its fours.
+const ATTACKS: usize = 24;
+/// The toll on a move that is out of line with the attacker's last one.
+const STRAY_TOLL: u32 = 2;
+/// The toll on every other move, where one is believed to win.
+const RIVAL_TOLL: u32 = 200;
+
+#[derive(Clone, Copy)]
+pub struct Child {
+    pub point: Point,
+    pub state: State,
+    /// Added to the proof number for as long as the move is open, so that an endless run of
+    /// forcing moves that lead nowhere does not look like progress.
+    pub toll: u32,
+    pub rating: i32,
+    pub is_four: bool,
+    pub is_untried: bool,
+}
+
+/// What the defender faces.
+pub enum Defence {
+    /// The attack is over.
+    Escapes,
+    /// Nothing that fours alone would carry out.
+    Unthreatened,
+    /// Every move outside `points` loses by the time that `end` stones are on the board.
+    /// The `likely` ones are tried first.
+    Among { points: Bitboard, likely: Bitboard, end: u16 },
+}
+
+/// The proof number and the toll of an untried attacking move.
+fn first_guess(threat: Threat) -> (u32, u32) {
+    match threat {
+        _ if threat >= Threat::FourThree || threat == Threat::DoubleThree => (1, 0),
+        _ if threat >= Threat::FourOpenTwo => (2, 1),
+        Threat::Four => (6, 4),
+        _ if threat >= Threat::OpenThreeOpenTwo => (3, 0),
+        _ if threat >= Threat::OpenThree => (7, 2),
+        _ if threat >= Threat::ThreeOpenTwo => (7, 0),
+        _ => (14, 1),
+    }
+}
+
+impl<O: MoveOrder, M: Meter> Solver<'_, O, M> {
+    pub(super) fn push_attacks(&mut self, goal: Goal) {
+        let (board, us) = (&*self.board, goal.attacker);
+        let least = match goal.reach {
+            Reach::Fours => Threat::Four,
+            // Below a three, a move can threaten only by preparing a four that is there already.
+            Reach::Threats if !board.counts(us).any_from(Threat::Four) => Threat::Three,
+            _ => Threat::OpenTwo,
+        };
+        let Replies { pressure, mut points } =
+            Replies::new(board, || board.threat_points(us, least));
+        if goal.reach == Reach::Fours {
+            points = points & board.threat_points(us, Threat::Four);
+        }
+
+        let is_open = |point: &Point| match pressure {
+            Pressure::None => {
+                board.empty_points().contains(*point) && !board.is_forbidden(*point, us)
+            }
+            _ => points.contains(*point),
+        };
+        let favourite = matches!(goal.reach, Reach::Quiet(_))
+            .then(|| self.order.likely_win(board))
+            .flatten()
+            .filter(is_open);
+        favourite.inspect(|&point| points.insert(point));
+
+        let (start, previous) = (self.children.len(), board.recent_move(1));
+        self.order.rate(board, &points, |point, rating| {
+            let threat = board.threat(point, us);
+            let follows_on = previous.is_none_or(|previous| previous.shares_five_with(point));
+            let (proof, toll) =
+                if pressure == Pressure::Four { (1, 0) } else { first_guess(threat) };
+            let toll = toll + if follows_on || pressure == Pressure::Four { 0 } else { STRAY_TOLL };
+            let (proof, toll, rating) = match favourite {
+                Some(favourite) if favourite == point => (1, 0, i32::MAX),
+                Some(_) => (proof, toll + RIVAL_TOLL, rating),
+                None => (proof, toll, rating),
+            };
+            let (state, is_four) =
+                (State::Open(Numbers { proof, disproof: 1 }), threat >= Threat::Four);
+            self.children.push(Child { point, state, toll, rating, is_four, is_untried: true });
+        });
+        let moves = &mut self.children[start..];
+        moves.sort_unstable_by_key(|child| (!child.is_four, -child.rating, child.point));
+        let fours = moves.iter().take_while(|child| child.is_four).count();
+        self.children.truncate(start + fours + ATTACKS);
+        self.recall(start, goal);
+    }
+
+    pub(super) fn push_defences(&mut self, goal: Goal, points: &Bitboard, likely: &Bitboard) {
+        let (board, start) = (&*self.board, self.children.len());
+        self.order.rate(board, points, |point, rating| {
+            let is_four = board.threat(point, board.side()) >= Threat::Four;
+            // A counter-four mostly just delays, and is quickly dealt with once the rest are.
+            let disproof = if is_four { 6 } else { 3 };
+            let state = State::Open(Numbers { proof: 2, disproof });
+            self.children.push(Child { point, state, toll: 0, rating, is_four, is_untried: true });
+        });
+        self.children[start..].sort_unstable_by_key(|child| {
+            (!likely.contains(child.point), child.is_four, -child.rating, child.point)
+        });
+        self.recall(start, goal);
+    }
+
+    /// Replaces the guesses about the children from `start` with what the table knows.
+    fn recall(&mut self, start: usize, goal: Goal) {
+        let children = &mut self.children[start..];
+        children
+            .iter()
+            .for_each(|child| self.table.prefetch(self.board.hash_after(child.point), goal));
+        for child in children {
+            if let Some(state) = self.table.get(self.board.hash_after(child.point), goal) {
+                (child.state, child.is_untried) = (state, false);
+            }
+        }
+    }
+
+    /// With the defender to move.
+    pub(super) fn defence(&mut self, goal: Goal) -> Defence {
+        if let Some(Verdict::Win(..) | Verdict::Draw) = verdict(self.board) {
+            return Defence::Escapes;
+        }
+        let Replies { pressure, points } = Replies::new(self.board, Bitboard::default);
+        let ply = self.board.ply() as u16;
+        if pressure != Pressure::None {
+            let end = ply + pressure.plies_to_loss();
+            return if end <= goal.last_ply {
+                Defence::Among { points, likely: points, end }
+            } else {
+                Defence::Escapes
+            };
+        }
+
+        self.board.pass();
+        let threat = self.win_by_fours(goal.last_ply.saturating_sub(1));
+        let zone = threat.map(|(vcf, end)| (Zone::of(self.board, vcf.line()), end + 1));
+        self.board.pass();
+        let Some((zone, end)) = zone else { return Defence::Unthreatened };
+        let legal = self.board.legal_moves();
+        Defence::Among {
+            points: if zone.is_complete { legal & zone.points } else { legal },
+            likely: zone.points,
+            end,
+        }
+    }
+}
