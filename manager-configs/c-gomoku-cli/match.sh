@@ -6,4 +6,4 @@ exec c-gomoku-cli -each tc=10/2 maxmemory=134217728 \
     -engine name=Mizi cmd="$1" option.search=hybrid \
     -engine name=Rival cmd="$2" \
     -rule 0 -boardsize 15 -games "${GAMES:-48}" -repeat -concurrency 2 \
-    -openings file="$(dirname "$0")/../mizi/openings.txt" type=pos -sgf games.sgf
+    -openings file="$(dirname "$0")/../mizi/openings/freestyle15.txt" type=pos -sgf games.sgf
