@@ -43,6 +43,9 @@ mod records;
 mod arena;
 
 #[cfg(feature = "cli")]
+mod learn;
+
+#[cfg(feature = "cli")]
 mod review;
 
 #[cfg(feature = "cli")]

@@ -11,6 +11,11 @@ fn converse(program: &Path, script: &[u8]) -> (Child, String) {
     let mut command = Command::new(program);
     command.current_dir(std::env::temp_dir()).stdin(Stdio::piped()).stdout(Stdio::piped());
     let mut brain = command.spawn().unwrap();
+    let said = ask(&mut brain, script);
+    (brain, said)
+}
+
+fn ask(brain: &mut Child, script: &[u8]) -> String {
     brain.stdin.as_mut().unwrap().write_all(script).unwrap();
     let mut said = String::new();
     for line in BufReader::new(brain.stdout.as_mut().unwrap()).lines().map(Result::unwrap) {
@@ -19,7 +24,7 @@ fn converse(program: &Path, script: &[u8]) -> (Child, String) {
             break;
         }
     }
-    (brain, said)
+    said
 }
 
 #[test]
@@ -50,8 +55,10 @@ fn it_reads_a_notepad_config_beside_itself_from_a_path_with_spaces() {
 fn a_huge_line_and_a_long_search_stay_under_the_smallest_memory_limit() {
     let mut script = vec![b'x'; 100 << 20];
     script.extend(b"\nSTART 20\nINFO max_memory 70000000\nINFO clock_by_position off\n");
-    script.extend(b"INFO max_node 3000000\nTURN 9,9\n");
+    script.extend(b"INFO max_node 3000\nTURN 9,9\n");
     let (mut brain, said) = converse(Path::new(BRAIN), &script);
+    // The net stays loaded, and the patterns fill the tables much sooner than it would.
+    ask(&mut brain, b"INFO net off\nINFO max_node 3000000\nBOARD\n9,9,2\nDONE\n");
     let status = std::fs::read_to_string(format!("/proc/{}/status", brain.id())).unwrap();
     assert!(brain.wait().unwrap().success());
     assert!(said.starts_with("UNKNOWN command xxx") && said.len() < 500, "{said}");

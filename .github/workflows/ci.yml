@@ -42,6 +42,7 @@ jobs:
       - uses: actions/checkout@v4
       - run: rustup update stable --no-self-update && rustup default stable
       - run: .ci/run
+      - run: scripts/package-windows
       - uses: actions/upload-artifact@v4
         with:
           name: windows

@@ -23,6 +23,7 @@ mod standings;
 pub use as_text::Scalar;
 pub use event::{Event, Layout};
 pub use folder::Folder;
+pub use ratings::{Elo, Pentanomial, difference};
 pub use runner::{Plan, check_commands, run};
 pub use schedule::Shard;
 pub use sprt::Sprt;

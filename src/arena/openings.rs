@@ -35,12 +35,10 @@ pub struct Generator {
 }
 
 impl Generator {
-    pub fn new(recipe: Recipe) -> Result<Self> {
-        let mut options = Options::default();
-        options.set("search", "alphabeta")?;
-        options.set("memory", "16")?;
+    /// `options` are for the engine that judges the balance.
+    pub fn new(recipe: Recipe, options: Options) -> Self {
         let rng = Xoshiro256PlusPlus::seed_from_u64(recipe.seed);
-        Ok(Self { recipe, engine: Engine::new(options), rng, seen: HashSet::new() })
+        Self { recipe, engine: Engine::new(options), rng, seen: HashSet::new() }
     }
 
     /// An even opening that is no rotation or reflection of an earlier one.

@@ -17,6 +17,12 @@ use crate::search::StopSignal;
 #[error("interrupted; {0}")]
 pub struct Interrupted(String);
 
+impl Interrupted {
+    pub fn check(stop: &StopSignal, advice: &str) -> Result<()> {
+        if stop.is_stopped() { Err(Self(advice.to_owned()).into()) } else { Ok(()) }
+    }
+}
+
 #[derive(clap::Args)]
 pub struct RunArgs {
     /// The folder for the games and the report. If it holds this event already, the event resumes.

@@ -6,6 +6,7 @@ mod bench;
 mod convert;
 mod diagram;
 mod event;
+mod learn;
 mod merge;
 mod openings;
 mod options;
@@ -13,8 +14,10 @@ mod play;
 mod play_match;
 mod position;
 mod review;
+mod selfplay;
 mod solve;
 mod tournament;
+mod train;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;
@@ -51,6 +54,9 @@ enum Command {
     Merge(merge::Args),
     Openings(openings::Args),
     Convert(convert::Args),
+    Selfplay(selfplay::Args),
+    Train(train::Args),
+    Learn(learn::Args),
     Bench(bench::Args),
     /// List the engine's options.
     Options,
@@ -86,6 +92,9 @@ fn run(command: Command) -> Result<()> {
         Command::Merge(args) => merge::run(&args),
         Command::Openings(args) => openings::run(&args),
         Command::Convert(args) => convert::run(&args),
+        Command::Selfplay(args) => selfplay::run(&args),
+        Command::Train(args) => train::run(&args),
+        Command::Learn(args) => learn::run(&args),
         Command::Bench(args) => bench::run(&args),
         Command::Options => options::run(),
     }

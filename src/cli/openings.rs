@@ -5,6 +5,7 @@ use anyhow::{Result, ensure};
 use super::args::OutputArgs;
 use super::event::progress_bar;
 use crate::arena::openings::{Generator, Recipe};
+use crate::engine::Options;
 use crate::game::{Size, Variant};
 use crate::records::{Format, Record};
 
@@ -56,14 +57,12 @@ pub fn run(args: &Args) -> Result<()> {
     );
     ensure!(args.format != Format::Psq || args.count == 1, "a psq file holds one game only");
     let margin = f32::from(args.margin) / 100.0;
-    let mut generator = Generator::new(Recipe {
-        variant: args.rule,
-        size,
-        stones,
-        margin,
-        nodes: args.nodes,
-        seed: args.seed,
-    })?;
+    let mut options = Options::default();
+    options.set("search", "alphabeta")?;
+    options.set("memory", "16")?;
+    let recipe =
+        Recipe { variant: args.rule, size, stones, margin, nodes: args.nodes, seed: args.seed };
+    let mut generator = Generator::new(recipe, options);
 
     let (bar, mut text) = (progress_bar(args.count)?, String::new());
     let made = (0..args.count).try_for_each(|_| {

@@ -70,7 +70,7 @@ fn handicap(level: u8) -> Result<(Options, Limits)> {
         options.set("search", "mcts")?;
         options.set("vcf_nodes", "0")?;
         options.set("solver", "off")?;
-        options.set("policy_temperature", ["4", "2.5", "1.5"][usize::from(level) - 1])?;
+        options.set("policy_temperature", ["9", "6", "3.5"][usize::from(level) - 1])?;
         options.set("root_noise", "1")?;
     }
     let nodes = 10 * 3_u64.pow(level.into());

@@ -27,7 +27,7 @@ const MAKE_ROUNDS: u32 = 4000;
 pub struct Bench(pub [(&'static str, &'static str, u64); 5]);
 
 impl Bench {
-    pub const DEFAULT_NODES: u64 = 500_000;
+    pub const DEFAULT_NODES: u64 = 100_000;
 }
 
 impl fmt::Display for Bench {

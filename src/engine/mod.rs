@@ -10,10 +10,10 @@ pub use options::{OPTIONS, OptionError, Options};
 pub use report::Report;
 
 use crate::book;
-use crate::eval::PatternEvaluator;
+use crate::eval::Knowledge;
 use crate::game::{Bitboard, Board, Outcome, Position};
 use crate::search::{
-    Budget, Limits, Mode, Searcher, Settings, Solving, Source, StopSignal, Variation,
+    Budget, Candidate, Limits, Mode, Searcher, Settings, Solving, Source, StopSignal, Variation,
 };
 
 const MEGABYTE: u64 = 1 << 20;
@@ -35,11 +35,13 @@ pub struct Engine {
     options: Options,
     memory_limit: Option<u64>,
     /// Built by the first search, and again whenever its shape changes.
-    searcher: Option<(Shape, Searcher<PatternEvaluator>)>,
+    searcher: Option<(Shape, Searcher)>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(PartialEq)]
 struct Shape {
+    knowledge: Knowledge,
+    allows_avx2: bool,
     mode: Mode,
     bytes: usize,
 }
@@ -123,8 +125,13 @@ impl Engine {
             .turn_time
             .map_or(usize::MAX, |time| (time.as_secs_f64() * SOLVER_BYTES_PER_SECOND) as usize);
         let bytes = self.table_bytes().min(fillable.max(MEGABYTE as usize));
-        Ok(Solving::new(&mut board, PatternEvaluator::default(), &settings, &mut budget, bytes)
+        Ok(Solving::new(&mut board, self.options.evaluator(), &settings, &mut budget, bytes)
             .solve())
+    }
+
+    /// The moves that MCTS visited in the latest search, if it decided that one.
+    pub(crate) fn candidates(&self) -> Vec<Candidate> {
+        self.searcher.as_ref().map(|(_, searcher)| searcher.candidates()).unwrap_or_default()
     }
 
     /// Searches for the best move, then the best of the rest, and so on, in rounds that grow.
@@ -169,12 +176,19 @@ impl Engine {
         budget: &mut Budget,
         observe: &mut dyn FnMut(&Variation, &Budget),
     ) -> Variation {
-        let shape = Shape { mode: self.options.search.mode, bytes: self.table_bytes() };
+        let Options { knowledge, allows_avx2, .. } = &self.options;
+        let shape = Shape {
+            knowledge: knowledge.clone(),
+            allows_avx2: *allows_avx2,
+            mode: self.options.search.mode,
+            bytes: self.table_bytes(),
+        };
         // Free the old tables first: both together could break the memory limit.
         self.searcher.take_if(|(built, _)| *built != shape);
         let (_, searcher) = self.searcher.get_or_insert_with(|| {
             log::debug!("allocating {} MB of tables", shape.bytes as u64 / MEGABYTE);
-            (shape, Searcher::new(PatternEvaluator::default(), shape.mode, shape.bytes))
+            let searcher = Searcher::new(self.options.evaluator(), shape.mode, shape.bytes);
+            (shape, searcher)
         });
         searcher.choose(board, allowed, &self.options.search, budget, observe)
     }

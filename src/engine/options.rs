@@ -2,14 +2,20 @@
 //! the manual all read this table.
 
 use std::fmt;
+use std::path::Path;
 use std::str::FromStr;
+use std::sync::Arc;
 
+use crate::eval::net::Net;
+use crate::eval::{Evaluator, Knowledge};
 use crate::search::{Mode, Selection, Settings, Simulation};
 
 /// The engine's options. `mizi options` lists their names and values.
 #[derive(Clone, Debug)]
 pub struct Options {
     pub(crate) search: Settings,
+    pub(crate) knowledge: Knowledge,
+    pub(crate) allows_avx2: bool,
     pub(crate) is_outer_open: bool,
     pub(crate) memory_mb: u64,
     /// Where the brain sends its log: `off`, `debug` or a path.
@@ -31,6 +37,9 @@ pub enum OptionError {
         /// The values that it takes.
         expected: String,
     },
+    /// The option names a file that cannot be used, for this reason.
+    #[error("{0}")]
+    File(String),
 }
 
 impl Options {
@@ -38,6 +47,12 @@ impl Options {
     pub fn set(&mut self, name: &str, value: &str) -> Result<(), OptionError> {
         let spec = OPTIONS.iter().find(|spec| spec.name.eq_ignore_ascii_case(name));
         let spec = spec.ok_or_else(|| OptionError::Unknown(name.chars().take(40).collect()))?;
+        if let Field::File(_, load) = spec.field
+            && !value.trim().is_empty()
+        {
+            return load(self, value.trim())
+                .map_err(|error| OptionError::File(format!("{error:#}")));
+        }
         spec.field.set(self, value.trim()).ok_or_else(|| OptionError::Invalid {
             name: spec.name,
             expected: spec.field.to_string(),
@@ -50,12 +65,36 @@ impl Options {
         let (name, value) = text.split_once(is_separator).unwrap_or((text, ""));
         self.set(name, value.trim_start_matches(is_separator).trim_matches('"'))
     }
+
+    pub(crate) fn evaluator(&self) -> Evaluator {
+        Evaluator::new(&self.knowledge, self.allows_avx2)
+    }
+
+    fn set_net(&mut self, text: &str) -> anyhow::Result<()> {
+        self.knowledge = match text.to_ascii_lowercase().as_str() {
+            "shipped" => Knowledge::ShippedNet,
+            "off" => Knowledge::Patterns,
+            _ => {
+                // A manager may start the brain in any folder, so look beside the program too.
+                let beside = std::env::current_exe().unwrap_or_default().with_file_name(text);
+                let is_beside = !Path::new(text).exists() && beside.exists();
+                Knowledge::Net(Arc::new(Net::read(if is_beside {
+                    &beside
+                } else {
+                    Path::new(text)
+                })?))
+            }
+        };
+        Ok(())
+    }
 }
 
 impl Default for Options {
     fn default() -> Self {
         let mut options = Self {
             search: Settings::default(),
+            knowledge: Knowledge::default(),
+            allows_avx2: false,
             is_outer_open: false,
             memory_mb: 0,
             log: String::new(),
@@ -81,6 +120,7 @@ pub enum Field {
     Real(f32, f32, fn(&mut Options, f32)),
     Choice(&'static [&'static str], fn(&mut Options, usize)),
     Text(&'static str, fn(&mut Options, &str)),
+    File(&'static str, fn(&mut Options, &str) -> anyhow::Result<()>),
 }
 
 impl Field {
@@ -98,6 +138,7 @@ impl Field {
             Self::Real(low, high, set) => set(options, within(text, low, high)?),
             Self::Choice(words, set) => set(options, position(words)?),
             Self::Text(_, set) => set(options, Some(text).filter(|text| !text.is_empty())?),
+            Self::File(..) => return None,
         }
         Some(())
     }
@@ -111,7 +152,7 @@ impl fmt::Display for Field {
             Self::Integer(low, high, _) => write!(f, "{low} to {high}"),
             Self::Real(low, high, _) => write!(f, "{low:.1} to {high:.1}"),
             Self::Choice(words, _) => f.write_str(&words.join(", ")),
-            Self::Text(description, _) => f.write_str(description),
+            Self::Text(description, _) | Self::File(description, _) => f.write_str(description),
         }
     }
 }
@@ -124,6 +165,18 @@ pub static OPTIONS: &[Spec] = &[
             o.search.mode = [Mode::Hybrid, Mode::Mcts, Mode::AlphaBeta][i];
         }),
         help: "MCTS that hands tactical positions to alpha-beta, or either half alone.",
+    },
+    Spec {
+        name: "net",
+        default: "shipped",
+        field: Field::File("shipped, off, or a file", Options::set_net),
+        help: "The net that judges positions and moves. With off, hand-scored patterns do.",
+    },
+    Spec {
+        name: "avx2",
+        default: "on",
+        field: Field::Switch(|o, on| o.allows_avx2 = on),
+        help: "Run the net on AVX2 where the processor has it. The moves are the same without.",
     },
     Spec {
         name: "opening",
@@ -193,15 +246,21 @@ pub static OPTIONS: &[Spec] = &[
     },
     Spec {
         name: "depth_discount",
-        default: "0.99",
+        default: "0.995",
         field: Field::Real(0.5, 1.0, |o, x| o.search.depth_discount = x),
         help: "What each ply multiplies a reward by.",
     },
     Spec {
         name: "minimax_weight",
-        default: "0.45",
+        default: "0.3",
         field: Field::Real(0.0, 1.0, |o, x| o.search.minimax_weight = x),
         help: "The best child's share of a node's value.",
+    },
+    Spec {
+        name: "doubt",
+        default: "0.0",
+        field: Field::Real(0.0, 1.0, |o, x| o.search.doubt = x),
+        help: "How far the refutation of a node's likeliest moves counts against the rest.",
     },
     Spec {
         name: "selection",
@@ -221,19 +280,19 @@ pub static OPTIONS: &[Spec] = &[
     },
     Spec {
         name: "exploration",
-        default: "1.2",
+        default: "0.7",
         field: Field::Real(0.0, 10.0, |o, x| o.search.exploration = x),
         help: "How readily MCTS leaves the best move for others.",
     },
     Spec {
         name: "first_play_reduction",
-        default: "0.35",
+        default: "0.08",
         field: Field::Real(0.0, 2.0, |o, x| o.search.first_play_reduction = x),
         help: "How far below its parent an untried move is assumed to be.",
     },
     Spec {
         name: "policy_temperature",
-        default: "0.65",
+        default: "1.5",
         field: Field::Real(0.1, 10.0, |o, x| o.search.policy_temperature = x),
         help: "Higher values flatten the priors.",
     },
@@ -257,13 +316,13 @@ pub static OPTIONS: &[Spec] = &[
     },
     Spec {
         name: "solver_visits",
-        default: "16",
+        default: "48",
         field: Field::Integer(2, 1 << 20, |o, visits| o.search.solver_visits = visits as u32),
         help: "The solver examines a node at this many visits, and at each fourfold increase.",
     },
     Spec {
         name: "solver_nodes",
-        default: "2",
+        default: "4",
         field: Field::Integer(1, 1000, |o, nodes| o.search.solver_nodes = nodes),
         help: "The nodes that it then gets for each visit.",
     },

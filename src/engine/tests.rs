@@ -11,9 +11,10 @@ use crate::tactics::Proof;
 
 const MODES: [&str; 3] = ["search=hybrid", "search=mcts", "search=alphabeta"];
 
+/// On the patterns unless told otherwise, since debug checks slow the net tenfold.
 fn engine(assignments: &[&str]) -> Engine {
     let mut options = Options::default();
-    ["memory=2", "solver=on"]
+    ["memory=2", "net=off", "solver=on"]
         .iter()
         .chain(assignments)
         .for_each(|text| options.assign(text).unwrap());
@@ -104,7 +105,7 @@ fn any_position_gets_a_legal_move_and_a_playable_line_under_any_options() {
     let switches = [
         "union_jack=off", "depth_weighting=off", "proof_backup=off", "minimax_backup=off",
         "clock_by_position=off", "selection=ucb1", "simulation=playout", "vcf_nodes=0",
-        "pruning=off", "solver=off", "solver_visits=2",
+        "pruning=off", "solver=off", "solver_visits=2", "net=shipped",
         "root_noise=1", "exploration=0", "policy_temperature=0.1",
     ];
     for seed in 0..900 {
@@ -135,10 +136,12 @@ fn any_position_gets_a_legal_move_and_a_playable_line_under_any_options() {
 fn a_seed_and_a_node_limit_fix_the_whole_game() {
     for mode in MODES {
         let play = |seed| {
-            let (mut engine, mut game) =
-                (engine(&[mode, seed]), random_game(Rule::Renju, Size::default(), 4, 1));
+            let (mut engine, mut game) = (
+                engine(&[mode, seed, "net=shipped"]),
+                random_game(Rule::Renju, Size::default(), 4, 1),
+            );
             while game.moves().len() < 24
-                && let Ok(report) = engine.search(&game, &nodes(8000))
+                && let Ok(report) = engine.search(&game, &nodes(2000))
             {
                 game.play(report.best_move()).unwrap();
             }

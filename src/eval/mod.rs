@@ -1,33 +1,84 @@
 //! What a position is worth, and which moves look good, without searching.
 
 mod moves;
+pub mod net;
 mod patterns;
 mod score;
+
+use std::sync::Arc;
 
 pub use moves::{Logit, MoveList, RatedMove};
 pub use patterns::PatternEvaluator;
 pub use score::Score;
 
-use crate::game::{Bitboard, Board, Point};
-use crate::tactics::MoveOrder;
+use self::net::{Net, NetEvaluator};
+use crate::game::{Bitboard, Board};
+
+/// Where an evaluator's knowledge comes from.
+#[derive(Clone, Debug, Default)]
+pub enum Knowledge {
+    #[default]
+    ShippedNet,
+    Net(Arc<Net>),
+    Patterns,
+}
+
+impl Knowledge {
+    pub fn net(&self) -> Option<Arc<Net>> {
+        match self {
+            Self::ShippedNet => Some(Net::shipped()),
+            Self::Net(net) => Some(net.clone()),
+            Self::Patterns => None,
+        }
+    }
+}
+
+impl PartialEq for Knowledge {
+    fn eq(&self, other: &Self) -> bool {
+        self.net().as_ref().map(Arc::as_ptr) == other.net().as_ref().map(Arc::as_ptr)
+    }
+}
 
 /// The seam between search and knowledge.
 ///
-/// There are no make and unmake hooks. An evaluator with incremental state catches up with the
-/// board when it is asked, so that the many moves of a threat search cost it nothing.
-pub trait Evaluator {
-    /// The worth of a position to the side to move.
-    fn value(&mut self, board: &Board) -> Score;
-
-    /// Fills `moves` with the members of `points`, each rated for the side to move.
-    fn policy(&mut self, board: &Board, points: &Bitboard, moves: &mut MoveList);
+/// There are no make and unmake hooks. The net catches up with the board when it is asked, so
+/// that the many moves of a threat search cost it nothing.
+pub enum Evaluator {
+    Patterns(PatternEvaluator),
+    Net(NetEvaluator),
 }
 
-impl<E: Evaluator> MoveOrder for E {
-    #[inline(never)]
-    fn rate(&mut self, board: &Board, points: &Bitboard, mut rated: impl FnMut(Point, i32)) {
-        let mut moves = MoveList::default();
-        self.policy(board, points, &mut moves);
-        moves.iter().for_each(|each| rated(each.point(), each.logit().into()));
+impl Evaluator {
+    pub fn new(knowledge: &Knowledge, allows_avx2: bool) -> Self {
+        match knowledge.net() {
+            Some(net) => Self::Net(NetEvaluator::new(net, allows_avx2)),
+            None => Self::Patterns(PatternEvaluator::default()),
+        }
+    }
+
+    /// The worth of a position to the side to move.
+    #[inline]
+    pub fn value(&mut self, board: &Board) -> Score {
+        match self {
+            Self::Patterns(patterns) => patterns.value(board),
+            Self::Net(net) => net.value(board),
+        }
+    }
+
+    /// Fills `moves` with the members of `points`, each rated for the side to move.
+    #[inline]
+    pub fn policy(&mut self, board: &Board, points: &Bitboard, moves: &mut MoveList) {
+        match self {
+            Self::Patterns(patterns) => patterns.policy(board, points, moves),
+            Self::Net(net) => net.policy(board, points, moves),
+        }
+    }
+
+    /// What the temperature of the priors is multiplied by, so that one setting suits both.
+    pub fn temperature(&self) -> f32 {
+        match self {
+            Self::Patterns(_) => PatternEvaluator::TEMPERATURE,
+            Self::Net(_) => 1.0,
+        }
     }
 }

@@ -2,8 +2,9 @@
 
 use std::sync::LazyLock;
 
-use super::{Evaluator, Logit, MoveList, RatedMove, Score};
-use crate::game::{Bitboard, Board, Color, Pattern, Star, Threat};
+use super::{Logit, MoveList, RatedMove, Score};
+use crate::game::{Bitboard, Board, Color, Pattern, Point, Star, Threat};
+use crate::tactics::MoveOrder;
 
 /// What having the move is worth.
 const TEMPO: i32 = 40;
@@ -91,9 +92,11 @@ impl Default for PatternEvaluator {
     }
 }
 
-impl Evaluator for PatternEvaluator {
+impl PatternEvaluator {
+    pub const TEMPERATURE: f32 = 0.43;
+
     #[inline]
-    fn value(&mut self, board: &Board) -> Score {
+    pub fn value(&self, board: &Board) -> Score {
         let worth = |color: Color, weights: &[i16; Threat::COUNT]| {
             let counts = board.counts(color);
             let mut worth = counts.weigh(weights);
@@ -109,12 +112,21 @@ impl Evaluator for PatternEvaluator {
     }
 
     #[inline]
-    fn policy(&mut self, board: &Board, points: &Bitboard, moves: &mut MoveList) {
-        let us = board.side();
-        moves.fill(points.iter().map(|point| {
-            let (making, _) = self.ratings[board.star(point, us).index()];
-            let (_, denying) = self.ratings[board.star(point, !us).index()];
-            RatedMove::new(point, making + denying)
-        }));
+    pub fn policy(&self, board: &Board, points: &Bitboard, moves: &mut MoveList) {
+        moves.fill(points.iter().map(|point| RatedMove::new(point, self.logit(board, point))));
+    }
+
+    #[inline]
+    fn logit(&self, board: &Board, point: Point) -> Logit {
+        let (making, _) = self.ratings[board.star(point, board.side()).index()];
+        let (_, denying) = self.ratings[board.star(point, !board.side()).index()];
+        making + denying
+    }
+}
+
+/// The solver orders its moves by patterns even beside a net, which costs more than a solver node.
+impl MoveOrder for PatternEvaluator {
+    fn rate(&self, board: &Board, points: &Bitboard, mut rated: impl FnMut(Point, i32)) {
+        points.iter().for_each(|point| rated(point, self.logit(board, point).into()));
     }
 }

@@ -34,6 +34,10 @@ impl Score {
         Self(points.clamp(-Self::MAX_ESTIMATE, Self::MAX_ESTIMATE))
     }
 
+    pub fn from_log_odds(log_odds: f32) -> Self {
+        Self::estimate((log_odds * Self::PER_LOGIT) as i32)
+    }
+
     pub fn proved(proof: Proof, board: &Board) -> Self {
         let end = |plies: u16| board.ply() as i32 + i32::from(plies);
         match proof {

@@ -6,18 +6,18 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 /// Writes beside `path`, flushes to the disk, and only then takes its place.
-pub fn write_atomically(path: &Path, contents: &str) -> Result<()> {
+pub fn write_atomically(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     let write = || -> std::io::Result<()> {
         // Renaming would replace a link, or a device such as /dev/stdout, instead of writing to it.
         if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
-            return std::fs::write(path, contents);
+            return std::fs::write(path, contents.as_ref());
         }
         let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
         // Made by hand so that it gets ordinary permissions, not a temporary file's private ones.
         let mut file = tempfile::Builder::new()
             .make_in(folder.unwrap_or(Path::new(".")), |name| std::fs::File::create_new(name))?;
-        file.write_all(contents.as_bytes())?;
+        file.write_all(contents.as_ref())?;
         file.as_file().sync_all()?;
         file.persist(path).map(drop).map_err(|failure| failure.error)
     };

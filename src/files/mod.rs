@@ -2,8 +2,10 @@
 
 #[cfg(feature = "cli")]
 mod atomic;
+mod bytes;
 mod text;
 
 #[cfg(feature = "cli")]
 pub use atomic::write_atomically;
+pub use bytes::{checksum, read_bytes};
 pub use text::read_text;

@@ -1,10 +1,10 @@
 //! Reading text in whatever encoding an editor chose.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
+
+use super::read_bytes;
 
 /// Far above any real record, opening list or configuration.
 const MAX_TEXT_BYTES: u64 = 16 << 20;
@@ -12,13 +12,7 @@ const MAX_TEXT_BYTES: u64 = 16 << 20;
 /// Reads UTF-8 or UTF-16, with or without a byte order mark, and turns every line end into `\n`.
 /// Bytes in other encodings become U+FFFD, since in our formats only names and comments have any.
 pub fn read_text(path: &Path) -> Result<String> {
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(MAX_TEXT_BYTES + 1).read_to_end(&mut bytes))
-        .with_context(|| format!("cannot read {}", path.display()))?;
-    let limit = MAX_TEXT_BYTES >> 20;
-    ensure!(bytes.len() as u64 <= MAX_TEXT_BYTES, "{} is over {limit} MB", path.display());
-    Ok(decode(&bytes))
+    Ok(decode(&read_bytes(path, MAX_TEXT_BYTES)?))
 }
 
 fn decode(bytes: &[u8]) -> String {

@@ -1,6 +1,6 @@
 //! Sets of points, one word a row.
 
-use std::ops::{BitAnd, BitOr, Sub};
+use std::ops::{BitAnd, BitOr, BitXor, Sub};
 
 use super::{Point, Size};
 
@@ -14,7 +14,7 @@ pub struct Bitboard([u32; ROWS]);
 impl Bitboard {
     pub const EMPTY: Self = Self([0; ROWS]);
     /// The furthest that [`Bitboard::union_jack`] reaches.
-    pub const MAX_REACH: usize = 4;
+    pub const MAX_REACH: usize = 5;
 
     pub fn single(point: Point) -> Self {
         let mut set = Self::EMPTY;
@@ -62,6 +62,7 @@ impl Bitboard {
 
     /// The points on the eight rays from each member, up to `reach` steps away. Some may lie
     /// off the board, so intersect the result with the empty points.
+    #[inline(always)]
     pub fn union_jack(&self, reach: usize) -> Self {
         const PAD: usize = Bitboard::MAX_REACH;
         let mut padded = [0; ROWS + 2 * PAD];
@@ -77,8 +78,10 @@ impl Bitboard {
         rays
     }
 
-    fn zip(self, other: Self, combine: impl Fn(u32, u32) -> u32) -> Self {
-        Self(std::array::from_fn(|y| combine(self.0[y], other.0[y])))
+    #[inline(always)]
+    fn zip(mut self, other: Self, combine: impl Fn(u32, u32) -> u32) -> Self {
+        (0..ROWS).for_each(|y| self.0[y] = combine(self.0[y], other.0[y]));
+        self
     }
 }
 
@@ -95,6 +98,14 @@ impl BitOr for Bitboard {
 
     fn bitor(self, other: Self) -> Self {
         self.zip(other, |a, b| a | b)
+    }
+}
+
+impl BitXor for Bitboard {
+    type Output = Self;
+
+    fn bitxor(self, other: Self) -> Self {
+        self.zip(other, |a, b| a ^ b)
     }
 }
 

@@ -4,7 +4,7 @@ use std::mem;
 
 use wide::i8x16;
 
-use super::line::{Lines, SIGHT};
+use super::line::{Line, Lines, SIGHT};
 use super::tables::Tables;
 use super::threat::CountChange;
 use super::{Bitboard, Color, Direction, Point, Rule, Size, Star, Threat, ThreatCounts, zobrist};
@@ -138,6 +138,16 @@ impl Board {
     /// The stone placed `plies_ago` before the latest one.
     pub fn recent_move(&self, plies_ago: usize) -> Option<Point> {
         Some(self.history[self.ply.checked_sub(plies_ago + 1)?].played.point)
+    }
+
+    #[inline]
+    pub fn line(&self, point: Point, direction: Direction) -> Line {
+        self.lines.through(point, direction)
+    }
+
+    /// How far away a stone can change a threat.
+    pub fn reach(&self) -> usize {
+        self.tables.reach
     }
 
     /// What `color` would make on each line by playing the empty `point`.

@@ -74,6 +74,12 @@ impl Line {
         (window & 0x3FF, window >> 12 & 0x3FF)
     }
 
+    /// The cell at `offset` and the four on either side of it, two bits each.
+    #[inline]
+    pub const fn nine(self, offset: i32) -> usize {
+        (self.cells >> (2 * (self.along + offset + 1))) as usize & 0x3_FFFF
+    }
+
     /// This line with a stone on the empty cell at `offset`.
     #[inline]
     pub const fn with_stone(self, offset: i32, color: Color) -> Self {
@@ -84,17 +90,28 @@ impl Line {
     /// The offsets of the empty cells within `reach` steps, other than the point itself.
     #[inline]
     pub fn gaps(self, reach: usize) -> impl Iterator<Item = i32> {
-        const LOW_BITS: u32 = 0b01_01_01_01_01_00_01_01_01_01_01;
-        let margin = 2 * (SIGHT - reach);
         let window = (self.cells >> (2 * self.along)) as u32;
-        let span = (1 << (4 * reach + 2)) - 1;
-        let mut gaps = window & window >> 1 & LOW_BITS & span << margin;
-        std::iter::from_fn(move || {
-            (gaps != 0).then(|| {
-                let offset = (gaps.trailing_zeros() / 2) as i32 - SIGHT as i32;
-                gaps &= gaps - 1;
-                offset
-            })
-        })
+        offsets(window & window >> 1 & !(1 << (2 * SIGHT)), reach)
     }
+
+    /// The offsets of the cells within `reach` steps that are not walls.
+    #[inline]
+    pub fn on_board(self, reach: usize) -> impl Iterator<Item = i32> {
+        let window = (self.cells >> (2 * self.along)) as u32;
+        offsets(window | window >> 1, reach)
+    }
+}
+
+/// The cells of `window`, within `reach` of its middle, that have their low bit set.
+#[inline]
+fn offsets(window: u32, reach: usize) -> impl Iterator<Item = i32> {
+    let span = (1 << (4 * reach + 2)) - 1;
+    let mut cells = window & 0x5555_5555 & span << (2 * (SIGHT - reach));
+    std::iter::from_fn(move || {
+        (cells != 0).then(|| {
+            let offset = (cells.trailing_zeros() / 2) as i32 - SIGHT as i32;
+            cells &= cells - 1;
+            offset
+        })
+    })
 }

@@ -27,6 +27,7 @@ mod zobrist;
 pub use bitboard::Bitboard;
 pub use board::Board;
 pub use color::Color;
+pub use line::cell;
 pub use notation::{NotationError, format_moves, parse_moves};
 pub use pattern::{Pattern, Star};
 pub use point::{Direction, Point};

@@ -104,6 +104,8 @@ impl Parser {
             },
             "YXSHOWFORBID" => Command::ShowForbidden,
             "YXHASHCLEAR" => Command::ClearHash,
+            // These come after every move, and an empty database has nothing to say.
+            "YXQUERYDATABASEALL" | "YXQUERYDATABASEALLT" => return Line::Opens(State::Skipping),
             "SWAP2BOARD" => return Line::Unsupported(excerpt(word)),
             other if other.starts_with("YX") => return Line::Unsupported(excerpt(word)),
             _ => return Line::Other(excerpt(word)),

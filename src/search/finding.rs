@@ -67,3 +67,12 @@ impl Variation {
         Self { depth: line.len() as u32, line, win_rate, proof: Some(proof), source: Source::Proof }
     }
 }
+
+/// A move that MCTS visited from the root.
+#[derive(Clone, Copy, Debug)]
+pub struct Candidate {
+    pub point: Point,
+    pub visits: u32,
+    /// From 0 to 1, for the side that makes the move. Exactly 0 if it is refuted.
+    pub win_rate: f32,
+}

@@ -6,7 +6,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use super::alphabeta::{AlphaBeta, History, Table};
 use super::mcts::{Mcts, Tree};
 use super::root_proofs::RootProofs;
-use super::{Budget, Mode, Settings, Source, Variation};
+use super::{Budget, Candidate, Mode, Settings, Source, Variation};
 use crate::eval::{Evaluator, MoveList};
 use crate::game::{Bitboard, Board, Point, Threat};
 use crate::tactics::{Pressure, Proof, Replies, SolverTable, Vcf};
@@ -20,8 +20,8 @@ const FORCED_MOVE_NODES: u64 = 500;
 pub type Observer<'a> = &'a mut dyn FnMut(&Variation, &Budget);
 
 /// Both halves of the search, and all that they remember from move to move.
-pub struct Searcher<E> {
-    evaluator: E,
+pub struct Searcher {
+    evaluator: Evaluator,
     tree: Tree,
     table: Table,
     proofs: SolverTable,
@@ -30,9 +30,9 @@ pub struct Searcher<E> {
     was_winning: bool,
 }
 
-impl<E: Evaluator> Searcher<E> {
+impl Searcher {
     /// Shares `bytes` among the tree and the two tables, as `mode` needs them.
-    pub fn new(evaluator: E, mode: Mode, bytes: usize) -> Self {
+    pub fn new(evaluator: Evaluator, mode: Mode, bytes: usize) -> Self {
         let (proof_bytes, bytes) = (bytes / 8, bytes - bytes / 8);
         let table_bytes = match mode {
             Mode::Hybrid => bytes / 4,
@@ -65,17 +65,22 @@ impl<E: Evaluator> Searcher<E> {
         self.was_winning = variation.proof.is_some_and(Proof::is_win);
         variation
     }
+
+    /// The moves that MCTS has visited from the root of the latest search.
+    pub fn candidates(&self) -> Vec<Candidate> {
+        self.tree.candidates()
+    }
 }
 
-struct Root<'a, E> {
-    searcher: &'a mut Searcher<E>,
+struct Root<'a> {
+    searcher: &'a mut Searcher,
     board: &'a mut Board,
     settings: &'a Settings,
     budget: &'a mut Budget,
     observe: Observer<'a>,
 }
 
-impl<E: Evaluator> Root<'_, E> {
+impl Root<'_> {
     fn decide(&mut self, allowed: &Bitboard) -> Variation {
         if let Some(win) = self.quick_win(allowed) {
             return self
@@ -100,14 +105,9 @@ impl<E: Evaluator> Root<'_, E> {
         }
     }
 
-    fn proofs(&mut self) -> Option<RootProofs<'_, E>> {
-        let Searcher { evaluator, proofs: table, .. } = self.searcher;
-        self.settings.solver.then_some(RootProofs {
-            board: self.board,
-            evaluator,
-            table,
-            budget: self.budget,
-        })
+    fn proofs(&mut self) -> Option<RootProofs<'_>> {
+        let (board, table, budget) = (&mut *self.board, &self.searcher.proofs, &mut *self.budget);
+        self.settings.solver.then_some(RootProofs { board, table, budget })
     }
 
     fn search_replies(&mut self, all: &Bitboard, pressure: Pressure) -> Variation {

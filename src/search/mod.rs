@@ -12,7 +12,7 @@ mod settings;
 mod solving;
 
 pub use budget::{Budget, StopSignal};
-pub use finding::{Source, Variation};
+pub use finding::{Candidate, Source, Variation};
 pub use handover::Searcher;
 pub use limits::{Clock, Limits};
 pub use settings::{Mode, Selection, Settings, Simulation};

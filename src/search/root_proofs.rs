@@ -1,27 +1,26 @@
 //! The solver's work at the root: finding a win, making it short, and making a loss long.
 
 use super::{Budget, Variation};
-use crate::eval::Evaluator;
+use crate::eval::PatternEvaluator;
 use crate::game::{Bitboard, Board, Point};
 use crate::tactics::{Proof, Reach, Solver, SolverTable};
 
 /// The fractions of a move's nodes for a win by fours, a win by threats, and shortening one.
-const FOURS_DIVISOR: u64 = 50;
-const THREATS_DIVISOR: u64 = 12;
+const FOURS_DIVISOR: u64 = 150;
+const THREATS_DIVISOR: u64 = 50;
 const SHORTENING_DIVISOR: u64 = 6;
 /// A decided game is not worth keeping the opponent waiting for.
 const MOST_FOR_A_DECIDED_GAME: u64 = 300_000;
 
-pub struct RootProofs<'a, E> {
+pub struct RootProofs<'a> {
     pub board: &'a mut Board,
-    pub evaluator: &'a mut E,
     pub table: &'a SolverTable,
     pub budget: &'a mut Budget,
 }
 
-impl<E: Evaluator> RootProofs<'_, E> {
-    fn solver(&mut self) -> Solver<'_, E, Budget> {
-        Solver::new(self.board, self.table, self.evaluator, self.budget)
+impl RootProofs<'_> {
+    fn solver(&mut self) -> Solver<'_, PatternEvaluator, Budget> {
+        Solver::new(self.board, self.table, PatternEvaluator::default(), self.budget)
     }
 
     /// A win that starts with one of `allowed`. One proved on an earlier move is in the table,
@@ -69,7 +68,7 @@ impl<E: Evaluator> RootProofs<'_, E> {
             if std::mem::replace(is_tight, true) {
                 break (*plies, *point);
             }
-            let shorten = |solver: &mut Solver<'_, E, Budget>, nodes| {
+            let shorten = |solver: &mut Solver<'_, PatternEvaluator, Budget>, nodes| {
                 solver.shorten(Proof::Win(*plies), Reach::Threats, nodes / 2)
             };
             *plies = self.after(*point, end, shorten).plies();
@@ -84,7 +83,7 @@ impl<E: Evaluator> RootProofs<'_, E> {
         &mut self,
         point: Point,
         end: u64,
-        work: impl FnOnce(&mut Solver<'_, E, Budget>, u64) -> T,
+        work: impl FnOnce(&mut Solver<'_, PatternEvaluator, Budget>, u64) -> T,
     ) -> T {
         let nodes = end.saturating_sub(self.budget.nodes());
         self.board.make(point);

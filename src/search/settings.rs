@@ -41,6 +41,7 @@ pub struct Settings {
 
     pub mask_reach: usize,
     pub depth_discount: f32,
+    pub doubt: f32,
     pub minimax_weight: f32,
     pub selection: Selection,
     pub simulation: Simulation,
@@ -48,6 +49,8 @@ pub struct Settings {
     pub first_play_reduction: f32,
     pub policy_temperature: f32,
     pub root_noise: f32,
+    /// For self-play: how many of the root's moves get a visit whatever their priors.
+    pub root_breadth: usize,
     pub vcf_nodes: u32,
     pub solver: bool,
     pub solver_visits: u32,

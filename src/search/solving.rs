@@ -5,7 +5,7 @@
 
 use super::alphabeta::{AlphaBeta, History, Table};
 use super::{Budget, Settings, Variation};
-use crate::eval::Evaluator;
+use crate::eval::{Evaluator, PatternEvaluator};
 use crate::game::{Bitboard, Board, Color, Point};
 use crate::tactics::{Answer, MoveOrder, Proof, Reach, Replies, Solver, SolverTable};
 
@@ -16,11 +16,11 @@ const LEAST_SHORTENING: u64 = 100_000;
 /// The most quiet moves in any line of a win that alpha-beta has seen.
 const SCOUTED: Reach = Reach::Quiet(6);
 
-/// The evaluator's order, and ahead of it the moves that alpha-beta believes to win.
-struct Scouted<'a, E>(&'a mut E, &'a Table);
+/// The patterns' order, and ahead of it the moves that alpha-beta believes to win.
+struct Scouted<'a>(PatternEvaluator, &'a Table);
 
-impl<E: Evaluator> MoveOrder for Scouted<'_, E> {
-    fn rate(&mut self, board: &Board, points: &Bitboard, rated: impl FnMut(Point, i32)) {
+impl MoveOrder for Scouted<'_> {
+    fn rate(&self, board: &Board, points: &Bitboard, rated: impl FnMut(Point, i32)) {
         self.0.rate(board, points, rated);
     }
 
@@ -29,9 +29,9 @@ impl<E: Evaluator> MoveOrder for Scouted<'_, E> {
     }
 }
 
-pub struct Solving<'a, E> {
+pub struct Solving<'a> {
     board: &'a mut Board,
-    evaluator: E,
+    evaluator: Evaluator,
     settings: &'a Settings,
     budget: &'a mut Budget,
     proofs: SolverTable,
@@ -39,10 +39,10 @@ pub struct Solving<'a, E> {
     history: Box<History>,
 }
 
-impl<'a, E: Evaluator> Solving<'a, E> {
+impl<'a> Solving<'a> {
     pub fn new(
         board: &'a mut Board,
-        evaluator: E,
+        evaluator: Evaluator,
         settings: &'a Settings,
         budget: &'a mut Budget,
         bytes: usize,
@@ -93,8 +93,8 @@ impl<'a, E: Evaluator> Solving<'a, E> {
 
     fn ask(&mut self, attacker: Color, reach: Reach, nodes: u64) -> Result<Variation, Answer> {
         let shortening = self.budget.nodes().max(LEAST_SHORTENING);
-        let mut order = Scouted(&mut self.evaluator, &self.table);
-        let mut solver = Solver::new(self.board, &self.proofs, &mut order, self.budget);
+        let order = Scouted(PatternEvaluator::default(), &self.table);
+        let mut solver = Solver::new(self.board, &self.proofs, order, self.budget);
         let proof: Proof = match solver.prove(attacker, reach, nodes) {
             Answer::Proved(proof) => solver.shorten(proof, reach, shortening),
             other => return Err(other),

@@ -13,7 +13,7 @@ pub use table::Table;
 use self::node::Window;
 use self::table::{Bound, Entry};
 use super::{Budget, Settings, Source, Variation};
-use crate::eval::{Evaluator, MoveList, Score};
+use crate::eval::{Evaluator, MoveList, PatternEvaluator, Score};
 use crate::game::{Bitboard, Board, Point};
 use crate::tactics::{Answer, Pressure, Proof, Reach, Replies, Solver, SolverTable, Vcf};
 
@@ -32,9 +32,9 @@ const ITERATIONS_AFTER_PROOF: u32 = 2;
 /// The solver's check of the best move gets one node for this many of the iteration.
 const CHECK_DIVISOR: u64 = 4;
 
-pub struct AlphaBeta<'a, E> {
+pub struct AlphaBeta<'a> {
     pub board: &'a mut Board,
-    pub evaluator: &'a mut E,
+    pub evaluator: &'a mut Evaluator,
     pub table: &'a Table,
     /// The solver's memory, if it is to keep our proofs and check each iteration's best move.
     pub proofs: Option<&'a SolverTable>,
@@ -51,7 +51,7 @@ struct Root {
     score: Score,
 }
 
-impl<E: Evaluator> AlphaBeta<'_, E> {
+impl AlphaBeta<'_> {
     /// Finds the best of `points`, which must not be empty. A proof of loss covers only those.
     pub fn choose(
         &mut self,
@@ -99,11 +99,8 @@ impl<E: Evaluator> AlphaBeta<'_, E> {
         let Some(proofs) = self.proofs else { return false };
         self.board.make(point);
         let opponent = self.board.side();
-        let answer = Solver::new(self.board, proofs, self.evaluator, self.budget).prove(
-            opponent,
-            Reach::Threats,
-            nodes,
-        );
+        let answer = Solver::new(self.board, proofs, PatternEvaluator::default(), self.budget)
+            .prove(opponent, Reach::Threats, nodes);
         if let Answer::Proved(proof) = answer {
             let (score, depth) = (Score::proved(proof, self.board), MAX_ITERATIONS as Depth * PLY);
             self.table

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::table::{Bound, Entry};
 use super::{AlphaBeta, Depth, MAX_HEIGHT, PLY, selectivity};
-use crate::eval::{Evaluator, MoveList, Score};
+use crate::eval::{MoveList, Score};
 use crate::game::{Point, Threat};
 use crate::tactics::{Pressure, Proof, Replies, Vcf, Verdict, verdict};
 
@@ -34,7 +34,7 @@ impl Window {
     }
 }
 
-impl<E: Evaluator> AlphaBeta<'_, E> {
+impl AlphaBeta<'_> {
     /// The score of the side to move, fail-soft. It means nothing once the budget is spent.
     pub(super) fn search(&mut self, window: Window, mut depth: Depth) -> Score {
         match verdict(self.board) {

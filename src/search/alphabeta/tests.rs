@@ -2,14 +2,14 @@
 
 use super::*;
 use crate::engine::Options;
-use crate::eval::PatternEvaluator;
+use crate::eval::Knowledge;
 use crate::game::naive::random_game;
 use crate::game::{Rule, Size};
 use crate::search::{Limits, StopSignal};
 use crate::tactics::{Verdict, verdict};
 
 /// The same tree with no window, table or move order.
-fn minimax(search: &mut AlphaBeta<'_, PatternEvaluator>, depth: Depth) -> Score {
+fn minimax(search: &mut AlphaBeta<'_>, depth: Depth) -> Score {
     match verdict(search.board) {
         Some(Verdict::Win(_, plies)) => return Score::proved(Proof::Win(plies), search.board),
         Some(Verdict::Draw) => return Score::DRAW,
@@ -41,7 +41,10 @@ fn without_pruning_it_equals_minimax() {
             root_ply: board.ply(),
             budget: &mut Budget::new(&Limits::default(), &board, &settings, &StopSignal::default()),
             board: &mut board,
-            evaluator: &mut PatternEvaluator::default(),
+            evaluator: &mut Evaluator::new(
+                &[Knowledge::Patterns, Knowledge::ShippedNet][usize::from(seed % 11 == 0)],
+                true,
+            ),
             table: &Table::new(1 << 16),
             proofs: None,
             history: &mut History::default(),

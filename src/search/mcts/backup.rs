@@ -3,18 +3,18 @@
 
 use super::Mcts;
 use super::node::Node;
-use crate::eval::Evaluator;
 use crate::tactics::{Pressure, Proof};
 
-impl<E: Evaluator> Mcts<'_, E> {
+impl Mcts<'_> {
     #[inline]
     pub(super) fn back_up(&self, node: &Node) {
         let (mut sum, mut weight, mut all_visits) = (0.0, 0, 0);
-        let (mut best, mut refuted_prior) = (f32::NEG_INFINITY, 0.0);
+        let (mut best, mut refuted_prior, mut refuted_visits) = (f32::NEG_INFINITY, 0.0, 0.0);
         for child in self.tree.children(node).take_while(|child| child.visits() > 0) {
             all_visits += child.visits();
             if self.settings.proof_backup && child.is_refuted() {
                 refuted_prior += child.prior();
+                refuted_visits += child.visits() as f32;
                 continue;
             }
             sum -= child.value() * child.visits() as f32;
@@ -32,7 +32,11 @@ impl<E: Evaluator> Mcts<'_, E> {
         let mean =
             (discount * sum + node.estimate() * own_visits as f32) / (weight + own_visits) as f32;
         let blend = if self.settings.minimax_backup { self.settings.minimax_weight } else { 0.0 };
-        node.set_value(mean + blend * (discount * best - mean));
+        let value = mean + blend * (discount * best - mean);
+        // The moves that are left may share the fate of the refuted, until they are as well tried.
+        let doubt =
+            refuted_prior * refuted_visits / (refuted_visits + weight as f32) * self.settings.doubt;
+        node.set_value(value - doubt * (value + 1.0));
     }
 
     pub(super) fn settle(&self, node: &Node, proof: Proof) {

@@ -4,7 +4,7 @@ use rand::RngExt;
 
 use super::node::Node;
 use super::{Mcts, Selection};
-use crate::eval::{Evaluator, MoveList, RatedMove};
+use crate::eval::{MoveList, RatedMove};
 use crate::game::Bitboard;
 use crate::tactics::{Pressure, Replies};
 
@@ -16,7 +16,7 @@ pub enum Growth {
     ArenaFull,
 }
 
-impl<E: Evaluator> Mcts<'_, E> {
+impl Mcts<'_> {
     /// Adds a block from within the mask. Once that is used up it goes beyond, since only a
     /// complete list of refuted moves proves a loss.
     #[inline(never)]
@@ -53,6 +53,10 @@ impl<E: Evaluator> Mcts<'_, E> {
         }
     }
 
+    pub(super) fn temperature(&self) -> f32 {
+        self.settings.policy_temperature * self.evaluator.temperature()
+    }
+
     fn moves_of(&self, node: &Node) -> Bitboard {
         self.tree.children(node).filter_map(Node::point).collect()
     }
@@ -71,7 +75,8 @@ impl<E: Evaluator> Mcts<'_, E> {
             ),
         }
         let best = moves.iter().copied().max().expect("there is a point to add");
-        let odds = |rated: RatedMove| rated.odds_against(best, self.settings.policy_temperature);
+        let temperature = self.temperature();
+        let odds = |rated: RatedMove| rated.odds_against(best, temperature);
         let total = sum_in_lanes(&moves, odds);
         if !present.is_empty() {
             moves.retain(|point| !present.contains(point));

@@ -3,6 +3,7 @@
 mod backup;
 mod expand;
 mod node;
+mod prove;
 mod root;
 mod select;
 mod simulate;
@@ -14,11 +15,11 @@ use rand::rngs::Xoshiro256PlusPlus;
 
 use self::expand::Growth;
 use self::node::Node;
-use super::alphabeta::{AlphaBeta, History, Table};
+use super::alphabeta::{History, Table};
 use super::{Budget, Selection, Settings};
 use crate::eval::Evaluator;
 use crate::game::Board;
-use crate::tactics::{Answer, Proof, Reach, Solver, SolverTable};
+use crate::tactics::{Proof, SolverTable};
 
 /// A descent spends up to this fraction of a child's visits below it before coming back, so that
 /// the moves on the way down are made once for many playouts.
@@ -26,9 +27,9 @@ const BATCH_DIVISOR: u32 = 4;
 /// Alpha-beta first examines a node at this many visits, and again at each eightfold increase.
 const FIRST_PROBE: u32 = 512;
 
-pub struct Mcts<'a, E> {
+pub struct Mcts<'a> {
     pub board: &'a mut Board,
-    pub evaluator: &'a mut E,
+    pub evaluator: &'a mut Evaluator,
     pub tree: &'a Tree,
     /// Alpha-beta's memory, if it is to prove or refute much-visited nodes.
     pub prover: Option<(&'a Table, &'a mut History)>,
@@ -41,7 +42,7 @@ pub struct Mcts<'a, E> {
     pub is_full: bool,
 }
 
-impl<E: Evaluator> Mcts<'_, E> {
+impl Mcts<'_> {
     /// Gives `child` a batch of at most `limit` visits, and returns how many it took.
     fn descend(&mut self, child: &Node, limit: u32) -> u32 {
         let before = child.visits();
@@ -104,36 +105,5 @@ impl<E: Evaluator> Mcts<'_, E> {
         node.set_value(sample.reward);
         node.set_proof(sample.proof);
         node.add_visits(1);
-    }
-
-    /// Lets the solver spend `nodes` on a win by threats at `node`, whose position is on the board.
-    fn solve(&mut self, node: &Node, nodes: u64) {
-        let Some(proofs) = self.proofs else { return };
-        let side = self.board.side();
-        let mut solver = Solver::new(self.board, proofs, self.evaluator, self.budget);
-        if let Answer::Proved(proof) = solver.prove(side, Reach::Threats, nodes) {
-            self.settle(node, proof);
-        }
-    }
-
-    /// Lets alpha-beta spend `nodes` on proving `node`, whose position is on the board.
-    fn probe(&mut self, node: &Node, nodes: u64) {
-        let Some((table, history)) = &mut self.prover else { return };
-        let outer = self.budget.begin_slice(nodes);
-        let mut alphabeta = AlphaBeta {
-            root_ply: self.board.ply(),
-            board: self.board,
-            evaluator: self.evaluator,
-            table,
-            proofs: self.proofs,
-            history,
-            settings: self.settings,
-            budget: self.budget,
-        };
-        let proof = alphabeta.prove();
-        self.budget.end_slice(outer);
-        if let Some(proof) = proof {
-            self.settle(node, proof);
-        }
     }
 }

@@ -2,7 +2,6 @@
 
 use super::Mcts;
 use super::node::Node;
-use crate::eval::Evaluator;
 use crate::game::{Bitboard, Point};
 use crate::search::{Budget, Source, Variation};
 use crate::tactics::Proof;
@@ -25,7 +24,7 @@ struct Trend {
     first_visits: u32,
 }
 
-impl<'a, E: Evaluator> Mcts<'a, E> {
+impl<'a> Mcts<'a> {
     /// Finds the best of `points`, which must not be empty. A proof of loss covers only those.
     pub fn choose(
         &mut self,
@@ -34,6 +33,7 @@ impl<'a, E: Evaluator> Mcts<'a, E> {
     ) -> Variation {
         let root = &self.tree.root;
         self.expand_root(points);
+        self.try_each(points, self.settings.root_breadth);
         let first_visits = root.visits();
         let mut trend = Trend { leader: None, led_since: 0.0, early_value: None, first_visits };
         let (mut checked, mut next_report) = (Bitboard::EMPTY, 4096);
@@ -61,6 +61,13 @@ impl<'a, E: Evaluator> Mcts<'a, E> {
         self.variation(points)
     }
 
+    /// Gives each of the first `count` moves a visit, so that the value can overrule a low prior.
+    fn try_each(&mut self, points: &Bitboard, count: usize) {
+        for child in self.options(points).take(count).filter(|child| child.visits() == 0) {
+            self.tree.root.add_visits(self.descend(child, 1));
+        }
+    }
+
     fn run_round(&mut self, points: &Bitboard) {
         let root = &self.tree.root;
         let mut left = (root.visits() / 8).clamp(16, ROUND);
@@ -76,7 +83,7 @@ impl<'a, E: Evaluator> Mcts<'a, E> {
         }
     }
 
-    fn options(&self, points: &Bitboard) -> impl Iterator<Item = &'a Node> {
+    fn options<'p>(&self, points: &'p Bitboard) -> impl Iterator<Item = &'a Node> + use<'a, 'p> {
         let is_allowed = |child: &&Node| child.point().is_some_and(|point| points.contains(point));
         self.tree.children(&self.tree.root).filter(is_allowed)
     }

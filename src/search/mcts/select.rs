@@ -2,10 +2,9 @@
 
 use super::node::Node;
 use super::{Mcts, Selection};
-use crate::eval::Evaluator;
 use crate::game::Bitboard;
 
-impl<'a, E: Evaluator> Mcts<'a, E> {
+impl<'a> Mcts<'a> {
     /// The child to visit among `allowed`, or `None` if the node should get more children.
     #[inline]
     pub(super) fn select(&self, node: &Node, allowed: Option<&Bitboard>) -> Option<&'a Node> {

@@ -3,7 +3,7 @@
 use rand::RngExt;
 
 use super::Mcts;
-use crate::eval::{Evaluator, MoveList, RatedMove};
+use crate::eval::{MoveList, RatedMove};
 use crate::game::{Point, Threat};
 use crate::search::Simulation;
 use crate::tactics::{Pressure, Proof, Replies, Vcf, Verdict, verdict};
@@ -22,7 +22,7 @@ enum Step {
     Estimated(f32),
 }
 
-impl<E: Evaluator> Mcts<'_, E> {
+impl Mcts<'_> {
     #[inline(never)]
     pub(super) fn simulate(&mut self) -> Sample {
         let (mut plies, mut all_forced) = (0, true);
@@ -97,7 +97,8 @@ impl<E: Evaluator> Mcts<'_, E> {
     }
 
     fn draw_by_policy(&mut self, moves: &[RatedMove], best: RatedMove) -> RatedMove {
-        let odds = |rated: &RatedMove| rated.odds_against(best, self.settings.policy_temperature);
+        let temperature = self.temperature();
+        let odds = |rated: &RatedMove| rated.odds_against(best, temperature);
         let mut ticket = self.rng.random::<f32>() * moves.iter().map(odds).sum::<f32>();
         let is_drawn = |rated: &&RatedMove| {
             ticket -= odds(rated);

@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use super::node::Node;
 use crate::game::{Bitboard, Board, Color};
 use crate::memory::{Zeroable, Zeroed};
-use crate::search::Budget;
+use crate::search::{Budget, Candidate};
 
 pub type BlockId = NonZeroU32;
 
@@ -149,6 +149,15 @@ impl Tree {
                 }
             }
         }
+    }
+
+    pub fn candidates(&self) -> Vec<Candidate> {
+        let candidate = |child: &Node| {
+            let win_rate =
+                if child.is_refuted() { 0.0 } else { f32::midpoint(-child.value(), 1.0) };
+            Some(Candidate { point: child.point()?, visits: child.visits(), win_rate })
+        };
+        self.children(&self.root).filter(|child| child.visits() > 0).filter_map(candidate).collect()
     }
 
     /// Whether one of `points` is proved to win at the root.

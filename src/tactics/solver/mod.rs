@@ -20,7 +20,7 @@ const VCF_NODES: u32 = 60;
 
 /// Knows which moves look good. It affects how soon a proof is found, never whether it is true.
 pub trait MoveOrder {
-    fn rate(&mut self, board: &Board, points: &Bitboard, rated: impl FnMut(Point, i32));
+    fn rate(&self, board: &Board, points: &Bitboard, rated: impl FnMut(Point, i32));
 
     /// A move that is believed to win, whatever it threatens.
     fn likely_win(&self, _board: &Board) -> Option<Point> {
@@ -92,7 +92,7 @@ impl Goal {
 pub struct Solver<'a, O, M> {
     board: &'a mut Board,
     table: &'a SolverTable,
-    order: &'a mut O,
+    order: O,
     meter: &'a mut M,
     /// The children of every node on the current line, the deepest last.
     children: Vec<Child>,
@@ -101,21 +101,8 @@ pub struct Solver<'a, O, M> {
 }
 
 impl<'a, O: MoveOrder, M: Meter> Solver<'a, O, M> {
-    pub fn new(
-        board: &'a mut Board,
-        table: &'a SolverTable,
-        order: &'a mut O,
-        meter: &'a mut M,
-    ) -> Self {
-        Self {
-            board,
-            table,
-            order,
-            meter,
-            children: Vec::with_capacity(256),
-            nodes: 0,
-            node_limit: 0,
-        }
+    pub fn new(board: &'a mut Board, table: &'a SolverTable, order: O, meter: &'a mut M) -> Self {
+        Self { board, table, order, meter, children: Vec::new(), nodes: 0, node_limit: 0 }
     }
 
     /// Spends up to `nodes` on proving that `attacker` wins. The proof is for the side to move.

@@ -12,7 +12,7 @@ use crate::game::{Position, Rule, Size};
 struct ByThreat;
 
 impl MoveOrder for ByThreat {
-    fn rate(&mut self, board: &Board, points: &Bitboard, mut rated: impl FnMut(Point, i32)) {
+    fn rate(&self, board: &Board, points: &Bitboard, mut rated: impl FnMut(Point, i32)) {
         let threat = |point, color| board.threat(point, color) as i32;
         points
             .iter()
@@ -63,7 +63,7 @@ impl Checker<'_> {
     }
 
     fn attacker_wins(&mut self, grid: &mut Grid) -> bool {
-        let (order, meter) = (&mut ByThreat, &mut Unmetered);
+        let (order, meter) = (ByThreat, &mut Unmetered);
         let mut solver = Solver::new(&mut self.board, self.table, order, meter);
         // A defence that the proof dismissed has no entry, and has to fall to fours alone.
         solver.prove(self.attacker, Reach::Fours, 100_000);
@@ -90,7 +90,7 @@ impl Checker<'_> {
 /// Solves `game` for `attacker`, and checks the proof if there is one.
 fn checked_proof(game: &Position, attacker: Color, reach: Reach, nodes: u64) -> Option<Proof> {
     let (mut board, table) = (game.board().clone(), SolverTable::new(4 << 20));
-    let (order, meter) = (&mut ByThreat, &mut Unmetered);
+    let (order, meter) = (ByThreat, &mut Unmetered);
     let mut solver = Solver::new(&mut board, &table, order, meter);
     let proof = solver.prove(attacker, reach, nodes).proof()?;
     let proof = solver.shorten(proof, reach, nodes / 4);

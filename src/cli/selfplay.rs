@@ -1,0 +1,109 @@
+//! `mizi selfplay`: games for the trainer.
+
+use std::io::Write;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::args::EngineArgs;
+use super::event::{Interrupted, progress_bar};
+use crate::arena::Shard;
+use crate::engine::Options;
+use crate::game::{Size, Variant};
+use crate::learn::selfplay::SelfPlay;
+use crate::learn::{Crew, Mix};
+use crate::search::StopSignal;
+
+/// Play games against itself, for `mizi train`.
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  mizi selfplay --games 10000 --out a.games\n  mizi selfplay --games 80000 --shard 3/8 --option net=mine.net --out part-3.games"
+)]
+pub struct Args {
+    /// The data set. If it is there already, only the games that it lacks are played.
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Games in all, over all the shards.
+    #[arg(long, value_name = "N", default_value_t = 1000)]
+    games: u64,
+    /// Play only the Ith of N parts, from 1.
+    #[arg(long, value_name = "I/N", default_value_t = Shard::WHOLE)]
+    shard: Shard,
+    #[command(flatten)]
+    play: PlayArgs,
+    #[command(flatten)]
+    crew: CrewArgs,
+}
+
+#[derive(clap::Args)]
+pub struct PlayArgs {
+    /// Play only this rule [default: a mix of all]
+    #[arg(long)]
+    rule: Option<Variant>,
+    /// Play only on this board [default: a mix, mostly 15 and 20]
+    #[arg(long)]
+    size: Option<Size>,
+    /// Nodes for each move.
+    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = clap::value_parser!(u64).range(1..))]
+    nodes: u64,
+    /// The same seed gives the same games.
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    #[command(flatten)]
+    engine: EngineArgs,
+}
+
+impl PlayArgs {
+    pub fn resolve(&self) -> Result<SelfPlay> {
+        let (options, mix) = (
+            self.engine.apply_to(Options::default())?,
+            Mix { variant: self.rule, size: self.size },
+        );
+        Ok(SelfPlay { options, mix, nodes: self.nodes, seed: self.seed })
+    }
+}
+
+#[derive(clap::Args)]
+pub struct CrewArgs {
+    /// Threads to use [default: one for each core]
+    #[arg(short = 'j', long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+impl CrewArgs {
+    /// The crew stops on Ctrl-C.
+    pub fn assemble(&self) -> Result<Crew> {
+        let chosen = self.threads.and_then(|threads| NonZeroUsize::new(threads.into()));
+        let threads =
+            chosen.or(std::thread::available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN);
+        let stop = StopSignal::default();
+        let on_ctrl_c = stop.clone();
+        ctrlc::set_handler(move || on_ctrl_c.stop())?;
+        Ok(Crew { threads, stop })
+    }
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let (selfplay, crew) = (args.play.resolve()?, args.crew.assemble()?);
+    let bar = progress_bar(
+        args.games.saturating_sub(args.shard.index as u64 - 1).div_ceil(args.shard.count as u64),
+    )?;
+    let (mut games, mut positions, mut work) = (0, 0, Duration::ZERO);
+    let played = selfplay.run(&args.out, args.games, args.shard, &crew, |game| {
+        (games, positions) = (games + 1, positions + game.turns.len());
+        work += Duration::from_millis(game.milliseconds.into());
+        bar.set_message(format!("{positions} positions"));
+        bar.inc(1);
+    });
+    bar.finish_and_clear();
+    played?;
+    let rate = positions as f64 * 3600.0 / work.as_secs_f64().max(1e-3);
+    writeln!(
+        std::io::stdout(),
+        "{}: {games} games, {positions} positions, {rate:.0} positions a core-hour",
+        args.out.display()
+    )?;
+    Interrupted::check(&crew.stop, "run the same command to resume")
+}

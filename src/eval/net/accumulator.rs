@@ -1,0 +1,125 @@
+//! The features of every cell, from one side's point of view, and their sums by region.
+//!
+//! It catches up with a board by comparing stones, so it follows any jump in the search, and
+//! pays only for the cells that can see a difference.
+
+use super::inputs::{self, REGIONS, RowId, SIGHT, SLOTS};
+use super::simd::{LANES, Simd};
+use super::weights::{CHANNELS, MAX_CELL, Row, Weights};
+use crate::game::{Bitboard, Board, Color, Direction, Point, Rule, Size};
+
+#[derive(Clone)]
+pub struct Accumulator {
+    pub cells: [Row<i16>; SLOTS],
+    pub sums: [Row<i16>; REGIONS],
+    /// A bit for each region whose sum has changed since the reader last cleared this.
+    pub changed_regions: u16,
+    lines: [[RowId; 4]; SLOTS],
+    threats: [RowId; SLOTS],
+    regions: [u8; SLOTS],
+    stones: [Bitboard; 2],
+    /// The rule, the size and the points that are not blocked.
+    field: Option<(Rule, Size, Bitboard)>,
+}
+
+impl Accumulator {
+    pub fn new() -> Self {
+        Self {
+            cells: [Row([0; _]); _],
+            sums: [Row([0; _]); _],
+            changed_regions: u16::MAX,
+            lines: [[0; 4]; _],
+            threats: [0; _],
+            regions: [0; _],
+            stones: [Bitboard::EMPTY; 2],
+            field: None,
+        }
+    }
+
+    /// Catches up with `board`. The side to move must be the same on every call.
+    #[inline(always)]
+    pub fn update<S: Simd>(&mut self, simd: S, board: &Board, weights: &Weights<i16>) {
+        let stones = [board.stones(Color::Black), board.stones(Color::White)];
+        let field = (board.rule(), board.size(), stones[0] | stones[1] | *board.empty_points());
+        let context = inputs::context(board);
+        let stale = if self.field == Some(field) {
+            let changed = (stones[0] ^ self.stones[0]) | (stones[1] ^ self.stones[1]);
+            self.reread_lines(board, &changed);
+            let mut stale = changed | changed.union_jack(SIGHT);
+            // Under most rules a threat depends on one cell more than a line's row does.
+            if board.reach() > SIGHT {
+                for point in ((changed.union_jack(SIGHT + 1) - stale) & field.2).iter() {
+                    if inputs::threat_row(board, point, context)
+                        != self.threats[inputs::slot(point)]
+                    {
+                        stale.insert(point);
+                    }
+                }
+            }
+            stale
+        } else {
+            self.restart(board, field);
+            field.2
+        };
+        self.stones = stones;
+        for point in (stale & field.2).iter() {
+            self.recompute(simd, point, inputs::threat_row(board, point, context), weights);
+        }
+    }
+
+    #[cold]
+    fn restart(&mut self, board: &Board, field: (Rule, Size, Bitboard)) {
+        self.cells.fill(Row([0; _]));
+        self.sums.fill(Row([0; _]));
+        (self.field, self.changed_regions) = (Some(field), u16::MAX);
+        for point in field.2.iter() {
+            self.lines[inputs::slot(point)] = inputs::line_rows(board, point);
+            self.regions[inputs::slot(point)] = inputs::region(point, board.size()) as u8;
+        }
+    }
+
+    /// Rereads the lines that cross `changed`.
+    #[inline(always)]
+    fn reread_lines(&mut self, board: &Board, changed: &Bitboard) {
+        let side = board.side();
+        for stone in changed.iter() {
+            for direction in Direction::ALL {
+                let line = board.line(stone, direction);
+                for offset in line.on_board(SIGHT) {
+                    let slot = inputs::slot(stone.step(direction, offset));
+                    self.lines[slot][direction as usize] =
+                        inputs::line_row(line.nine(offset), side);
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn recompute<S: Simd>(
+        &mut self,
+        simd: S,
+        point: Point,
+        threats: RowId,
+        weights: &Weights<i16>,
+    ) {
+        let slot = inputs::slot(point);
+        let (lines, region) = (self.lines[slot], usize::from(self.regions[slot]));
+        self.threats[slot] = threats;
+        let most = if inputs::sees_stone(lines) { MAX_CELL } else { 0 };
+        let row = |id: RowId| weights.embeddings[usize::from(id)].0.as_chunks::<LANES>().0;
+        let [row, column, diagonal, anti_diagonal, threats] =
+            [row(lines[0]), row(lines[1]), row(lines[2]), row(lines[3]), row(threats)];
+        let gains = weights.layers.diagonal.as_chunks().0;
+        let cell = self.cells[slot].0.as_chunks_mut().0;
+        let sum = self.sums[region].0.as_chunks_mut().0;
+        for i in 0..CHANNELS / LANES {
+            let straight = simd.add(simd.load(&row[i]), simd.load(&column[i]));
+            let slanted = simd.add(simd.load(&diagonal[i]), simd.load(&anti_diagonal[i]));
+            let all_lines = simd.add(straight, simd.scale(slanted, simd.load(&gains[i])));
+            let new = simd.clip(simd.add(all_lines, simd.load(&threats[i])), most);
+            sum[i] = simd.store(simd.add(simd.load(&sum[i]), simd.sub(new, simd.load(&cell[i]))));
+            cell[i] = simd.store(new);
+        }
+        self.changed_regions |= 1 << region;
+    }
+}

@@ -1,0 +1,178 @@
+//! What the net sees of a board. Everything is relative to the side to move, and unchanged by
+//! turning or mirroring the board, so the net is exactly symmetric.
+
+use crate::game::{Board, Color, Direction, Point, Rule, Size, Threat, cell};
+
+/// How far along a line a cell sees.
+pub const SIGHT: usize = 4;
+/// The distinct sets of four cells, once all that lies behind a wall is ignored.
+pub const FLANKS: usize = 121;
+const FLANK_PAIRS: usize = FLANKS * (FLANKS + 1) / 2;
+/// The flanks with no stone come first, and so do the lines.
+const BARE_FLANKS: usize = SIGHT + 1;
+const BARE_LINES: usize = BARE_FLANKS * (BARE_FLANKS + 1) / 2;
+
+/// A row of the embedding table: first one for each line, then one for each pair of threats.
+pub type RowId = u16;
+pub const LINE_ROWS: usize = 3 * FLANK_PAIRS;
+pub const THREAT_PAIRS: usize = Threat::COUNT * Threat::COUNT;
+pub const ROWS: usize = LINE_ROWS + CONTEXTS * THREAT_PAIRS;
+/// One for each rule, and one more because renju differs by colour.
+pub const CONTEXTS: usize = Rule::ALL.len() + 1;
+
+/// The board in thirds each way: four corners, four edges and the centre.
+pub const REGIONS: usize = 9;
+pub const REGION_KINDS: [usize; REGIONS] = [0, 1, 0, 1, 2, 1, 0, 1, 0];
+
+/// Cells are laid out with an empty border, so that the policy's rays need no bounds.
+const BORDER: usize = 3;
+const STRIDE: usize = Size::MAX_SIDE + BORDER;
+pub const SLOTS: usize = (Size::MAX_SIDE + 2 * BORDER) * STRIDE + BORDER;
+
+/// The slots from a point's farthest upper left to its farthest lower right.
+const SPAN: usize = 2 * BORDER * (STRIDE + 1) + 1;
+
+/// The policy reads a union jack round each move, as places in its [`span`]. The cells of a ring
+/// share their weights.
+pub const RINGS: [&[usize]; 5] = {
+    const fn at(steps: usize) -> [usize; 8] {
+        let (centre, above, below) =
+            (SPAN / 2, SPAN / 2 - steps * STRIDE, SPAN / 2 + steps * STRIDE);
+        [
+            centre - steps,
+            centre + steps,
+            above,
+            below,
+            above - steps,
+            above + steps,
+            below - steps,
+            below + steps,
+        ]
+    }
+    const NEXT: [usize; 8] = at(1);
+    [&[SPAN / 2], NEXT.split_at(4).0, NEXT.split_at(4).1, &at(2), &at(3)]
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Content {
+    Empty,
+    Own,
+    Enemy,
+    Wall,
+}
+
+/// Nearest cell first.
+pub type Flank = [Content; SIGHT];
+
+/// The cells of each flank.
+pub static FLANK_CELLS: [Flank; FLANKS] = {
+    let mut flanks = [[Content::Wall; SIGHT]; FLANKS];
+    let mut bits = 0;
+    while bits < 256 {
+        let cells = unpack(bits, Color::Black, false);
+        flanks[number(cells)] = cells;
+        bits += 1;
+    }
+    flanks
+};
+
+/// By the side to move, then left or right: eight bits of a line to a flank number.
+static FLANK_NUMBERS: [[[u8; 256]; 2]; 2] = {
+    let mut numbers = [[[0; 256]; 2]; 2];
+    let mut i = 0;
+    while i < 1024 {
+        let (side, half, bits) = (i / 512, i / 256 % 2, i % 256);
+        numbers[side][half][bits] = number(unpack(bits, Color::BOTH[side], half == 0)) as u8;
+        i += 1;
+    }
+    numbers
+};
+
+const fn content(bits: usize, side: Color) -> Content {
+    match bits as u64 & 3 {
+        cell::WALL => Content::Wall,
+        cell::EMPTY => Content::Empty,
+        stone if stone == cell::stone(side) => Content::Own,
+        _ => Content::Enemy,
+    }
+}
+
+const fn unpack(bits: usize, side: Color, is_left: bool) -> Flank {
+    let (mut cells, mut i) = ([Content::Wall; SIGHT], 0);
+    while i < SIGHT {
+        cells[i] = content(bits >> (2 * if is_left { SIGHT - 1 - i } else { i }), side);
+        if matches!(cells[i], Content::Wall) {
+            break;
+        }
+        i += 1;
+    }
+    cells
+}
+
+const fn number(cells: Flank) -> usize {
+    let (mut room, mut digits, mut shorter) = (0, 0, 0);
+    while room < SIGHT && !matches!(cells[room], Content::Wall) {
+        digits = 3 * digits + cells[room] as usize;
+        shorter += 3_usize.pow(room as u32) - 1;
+        room += 1;
+    }
+    if digits == 0 { room } else { BARE_FLANKS + shorter + digits - 1 }
+}
+
+/// The row of a line, whichever way it is read.
+#[inline(always)]
+pub fn row_of(centre: Content, left: usize, right: usize) -> RowId {
+    let (low, high) = (left.min(right), left.max(right));
+    (centre as usize * FLANK_PAIRS + high * (high + 1) / 2 + low) as RowId
+}
+
+/// The row for the nine cells in `bits`, whose centre is on the board.
+#[inline(always)]
+pub fn line_row(bits: usize, side: Color) -> RowId {
+    let [left, right] = &FLANK_NUMBERS[side.index()];
+    // Empty, own and enemy are 0, 1 and 2; looked up in a constant, since a branch would miss.
+    let centres = if side == Color::Black { 0b00_10_01_00 } else { 0b00_01_10_00 };
+    let centre = [Content::Empty, Content::Own, Content::Enemy, Content::Wall];
+    let centre = centre[centres >> (bits >> 7 & 6) & 3];
+    row_of(centre, left[bits & 0xFF].into(), right[bits >> 10 & 0xFF].into())
+}
+
+pub fn line_rows(board: &Board, point: Point) -> [RowId; 4] {
+    Direction::ALL.map(|direction| line_row(board.line(point, direction).nine(0), board.side()))
+}
+
+/// A cell that sees no stone counts for nothing, so the board's size makes no difference.
+#[inline(always)]
+pub fn sees_stone(lines: [RowId; 4]) -> bool {
+    usize::from(lines[0].max(lines[1]).max(lines[2].max(lines[3]))) >= BARE_LINES
+}
+
+/// Both sides' threats at a point. They are exact for the rule, where the lines know of none.
+#[inline(always)]
+pub fn threat_row(board: &Board, point: Point, context: usize) -> RowId {
+    let [own, enemy] = [board.threat(point, board.side()), board.threat(point, !board.side())];
+    (LINE_ROWS + context * THREAT_PAIRS + own as usize * Threat::COUNT + enemy as usize) as RowId
+}
+
+#[inline(always)]
+pub fn context(board: &Board) -> usize {
+    if board.rule().has_fouls(board.side()) { Rule::ALL.len() } else { board.rule() as usize }
+}
+
+#[inline(always)]
+pub const fn slot(point: Point) -> usize {
+    (point.y() + BORDER) * STRIDE + point.x() + BORDER
+}
+
+#[inline(always)]
+pub fn span(point: Point) -> std::ops::Range<usize> {
+    slot(point) - SPAN / 2..slot(point) + SPAN / 2 + 1
+}
+
+pub fn region(point: Point, size: Size) -> usize {
+    let third = |at: usize, side: usize| {
+        let outer = (side + 1) / 3;
+        usize::from(at >= outer) + usize::from(at >= side - outer)
+    };
+    3 * third(point.y(), size.height()) + third(point.x(), size.width())
+}

@@ -1,0 +1,121 @@
+//! The learned evaluator: line embeddings summed into cells, then a value and a policy head.
+
+mod accumulator;
+mod file;
+mod heads;
+pub mod inputs;
+mod layer;
+pub mod simd;
+#[cfg(test)]
+mod tests;
+pub mod weights;
+
+use std::fmt;
+use std::sync::{Arc, LazyLock};
+
+pub use file::Lineage;
+
+use self::accumulator::Accumulator;
+use self::heads::{Heads, Outputs, Summaries};
+use self::simd::{Simd, with_simd};
+use self::weights::Weights;
+use super::{MoveList, RatedMove, Score};
+use crate::game::{Bitboard, Board};
+
+const REMEMBERED: usize = 1 << 15;
+
+pub struct Net {
+    pub weights: Weights<i16>,
+    pub lineage: Lineage,
+    heads: Box<Heads>,
+}
+
+impl Net {
+    pub fn new(weights: Weights<i16>, lineage: Lineage) -> Self {
+        Self { heads: Box::new(Heads::new(&weights.layers)), weights, lineage }
+    }
+
+    pub fn shipped() -> Arc<Self> {
+        static SHIPPED: LazyLock<Arc<Net>> = LazyLock::new(|| {
+            let net = Net::decode(include_bytes!("../../../assets/mizi.net"));
+            Arc::new(net.expect("the tests read the embedded net"))
+        });
+        SHIPPED.clone()
+    }
+}
+
+impl fmt::Debug for Net {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Net({})", self.lineage)
+    }
+}
+
+/// All that is known of the last position in which one side was to move.
+#[derive(Clone)]
+struct View {
+    accumulator: Accumulator,
+    summaries: Summaries,
+    outputs: Outputs,
+    hash: Option<u64>,
+}
+
+impl View {
+    #[inline(always)]
+    fn update<S: Simd>(&mut self, simd: S, net: &Net, board: &Board) {
+        if self.hash.replace(board.hash()) != Some(board.hash()) {
+            self.accumulator.update(simd, board, &net.weights);
+            let context = inputs::context(board);
+            self.outputs =
+                net.heads.outputs(simd, &mut self.accumulator, &mut self.summaries, context);
+        }
+    }
+}
+
+pub struct NetEvaluator {
+    net: Arc<Net>,
+    allows_avx2: bool,
+    /// By the side to move.
+    views: Box<[View]>,
+    /// Recent values, under the high bits of their hashes. Many move orders lead to one position.
+    values: Box<[u64]>,
+}
+
+impl NetEvaluator {
+    pub fn new(net: Arc<Net>, allows_avx2: bool) -> Self {
+        let accumulator = Accumulator::new();
+        let view = View { accumulator, summaries: [[0; _]; _], outputs: [0; _], hash: None };
+        Self { net, allows_avx2, views: vec![view; 2].into(), values: vec![0; REMEMBERED].into() }
+    }
+
+    #[inline]
+    pub fn value(&mut self, board: &Board) -> Score {
+        let (slot, check) = (board.hash() as usize % REMEMBERED, board.hash() >> 16);
+        if self.values[slot] >> 16 != check {
+            let score = heads::score(&self.view(board).outputs);
+            self.values[slot] = check << 16 | u64::from(score.to_bits());
+        }
+        Score::from_bits(self.values[slot] as u16)
+    }
+
+    #[inline(never)]
+    fn view(&mut self, board: &Board) -> &View {
+        let view = &mut self.views[board.side().index()];
+        with_simd!(self.allows_avx2, |simd| view.update(simd, &self.net, board));
+        view
+    }
+
+    #[inline(never)]
+    pub fn policy(&mut self, board: &Board, points: &Bitboard, moves: &mut MoveList) {
+        moves.fill(points.iter().map(|point| RatedMove::new(point, 0)));
+        if moves.len() > 1 {
+            self.view(board);
+            let View { accumulator, outputs, .. } = &self.views[board.side().index()];
+            with_simd!(self.allows_avx2, |simd| self.net.heads.rate(
+                simd,
+                accumulator,
+                outputs,
+                moves
+            ));
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! A game of self-play, and what its searches found. Its fields, in order, are the file's format.
+
+use anyhow::{Result, ensure};
+use serde::{Deserialize, Serialize};
+
+use crate::game::{Bitboard, Color, Point, Rule, Size};
+use crate::records::GameResult;
+
+/// A win rate in a byte, for the side that is to move or that makes the move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct WinRate(u8);
+
+impl WinRate {
+    pub fn new(rate: f32) -> Self {
+        Self((rate * 254.0).round() as u8)
+    }
+
+    pub fn get(self) -> f32 {
+        (f32::from(self.0) / 254.0).min(1.0)
+    }
+}
+
+/// A column and a row, which [`Game::check`] holds to the board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Place(u8, u8);
+
+impl From<Point> for Place {
+    fn from(point: Point) -> Self {
+        Self(point.x() as u8, point.y() as u8)
+    }
+}
+
+impl Place {
+    pub fn point(self) -> Point {
+        Point::at(self.0.into(), self.1.into())
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Game {
+    pub number: u64,
+    /// What it cost to play.
+    pub milliseconds: u32,
+    pub rule: u8,
+    pub size: (u8, u8),
+    pub result: GameResult,
+    pub opening: Vec<Place>,
+    pub turns: Vec<Turn>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Turn {
+    pub played: Place,
+    /// Of the best move.
+    pub win_rate: WinRate,
+    /// The moves that deserve a share of the policy. Empty if nothing is to be learned about it.
+    pub choices: Box<[Choice]>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Choice {
+    pub at: Place,
+    pub visits: u16,
+    pub win_rate: WinRate,
+}
+
+impl Game {
+    /// The game's rule and board, if every move and choice is an empty point of it.
+    pub fn check(&self) -> Result<(Rule, Size)> {
+        let size = Size::new(self.size.0.into(), self.size.1.into())?;
+        let mut empty: Bitboard = size.points().collect();
+        let opening = self.opening.iter().map(|&at| (at, &[][..]));
+        for (played, choices) in
+            opening.chain(self.turns.iter().map(|turn| (turn.played, &*turn.choices)))
+        {
+            let is_free = |Place(x, y)| {
+                size.point(x.into(), y.into()).is_some_and(|point| empty.contains(point))
+            };
+            let all_free = is_free(played) && choices.iter().all(|choice| is_free(choice.at));
+            ensure!(all_free, "game {} has an impossible move", self.number);
+            empty.remove(played.point());
+        }
+        Ok((self.rule.to_string().parse()?, size))
+    }
+
+    /// The moves that were made before turn `index`.
+    pub fn moves_before(&self, index: usize) -> impl Iterator<Item = Point> {
+        let turns = self.turns[..index].iter().map(|turn| turn.played);
+        self.opening.iter().copied().chain(turns).map(Place::point)
+    }
+
+    pub fn winner(&self) -> Option<Color> {
+        match self.result {
+            GameResult::Black => Some(Color::Black),
+            GameResult::White => Some(Color::White),
+            GameResult::Draw => None,
+        }
+    }
+}

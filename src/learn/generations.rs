@@ -1,0 +1,240 @@
+//! Learning unattended: play, train, gate, promote. A folder holds all that a run has done, and
+//! each step goes on from what it finds there.
+
+use std::fmt;
+use std::fs::{self, File, TryLockError};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::dataset::{self, DataSet};
+use super::game::Game;
+use super::selfplay::SelfPlay;
+use super::train::Training;
+use super::{Crew, gate, plot};
+use crate::arena::{Elo, Pentanomial, Shard, difference};
+use crate::engine::Options;
+use crate::eval::Knowledge;
+use crate::eval::net::{Lineage, Net};
+use crate::files::{read_text, write_atomically};
+
+const VERSION: u32 = 1;
+const HISTORY_FILE: &str = "learn.json";
+const START_FILE: &str = "start.net";
+pub const BEST_FILE: &str = "best.net";
+
+pub struct Plan {
+    /// Its net is where a new folder starts from. After that the folder's best net plays.
+    pub selfplay: SelfPlay,
+    pub games: u64,
+    /// The games of a folder's first generation, which has no earlier ones to train on as well.
+    pub first_games: u64,
+    /// How many of the latest positions are trained on.
+    pub window: u64,
+    /// Examples trained on, for each new position.
+    pub reuse: f64,
+    pub learning_rate: f32,
+    pub gate_pairs: u64,
+}
+
+/// A step's name, how much of it is done, and how much there is.
+pub type Progress<'a> = &'a (dyn Fn(&'static str, u64, u64) + Sync);
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Generation {
+    pub number: u64,
+    pub positions: u64,
+    /// The new net's pairs of games against the best before it, by points.
+    pub gate: Pentanomial,
+    pub is_promoted: bool,
+}
+
+impl Generation {
+    pub fn gain(&self) -> Elo {
+        difference(&self.gate)
+    }
+}
+
+impl fmt::Display for Generation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let verdict = if self.is_promoted { "promoted" } else { "not promoted" };
+        write!(
+            f,
+            "Generation {}: {} new positions, Elo {}, {verdict}",
+            self.number,
+            self.positions,
+            self.gain()
+        )
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct History {
+    version: u32,
+    /// The generation of the net that the run started from; none for the hand-scored patterns.
+    start: Option<u64>,
+    generations: Vec<Generation>,
+}
+
+pub struct Run {
+    folder: PathBuf,
+    history: History,
+    _lock: File,
+}
+
+impl Run {
+    /// Opens the run in `folder`, or starts one there from `knowledge`.
+    pub fn open(folder: &Path, knowledge: &Knowledge) -> Result<Self> {
+        let cannot_write = || format!("cannot write in {}", folder.display());
+        fs::create_dir_all(folder).with_context(cannot_write)?;
+        let lock = File::create(folder.join(".lock")).with_context(cannot_write)?;
+        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
+            bail!("another run is learning in {}", folder.display());
+        }
+        let path = folder.join(HISTORY_FILE);
+        if !path.exists() {
+            let net = knowledge.net();
+            net.iter()
+                .try_for_each(|net| write_atomically(&folder.join(START_FILE), net.encode()))?;
+            let start = net.map(|net| net.lineage.generation);
+            History { version: VERSION, start, generations: Vec::new() }.write(folder)?;
+        }
+        let history = History::read(&path).with_context(|| path.display().to_string())?;
+        Ok(Self { folder: folder.to_owned(), history, _lock: lock })
+    }
+
+    pub fn generations(&self) -> &[Generation] {
+        &self.history.generations
+    }
+
+    /// Makes the next generation, or what is left of it. `None` if the crew was stopped first.
+    pub fn advance(
+        &mut self,
+        plan: &Plan,
+        crew: &Crew,
+        progress: Progress<'_>,
+        say: &dyn Fn(String),
+    ) -> Result<Option<Generation>> {
+        let last = self.generations().last().map(|generation| generation.number);
+        let number = last.or(self.history.start).unwrap_or(0).saturating_add(1);
+        let promoted = self.generations().iter().rfind(|generation| generation.is_promoted);
+        let best = self.net_of(promoted.map(|generation| generation.number))?;
+        let with = |net: Option<Arc<Net>>| Options {
+            knowledge: net.map_or(Knowledge::Patterns, Knowledge::Net),
+            ..plan.selfplay.options.clone()
+        };
+        let seed = plan.selfplay.seed ^ number << 32;
+        let champion = SelfPlay { options: with(best), seed, ..plan.selfplay };
+
+        let games = if last.is_some() { plan.games } else { plan.first_games };
+        let (mut played, mut positions, mut work) = (0, 0, Duration::ZERO);
+        champion.run(
+            &self.path(number, dataset::EXTENSION),
+            games,
+            Shard::WHOLE,
+            crew,
+            |game| {
+                (played, positions) = (played + 1, positions + game.turns.len() as u64);
+                work += Duration::from_millis(game.milliseconds.into());
+                progress("playing", played, games);
+            },
+        )?;
+
+        let path = self.path(number, "net");
+        if !path.exists() && !crew.stop.is_stopped() {
+            // A net that failed its gate has still learned something, so training goes on from it.
+            let from = self.net_of(last)?;
+            let before = from.as_ref().map(|net| net.lineage).unwrap_or_default();
+            let lineage = Lineage {
+                generation: number,
+                positions: before.positions.saturating_add(positions),
+                work: before.work.saturating_add(work),
+            };
+            let (games, examples) =
+                (&self.window(number, plan.window)?, (positions as f64 * plan.reuse) as u64);
+            let training = Training {
+                games,
+                from: from.as_deref(),
+                lineage,
+                examples,
+                learning_rate: plan.learning_rate,
+                seed,
+            };
+            let trained =
+                training.run(crew, |done| progress("training", done, examples), |_| Ok(()))?;
+            if !crew.stop.is_stopped() {
+                write_atomically(&path, trained.net.encode())?;
+                say(format!(
+                    "Generation {number}: trained to {}; held out, {}",
+                    trained.training, trained.held_out
+                ));
+            }
+        }
+        if crew.stop.is_stopped() {
+            return Ok(None);
+        }
+
+        let (net, mut pairs) = (Arc::new(Net::read(&path)?), 0);
+        let gate = gate::play(&with(Some(net.clone())), &champion, plan.gate_pairs, crew, || {
+            pairs += 1;
+            progress("gating", pairs, plan.gate_pairs);
+        })?;
+        if crew.stop.is_stopped() {
+            return Ok(None);
+        }
+        let generation =
+            Generation { number, positions, gate, is_promoted: difference(&gate).estimate > 0.0 };
+        if generation.is_promoted {
+            write_atomically(&self.folder.join(BEST_FILE), net.encode())?;
+        }
+        self.history.generations.push(generation.clone());
+        self.history.write(&self.folder)?;
+        write_atomically(&self.folder.join("strength.svg"), plot::strength(self.generations()))?;
+        Ok(Some(generation))
+    }
+
+    fn path(&self, generation: u64, extension: &str) -> PathBuf {
+        self.folder.join(format!("{generation:04}.{extension}"))
+    }
+
+    /// With no `generation`, the net that the run started from, if it had one.
+    fn net_of(&self, generation: Option<u64>) -> Result<Option<Arc<Net>>> {
+        let start = self.history.start.map(|_| self.folder.join(START_FILE));
+        let path = generation.map(|number| self.path(number, "net")).or(start);
+        path.map(|path| Net::read(&path).map(Arc::new)).transpose()
+    }
+
+    /// The latest games, up to about `positions`. Older data sets may have been deleted.
+    fn window(&self, latest: u64, positions: u64) -> Result<Vec<Game>> {
+        let earlier = self.generations().iter().rev().map(|generation| generation.number);
+        let (mut games, mut held) = (Vec::new(), 0);
+        for path in
+            [latest].into_iter().chain(earlier).map(|number| self.path(number, dataset::EXTENSION))
+        {
+            if held < positions && path.exists() {
+                let mut more = DataSet::read(&path)?.games;
+                // Threads finish their games in any order.
+                more.sort_by_key(|game| game.number);
+                held += dataset::positions(&more);
+                games.extend(more);
+            }
+        }
+        Ok(games)
+    }
+}
+
+impl History {
+    fn read(path: &Path) -> Result<Self> {
+        let value: serde_json::Value = serde_json::from_str(&read_text(path)?)?;
+        let version = value["version"].as_u64().context("there is no version")?;
+        ensure!(version <= VERSION.into(), "version {version} needs a newer Mizi");
+        Ok(serde_json::from_value(value)?)
+    }
+
+    fn write(&self, folder: &Path) -> Result<()> {
+        write_atomically(&folder.join(HISTORY_FILE), serde_json::to_string_pretty(self)? + "\n")
+    }
+}

@@ -1,0 +1,54 @@
+//! Which rules and boards the games are played on, and their openings.
+
+use anyhow::Result;
+use rand::seq::IndexedRandom;
+use rand::{Rng, RngExt};
+
+use crate::arena::openings::{Generator, Recipe};
+use crate::engine::Options;
+use crate::game::{Position, Rule, Size, Variant};
+
+/// Out of a hundred games, by rule.
+const RULES: [(Rule, u32); 5] = [
+    (Rule::Freestyle, 50),
+    (Rule::Standard, 14),
+    (Rule::Renju, 20),
+    (Rule::Caro, 11),
+    (Rule::CaroExact, 5),
+];
+/// Openings are judged cheaply and loosely, since some imbalance is worth learning from.
+const OPENING_NODES: u64 = 1500;
+const OPENING_MARGIN: f32 = 0.2;
+
+/// What is left open varies from game to game, mostly among Gomocup's leagues.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Mix {
+    pub variant: Option<Variant>,
+    pub size: Option<Size>,
+}
+
+impl Mix {
+    /// A random position that the engine with `options` finds roughly even.
+    pub fn opening(self, options: &Options, rng: &mut impl Rng) -> Result<Position> {
+        let rule = RULES.choose_weighted(rng, |&(_, share)| share)?.0;
+        let variant = self.variant.unwrap_or(rule.into());
+        let size = match (self.size, rng.random_range(0..100)) {
+            (Some(size), _) => size,
+            (None, 0..5) => Size::new(rng.random_range(8..=22), rng.random_range(8..=22))?,
+            (None, 5..25) if variant == Rule::Freestyle.into() => Size::square(20)?,
+            (None, _) => Size::default(),
+        };
+        let (nodes, margin, seed) = (OPENING_NODES, OPENING_MARGIN, rng.random());
+        let recipe = Recipe { variant, size, stones: 1..=9, margin, nodes, seed };
+        let moves = Generator::new(recipe, options.clone()).generate()?;
+        Ok(Position::from_moves(variant.rule, size, &moves)?)
+    }
+}
+
+impl std::fmt::Display for Mix {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let rule = self.variant.map_or("mixed".to_owned(), |variant| variant.to_string());
+        let size = self.size.map_or("mixed".to_owned(), |size| size.to_string());
+        write!(f, "rule {rule}, size {size}")
+    }
+}

@@ -1,0 +1,111 @@
+//! Self-play, training and generations, as a person runs them.
+#![cfg(feature = "cli")]
+
+use std::fs;
+use std::path::Path;
+
+use assert_cmd::assert::Assert;
+use assert_cmd::cargo::cargo_bin_cmd;
+
+const QUICK: &str = "--size 11 --nodes 100";
+const SAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples");
+
+fn mizi(folder: &Path, args: &str) -> Assert {
+    cargo_bin_cmd!("mizi").current_dir(folder).args(args.split(' ')).assert()
+}
+
+fn output(folder: &Path, args: &str) -> String {
+    String::from_utf8(mizi(folder, args).success().get_output().stdout.clone()).unwrap()
+}
+
+fn error(folder: &Path, args: &str) -> String {
+    String::from_utf8(mizi(folder, args).code(1).get_output().stderr.clone()).unwrap()
+}
+
+/// The number that comes before `word`, or after it, on the last line that has that word.
+fn number_by(text: &str, word: &str) -> f64 {
+    let line = text.lines().rfind(|line| line.contains(word)).expect(text);
+    let (before, after) = line.split_once(word).unwrap();
+    let number = |text: Option<&str>| text?.trim_end_matches(',').parse().ok();
+    number(after.split_whitespace().next())
+        .or(number(before.split_whitespace().last()))
+        .expect(line)
+}
+
+#[test]
+fn shards_and_a_torn_file_come_to_the_same_games() {
+    let folder = tempfile::tempdir().unwrap();
+    let play = |rest: &str| output(folder.path(), &format!("selfplay {QUICK} --games 8 {rest}"));
+    let positions = |rest: &str| number_by(&play(rest), "games,");
+    let whole = positions("--out whole.games -j 1");
+    assert_eq!(
+        positions("--out a.games --shard 1/2") + positions("--out b.games --shard 2/2"),
+        whole
+    );
+
+    let bytes = fs::read(folder.path().join("whole.games")).unwrap();
+    for length in [bytes.len() - 1, bytes.len() / 2] {
+        fs::write(folder.path().join("torn.games"), &bytes[..length]).unwrap();
+        assert_eq!(positions("--out torn.games"), whole);
+        assert!(play("--out torn.games").contains(": 8 games"));
+    }
+}
+
+#[test]
+fn a_data_set_that_is_damaged_or_of_other_settings_is_refused_and_left_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let (command, path) =
+        (format!("selfplay {QUICK} --games 3 --out a.games"), folder.path().join("a.games"));
+    output(folder.path(), &command);
+    let bytes = fs::read(&path).unwrap();
+    assert!(error(folder.path(), &format!("{command} --seed 5")).contains("nodes 100, seed 5"));
+    for index in (0..bytes.len()).step_by(bytes.len() / 12).chain([8, 12, 15]) {
+        let mut damaged = bytes.clone();
+        damaged[index] ^= 0x40;
+        fs::write(&path, &damaged).unwrap();
+        assert!(error(folder.path(), &command).contains("a.games: "), "{index}");
+        assert!(fs::read(&path).unwrap() == damaged);
+    }
+    assert!(error(folder.path(), "train a.games --out a.net").contains("the data set is damaged"));
+    assert!(error(folder.path(), "train . --from a.games --out a.net").contains("not a Mizi net"));
+}
+
+#[test]
+fn training_on_the_version_1_sample_lowers_the_loss_and_gives_a_net_that_plays() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::copy(format!("{SAMPLES}/selfplay-v1.games"), folder.path().join("a.games")).unwrap();
+    let first =
+        output(folder.path(), "train . --from random --epochs 60 --learning-rate 0.02 --out a.net");
+    let second = output(folder.path(), "train . --from a.net --epochs 10 --out b.net");
+    assert!(number_by(&second, "policy") < 0.7 * number_by(&first, "policy"), "{first}{second}");
+    assert!(
+        first.contains("a.net: generation 1, 227 positions") && second.contains("generation 2"),
+        "{first}"
+    );
+    assert!(output(folder.path(), "analyze h8i9 --nodes 500 --option net=b.net").contains(" 3. "));
+}
+
+#[test]
+fn a_run_resumes_and_promotes_only_what_wins_its_gate() {
+    let folder = tempfile::tempdir().unwrap();
+    let learn = |rest: &str| {
+        output(folder.path(), &format!("learn {QUICK} --games 2 --gate-games 12 {rest}"))
+    };
+    // A net that has seen eight games is no match for the patterns.
+    let first = learn("--out run --generations 1 --option net=off");
+    assert!(first.contains("Generation 1: ") && first.contains("not promoted"), "{first}");
+    assert!(!folder.path().join("run/best.net").exists());
+    let second = learn("--out run --generations 2");
+    assert!(second.contains("Generation 2: ") && !second.contains("Generation 1"), "{second}");
+    let plot = fs::read_to_string(folder.path().join("run/strength.svg")).unwrap();
+    assert_eq!(plot.matches("<circle").count(), 2);
+
+    // A run of version 1, cut off between training a good net and gating it.
+    let old = folder.path().join("old");
+    fs::create_dir(&old).unwrap();
+    fs::copy(format!("{SAMPLES}/learn-v1.json"), old.join("learn.json")).unwrap();
+    let shipped = include_bytes!("../assets/mizi.net");
+    fs::write(old.join("0002.net"), shipped).unwrap();
+    assert!(learn("--out old --generations 2").contains(", promoted"));
+    assert!(fs::read(old.join("best.net")).unwrap() == shipped);
+}
