@@ -240,7 +240,7 @@ pub static OPTIONS: &[Spec] = &[
     },
     Spec {
         name: "mask_reach",
-        default: "3",
+        default: "2",
         field: Field::Integer(2, 4, |o, reach| o.search.mask_reach = reach as usize),
         help: "The length of the union jack's rays.",
     },
@@ -258,7 +258,7 @@ pub static OPTIONS: &[Spec] = &[
     },
     Spec {
         name: "doubt",
-        default: "0.0",
+        default: "0.8",
         field: Field::Real(0.0, 1.0, |o, x| o.search.doubt = x),
         help: "How far the refutation of a node's likeliest moves counts against the rest.",
     },
@@ -280,7 +280,7 @@ pub static OPTIONS: &[Spec] = &[
     },
     Spec {
         name: "exploration",
-        default: "0.7",
+        default: "0.55",
         field: Field::Real(0.0, 10.0, |o, x| o.search.exploration = x),
         help: "How readily MCTS leaves the best move for others.",
     },
@@ -292,7 +292,7 @@ pub static OPTIONS: &[Spec] = &[
     },
     Spec {
         name: "policy_temperature",
-        default: "1.5",
+        default: "1.8",
         field: Field::Real(0.1, 10.0, |o, x| o.search.policy_temperature = x),
         help: "Higher values flatten the priors.",
     },

@@ -93,7 +93,7 @@ impl Default for PatternEvaluator {
 }
 
 impl PatternEvaluator {
-    pub const TEMPERATURE: f32 = 0.43;
+    pub const TEMPERATURE: f32 = 0.36;
 
     #[inline]
     pub fn value(&self, board: &Board) -> Score {
