@@ -225,7 +225,7 @@ fn a_killed_run_resumes_and_a_changed_one_is_refused() {
         fs::read_to_string(desk.path("heard")).is_ok_and(|h| h.matches("BEGIN").count() == 3)
     });
     let second = desk.run(args, &[black, ROW_9]);
-    assert!(String::from_utf8_lossy(&second.stderr).contains("another run is playing"));
+    assert!(String::from_utf8_lossy(&second.stderr).contains("another run is using"));
     runner.kill().and_then(|()| runner.wait()).unwrap();
 
     fs::write(desk.path("go"), "").unwrap();

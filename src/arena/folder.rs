@@ -1,16 +1,15 @@
 //! An event on disk: `event.json`, and in `games/` three files for each finished game.
 //! Every file is written whole or not at all, and a game counts once its `.json` is there.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
-use serde::de::DeserializeOwned;
+use anyhow::{Context, Result, ensure};
 
 use super::event::FORMAT_VERSION;
 use super::game::Game;
 use super::{Event, Shard};
-use crate::files::{read_text, write_atomically};
+use crate::files::{lock, read_versioned, write_atomically};
 use crate::records::Format;
 
 const EVENT_FILE: &str = "event.json";
@@ -23,7 +22,7 @@ pub struct Folder {
 impl Folder {
     pub fn open(path: &Path) -> Result<Self> {
         let file = path.join(EVENT_FILE);
-        let event: Event = read_versioned(&file)?;
+        let event: Event = read_versioned(&file, FORMAT_VERSION)?;
         event.check().with_context(|| file.display().to_string())?;
         Ok(Self { path: path.to_owned(), event })
     }
@@ -52,17 +51,9 @@ impl Folder {
         Ok(())
     }
 
-    /// Keeps another run from playing the same games here while the file is open. The system
-    /// lets go of it when the process dies, however that happens.
+    /// Keeps another run from playing the same games here while the file is open.
     pub fn lock(&self, shard: Shard) -> Result<File> {
-        let path = self.path.join(format!(".lock-{}-of-{}", shard.index, shard.count));
-        let file =
-            File::create(&path).with_context(|| format!("cannot write {}", path.display()))?;
-        // Some network file systems have no locks, which is no reason not to play.
-        if let Err(TryLockError::WouldBlock) = file.try_lock() {
-            bail!("another run is playing in {}", self.path.display());
-        }
-        Ok(file)
+        lock(&self.path.join(format!(".lock-{}-of-{}", shard.index, shard.count)), &self.path)
     }
 
     pub fn report_path(&self) -> PathBuf {
@@ -79,7 +70,7 @@ impl Folder {
         for fixture in self.event.schedule() {
             let path = self.game_path(fixture.number, "json");
             if path.exists() {
-                let game: Game = read_versioned(&path)
+                let game: Game = read_versioned(&path, FORMAT_VERSION)
                     .context("delete a damaged game to have it played again")?;
                 let fits = (game.number, game.seats) == (fixture.number, fixture.seats);
                 ensure!(fits, "{} is not a game of this event", path.display());
@@ -98,15 +89,4 @@ impl Folder {
             &(serde_json::to_string(game)? + "\n"),
         )
     }
-}
-
-fn read_versioned<T: DeserializeOwned>(path: &Path) -> Result<T> {
-    let text = read_text(path)?;
-    let parse = || {
-        let value: serde_json::Value = serde_json::from_str(&text)?;
-        let version = value["version"].as_u64().context("there is no version")?;
-        ensure!(version <= FORMAT_VERSION.into(), "version {version} needs a newer Mizi");
-        Ok(serde_json::from_value(value)?)
-    };
-    parse().with_context(|| format!("cannot read {}", path.display()))
 }

@@ -2,20 +2,20 @@
 //! were made, and each later one is a game. A frame is its length, its checksum and its content
 //! in the postcard format. Games are only ever appended, so a kill can tear only the last.
 
-use std::fs::{File, TryLockError};
+use std::fs::File;
 use std::io::{Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 
 use super::game::Game;
-use crate::files::{checksum, read_bytes, write_atomically};
+use crate::files::{checksum, lock, read_bytes, write_atomically};
 
 pub const EXTENSION: &str = "games";
 const MAGIC: &[u8; 8] = b"MIZIDATA";
 const VERSION: u32 = 1;
-/// Some fifty million positions.
+/// Over a hundred million positions.
 const MAX_BYTES: u64 = 4 << 30;
 
 pub struct DataSet {
@@ -111,11 +111,7 @@ impl Writer {
             )?;
         }
         let cannot_write = || format!("cannot write {}", path.display());
-        let mut file =
-            File::options().read(true).write(true).open(path).with_context(cannot_write)?;
-        if let Err(TryLockError::WouldBlock) = file.try_lock() {
-            bail!("another run is writing {}", path.display());
-        }
+        let mut file = lock(path, path)?;
         // On Windows the lock bars every other handle, even our own.
         let mut bytes = Vec::new();
         (&file).take(MAX_BYTES).read_to_end(&mut bytes).with_context(cannot_write)?;

@@ -2,12 +2,12 @@
 //! each step goes on from what it finds there.
 
 use std::fmt;
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 use super::dataset::{self, DataSet};
@@ -19,7 +19,7 @@ use crate::arena::{Elo, Pentanomial, Shard, difference};
 use crate::engine::Options;
 use crate::eval::Knowledge;
 use crate::eval::net::{Lineage, Net};
-use crate::files::{read_text, write_atomically};
+use crate::files::{lock, read_versioned, write_atomically};
 
 const VERSION: u32 = 1;
 const HISTORY_FILE: &str = "learn.json";
@@ -88,12 +88,9 @@ pub struct Run {
 impl Run {
     /// Opens the run in `folder`, or starts one there from `knowledge`.
     pub fn open(folder: &Path, knowledge: &Knowledge) -> Result<Self> {
-        let cannot_write = || format!("cannot write in {}", folder.display());
-        fs::create_dir_all(folder).with_context(cannot_write)?;
-        let lock = File::create(folder.join(".lock")).with_context(cannot_write)?;
-        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
-            bail!("another run is learning in {}", folder.display());
-        }
+        fs::create_dir_all(folder)
+            .with_context(|| format!("cannot create {}", folder.display()))?;
+        let lock = lock(&folder.join(".lock"), folder)?;
         let path = folder.join(HISTORY_FILE);
         if !path.exists() {
             let net = knowledge.net();
@@ -102,7 +99,7 @@ impl Run {
             let start = net.map(|net| net.lineage.generation);
             History { version: VERSION, start, generations: Vec::new() }.write(folder)?;
         }
-        let history = History::read(&path).with_context(|| path.display().to_string())?;
+        let history = read_versioned(&path, VERSION)?;
         Ok(Self { folder: folder.to_owned(), history, _lock: lock })
     }
 
@@ -227,13 +224,6 @@ impl Run {
 }
 
 impl History {
-    fn read(path: &Path) -> Result<Self> {
-        let value: serde_json::Value = serde_json::from_str(&read_text(path)?)?;
-        let version = value["version"].as_u64().context("there is no version")?;
-        ensure!(version <= VERSION.into(), "version {version} needs a newer Mizi");
-        Ok(serde_json::from_value(value)?)
-    }
-
     fn write(&self, folder: &Path) -> Result<()> {
         write_atomically(&folder.join(HISTORY_FILE), serde_json::to_string_pretty(self)? + "\n")
     }

@@ -9,10 +9,13 @@ use super::{Limits, Settings};
 use crate::game::Board;
 use crate::tactics::Meter;
 
-/// Nodes between looks at the clock: about a tenth of a millisecond. No search is stopped
-/// before the first look, so even "move now" gets a considered move.
+/// Nodes between looks at the limits. No search is stopped before the first look, so even "move
+/// now" gets a considered move.
 const CHECK_INTERVAL: u64 = 256;
-/// Nodes a second, to within a small factor.
+/// The same where only time limits the search. With the net this many take up to half a
+/// millisecond, which has to fit in what the clock keeps for each remaining move.
+const TIMED_CHECK_INTERVAL: u64 = 32;
+/// Solver nodes a second, to within a small factor.
 const TYPICAL_SPEED: f64 = 1.5e6;
 /// What a search with no limit is taken to last.
 const MOST_EXPECTED: u64 = 10_000_000;
@@ -45,12 +48,15 @@ pub struct Budget {
     pub playouts: u64,
     /// Where the part of the search that is now running has to end.
     slice_end: u64,
+    check_interval: u64,
     next_check: u64,
     expired: bool,
 }
 
 impl Budget {
     pub fn new(limits: &Limits, board: &Board, settings: &Settings, stop: &StopSignal) -> Self {
+        let check_interval =
+            if limits.nodes.is_some() { CHECK_INTERVAL } else { TIMED_CHECK_INTERVAL };
         Self {
             started: Instant::now(),
             allowance: Allowance::plan(limits, board, settings),
@@ -60,7 +66,8 @@ impl Budget {
             nodes: 0,
             playouts: 0,
             slice_end: u64::MAX,
-            next_check: CHECK_INTERVAL,
+            check_interval,
+            next_check: check_interval,
             expired: false,
         }
     }
@@ -90,7 +97,7 @@ impl Budget {
     /// Looks at the clock, for work that makes no nodes.
     #[cold]
     pub fn check(&mut self) {
-        self.next_check = self.nodes + CHECK_INTERVAL;
+        self.next_check = self.nodes + self.check_interval;
         self.expired = self.stop.is_stopped()
             || self.node_limit.is_some_and(|limit| self.nodes >= limit)
             || self.allowance.is_some_and(|allowance| self.elapsed() >= allowance.deadline);
