@@ -33,7 +33,7 @@ impl Folder {
             .with_context(|| format!("cannot create {}", path.display()))?;
         let file = path.join(EVENT_FILE);
         if !file.exists() {
-            write_atomically(&file, &(serde_json::to_string_pretty(&event)? + "\n"))?;
+            write_atomically(&file, serde_json::to_string_pretty(&event)? + "\n")?;
         }
         let folder = Self::open(path)?;
         folder.ensure_holds(&event)?;
@@ -82,8 +82,8 @@ impl Folder {
 
     pub fn save(&self, game: &Game) -> Result<()> {
         let record = game.to_record(&self.event);
-        write_atomically(&self.game_path(game.number, "psq"), &record.write(Format::Psq))?;
-        write_atomically(&self.game_path(game.number, "sgf"), &record.write(Format::Sgf))?;
+        write_atomically(&self.game_path(game.number, "psq"), record.write(Format::Psq))?;
+        write_atomically(&self.game_path(game.number, "sgf"), record.write(Format::Sgf))?;
         write_atomically(
             &self.game_path(game.number, "json"),
             &(serde_json::to_string(game)? + "\n"),

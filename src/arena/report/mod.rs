@@ -14,6 +14,6 @@ use crate::files::write_atomically;
 pub fn publish(folder: &Folder) -> Result<Standings<'_>> {
     let games = folder.games()?;
     let standings = Standings::new(&folder.event, &games);
-    write_atomically(&folder.report_path(), &html::page(&standings, &games)?.into_string())?;
+    write_atomically(&folder.report_path(), html::page(&standings, &games)?.into_string())?;
     Ok(standings)
 }
