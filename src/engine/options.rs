@@ -303,6 +303,12 @@ pub static OPTIONS: &[Spec] = &[
         help: "The share by which the seed may change a prior at the root.",
     },
     Spec {
+        name: "decisive_lead",
+        default: "0.5",
+        field: Field::Real(0.0, 1.0, |o, x| o.search.decisive_lead = x),
+        help: "The lead, where 1 is a sure win, from which alpha-beta and the solver look for a proof.",
+    },
+    Spec {
         name: "vcf_nodes",
         default: "200",
         field: Field::Integer(0, 1000, |o, nodes| o.search.vcf_nodes = nodes as u32),
@@ -310,19 +316,19 @@ pub static OPTIONS: &[Spec] = &[
     },
     Spec {
         name: "solver",
-        default: "off",
+        default: "on",
         field: Field::Switch(|o, on| o.search.solver = on),
         help: "Look for wins by threats at the root, in the tree, and against the chosen move.",
     },
     Spec {
         name: "solver_visits",
-        default: "48",
+        default: "128",
         field: Field::Integer(2, 1 << 20, |o, visits| o.search.solver_visits = visits as u32),
         help: "The solver examines a node at this many visits, and at each fourfold increase.",
     },
     Spec {
         name: "solver_nodes",
-        default: "4",
+        default: "1",
         field: Field::Integer(1, 1000, |o, nodes| o.search.solver_nodes = nodes),
         help: "The nodes that it then gets for each visit.",
     },

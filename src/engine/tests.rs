@@ -14,7 +14,7 @@ const MODES: [&str; 3] = ["search=hybrid", "search=mcts", "search=alphabeta"];
 /// On the patterns unless told otherwise, since debug checks slow the net tenfold.
 fn engine(assignments: &[&str]) -> Engine {
     let mut options = Options::default();
-    ["memory=2", "net=off", "solver=on"]
+    ["memory=2", "net=off"]
         .iter()
         .chain(assignments)
         .for_each(|text| options.assign(text).unwrap());
@@ -105,7 +105,7 @@ fn any_position_gets_a_legal_move_and_a_playable_line_under_any_options() {
     let switches = [
         "union_jack=off", "depth_weighting=off", "proof_backup=off", "minimax_backup=off",
         "clock_by_position=off", "selection=ucb1", "simulation=playout", "vcf_nodes=0",
-        "pruning=off", "solver=off", "solver_visits=2", "net=shipped",
+        "pruning=off", "solver=off", "solver_visits=2", "decisive_lead=0", "net=shipped",
         "root_noise=1", "exploration=0", "policy_temperature=0.1",
     ];
     for seed in 0..900 {

@@ -20,7 +20,6 @@ impl RatedMove {
         Point::from_index(self.0 as u16)
     }
 
-    #[cfg(test)]
     pub fn logit(self) -> Logit {
         (self.0 >> 16) as Logit
     }

@@ -78,8 +78,6 @@ impl SelfPlay {
         let search = &mut options.search;
         (search.mode, search.root_breadth, search.seed) =
             (Mode::Mcts, ROOT_BREADTH, rng.next_u64());
-        // The solver ends a decided game sooner, and its lines teach the net to see such wins.
-        search.solver = true;
         let (mut engine, limits) = (Engine::new(options), Limits::default().nodes(self.nodes));
         let (mut turns, mut judge) = (Vec::new(), Judge::default());
         let winner = loop {

@@ -93,7 +93,8 @@ impl Root<'_> {
         if all.is_empty() {
             return self.resist(allowed, pressure);
         }
-        if let Some(win) = self.proofs().and_then(|mut proofs| proofs.win_among(&all)) {
+        let is_ahead = self.outlook() > 0.0;
+        if let Some(win) = self.proofs().and_then(|mut proofs| proofs.win_among(&all, is_ahead)) {
             return win;
         }
         let variation = self.search_replies(&all, pressure);
@@ -165,10 +166,27 @@ impl Root<'_> {
         Variation::proved(vec![best.point()], Proof::Loss(plies))
     }
 
-    /// Whether the next few moves are a matter of calculation rather than judgement: the
-    /// opponent has a three, or would win by fours if we passed, or we are playing out a win.
+    /// How the game stands before any search, from -1 to 1: by the tree, if it reaches this far.
+    fn outlook(&mut self) -> f32 {
+        let Searcher { tree, evaluator, .. } = &mut *self.searcher;
+        tree.advance_to(self.board);
+        match tree.root.visits() {
+            0 => evaluator.value(self.board).reward(),
+            _ => tree.root.value(),
+        }
+    }
+
+    /// Whether the next few moves are a matter of calculation rather than judgement: we are
+    /// playing out a win, or one side is close to it and the opponent has a three or would win by
+    /// fours if we passed.
     fn is_tactical(&mut self, pressure: Pressure) -> bool {
-        if pressure != Pressure::None || self.searcher.was_winning {
+        if self.searcher.was_winning {
+            return true;
+        }
+        if self.outlook().abs() < self.settings.decisive_lead {
+            return false;
+        }
+        if pressure != Pressure::None {
             return true;
         }
         self.board.pass();

@@ -7,8 +7,10 @@ use crate::tactics::{Proof, Reach, Solver, SolverTable};
 
 /// The fractions of a move's nodes for a win by fours, a win by threats, and shortening one.
 const FOURS_DIVISOR: u64 = 150;
-const THREATS_DIVISOR: u64 = 50;
+const THREATS_DIVISOR: u64 = 30;
 const SHORTENING_DIVISOR: u64 = 6;
+/// A side that looks behind seldom has a win, so it spends this much less on finding one.
+const BEHIND_DIVISOR: u64 = 8;
 /// A decided game is not worth keeping the opponent waiting for.
 const MOST_FOR_A_DECIDED_GAME: u64 = 300_000;
 
@@ -25,8 +27,9 @@ impl RootProofs<'_> {
 
     /// A win that starts with one of `allowed`. One proved on an earlier move is in the table,
     /// and comes back at no cost, however little time there is.
-    pub fn win_among(&mut self, allowed: &Bitboard) -> Option<Variation> {
-        let (us, nodes) = (self.board.side(), self.budget.expected_nodes());
+    pub fn win_among(&mut self, allowed: &Bitboard, is_ahead: bool) -> Option<Variation> {
+        let us = self.board.side();
+        let nodes = self.budget.expected_nodes() / if is_ahead { 1 } else { BEHIND_DIVISOR };
         // The solver would only repeat a win that the caller has ruled out.
         if self.table.winning_move(self.board).is_some_and(|point| !allowed.contains(point)) {
             return None;

@@ -51,6 +51,7 @@ pub struct Settings {
     pub root_noise: f32,
     /// For self-play: how many of the root's moves get a visit whatever their priors.
     pub root_breadth: usize,
+    pub decisive_lead: f32,
     pub vcf_nodes: u32,
     pub solver: bool,
     pub solver_visits: u32,

@@ -11,6 +11,7 @@ pub use history::History;
 pub use table::Table;
 
 use self::node::Window;
+use self::selectivity::Rank;
 use self::table::{Bound, Entry};
 use super::{Budget, Settings, Source, Variation};
 use crate::eval::{Evaluator, MoveList, PatternEvaluator, Score};
@@ -30,7 +31,7 @@ const LAST_START: f32 = 0.65;
 /// Iterations spent looking for a shorter win or a longer defence after the first proof.
 const ITERATIONS_AFTER_PROOF: u32 = 2;
 /// The solver's check of the best move gets one node for this many of the iteration.
-const CHECK_DIVISOR: u64 = 4;
+const CHECK_DIVISOR: u64 = 8;
 
 pub struct AlphaBeta<'a> {
     pub board: &'a mut Board,
@@ -169,7 +170,8 @@ impl AlphaBeta<'_> {
     fn search_root(&mut self, root: &mut Root, mut window: Window, depth: Depth) -> Score {
         let mut best = -Score::INFINITE;
         for index in 0..root.moves.len() {
-            let score = self.search_move(root.moves[index], window, depth, root.pressure, index);
+            let rank = Rank { elders: index, gap: 0 };
+            let score = self.search_move(root.moves[index], window, depth, root.pressure, rank);
             if self.budget.is_spent() {
                 break;
             }

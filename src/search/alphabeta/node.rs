@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::selectivity::Rank;
 use super::table::{Bound, Entry};
 use super::{AlphaBeta, Depth, MAX_HEIGHT, PLY, selectivity};
 use crate::eval::{MoveList, Score};
@@ -121,28 +122,33 @@ impl AlphaBeta<'_> {
         if pressure == Pressure::Four && hint.is_none() {
             hint = points.first();
         }
-        let (mut best_move, mut moves, mut is_rated) = (None, MoveList::default(), false);
+        let (mut best_move, mut moves, mut top_logit) = (None, MoveList::default(), None);
         let mut tried = SmallVec::<[Point; 32]>::new();
 
         for elders in 0.. {
             // The hint often cuts off by itself, and then the other moves are never rated.
-            let point = if let Some(hint) = hint.take() {
+            let (point, gap) = if let Some(hint) = hint.take() {
                 points.remove(hint);
-                hint
+                (hint, 0)
             } else {
                 if self.is_past_move_limit(elders, depth, pressure, best) {
                     best = best.max(Score::likely_loss(self.board));
                     break;
                 }
-                if !std::mem::replace(&mut is_rated, true) {
+                if top_logit.is_none() {
                     self.evaluator.policy(self.board, &points, &mut moves);
                     self.history.adjust(self.board, &mut moves);
                 }
                 let Some(rated) = moves.pop_best() else { break };
-                rated.point()
+                let logit = i32::from(rated.logit());
+                let gap = *top_logit.get_or_insert(logit) - logit;
+                if self.is_past_gap_limit(gap, depth, best) {
+                    break;
+                }
+                (rated.point(), gap)
             };
 
-            let score = self.search_move(point, window, depth, pressure, elders);
+            let score = self.search_move(point, window, depth, pressure, Rank { elders, gap });
             if self.budget.is_spent() {
                 return score;
             }
@@ -197,6 +203,10 @@ impl AlphaBeta<'_> {
             && elders >= selectivity::move_limit(depth, best <= -Score::DECISIVE)
     }
 
+    fn is_past_gap_limit(&self, gap: i32, depth: Depth, best: Score) -> bool {
+        self.settings.pruning && best > -Score::DECISIVE && gap > selectivity::gap_limit(depth)
+    }
+
     /// Searches one move: the first in full, later ones with a cheap test before that.
     pub(super) fn search_move(
         &mut self,
@@ -204,7 +214,7 @@ impl AlphaBeta<'_> {
         window: Window,
         depth: Depth,
         pressure: Pressure,
-        elders: usize,
+        rank: Rank,
     ) -> Score {
         let threat = self.board.threat(point, self.board.side());
         let rest = depth - selectivity::move_cost(pressure);
@@ -215,9 +225,9 @@ impl AlphaBeta<'_> {
         self.board.make(point);
 
         let mut score = Score::INFINITE;
-        if elders > 0 {
+        if rank.elders > 0 {
             let test = Window::above(window.alpha).flipped();
-            let reduction = selectivity::reduction(depth, elders, threat, pressure);
+            let reduction = selectivity::reduction(depth, rank, threat, pressure);
             if self.settings.pruning && reduction > 0 && rest > 0 {
                 score = -self.search(test, rest - reduction);
             }

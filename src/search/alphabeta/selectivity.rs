@@ -5,6 +5,15 @@ use super::{Depth, PLY};
 use crate::game::Threat;
 use crate::tactics::Pressure;
 
+/// Where a move stands among its node's moves.
+#[derive(Clone, Copy)]
+pub struct Rank {
+    /// How many were searched before it.
+    pub elders: usize,
+    /// How far its logit is below the best.
+    pub gap: i32,
+}
+
 /// The depth that a move uses up. Forced replies are cheap, which extends threat sequences.
 pub const fn move_cost(pressure: Pressure) -> Depth {
     match pressure {
@@ -21,7 +30,7 @@ pub const fn futility_margin(depth: Depth) -> i32 {
 
 /// How far below alpha an estimate must be for only a win by fours to be worth looking for.
 pub const fn razor_margin(depth: Depth) -> i32 {
-    80 + 60 * depth * depth / (PLY * PLY)
+    60 + 60 * depth * depth / (PLY * PLY)
 }
 
 /// How many moves a quiet node searches. It goes on for longer while all of them lose.
@@ -31,16 +40,22 @@ pub const fn move_limit(depth: Depth, all_lose: bool) -> usize {
     if all_lose { 2 * limit + 16 } else { limit }
 }
 
+/// The widest [`Rank::gap`] that is searched, once some move is known not to lose.
+pub const fn gap_limit(depth: Depth) -> i32 {
+    180 + 64 * depth / PLY
+}
+
 /// How much shallower than its elders a move is searched at first.
-pub fn reduction(depth: Depth, elders: usize, threat: Threat, pressure: Pressure) -> Depth {
+pub fn reduction(depth: Depth, rank: Rank, threat: Threat, pressure: Pressure) -> Depth {
     let log = |n: usize| (n * n).max(1).ilog2() as Depth;
-    let by_lateness = log((depth.max(0) / PLY) as usize + 1) * log(elders + 1) * PLY / 16;
-    match (pressure, threat) {
+    let by_lateness = log((depth.max(0) / PLY) as usize + 1) * log(rank.elders + 1) * PLY / 16;
+    let by_kind = match (pressure, threat) {
         (Pressure::Four, _) => 0,
         // A four that builds nothing only puts off the real question.
         (_, Threat::Four) => by_lateness + PLY,
         (Pressure::Three, _) => by_lateness / 2,
         (Pressure::None, threat) if threat >= Threat::OpenThreeOpenTwo => by_lateness / 2,
         (Pressure::None, _) => by_lateness,
-    }
+    };
+    by_kind + rank.gap * PLY / 320
 }

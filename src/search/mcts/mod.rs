@@ -24,8 +24,6 @@ use crate::tactics::{Proof, SolverTable};
 /// A descent spends up to this fraction of a child's visits below it before coming back, so that
 /// the moves on the way down are made once for many playouts.
 const BATCH_DIVISOR: u32 = 4;
-/// Alpha-beta first examines a node at this many visits, and again at each eightfold increase.
-const FIRST_PROBE: u32 = 512;
 
 pub struct Mcts<'a> {
     pub board: &'a mut Board,
@@ -48,15 +46,8 @@ impl Mcts<'_> {
         let before = child.visits();
         self.board.make(child.point().expect("a child has a move"));
         self.visit(child, (before / BATCH_DIVISOR).clamp(1, limit));
-        let has_passed = |first: u32, doublings: u32| {
-            let stage = |visits: u32| (visits / first).checked_ilog2().map(|log| log / doublings);
-            child.proof().is_none() && stage(child.visits()) > stage(before)
-        };
-        if has_passed(self.settings.solver_visits, 2) {
-            self.solve(child, u64::from(child.visits()) * self.settings.solver_nodes);
-        }
-        if has_passed(FIRST_PROBE, 3) {
-            self.probe(child, u64::from(child.visits()));
+        if self.looks_won(child) {
+            self.try_to_prove(child, before);
         }
         self.board.unmake();
         child.visits() - before

@@ -6,7 +6,30 @@ use crate::eval::PatternEvaluator;
 use crate::search::alphabeta::AlphaBeta;
 use crate::tactics::{Answer, Reach, Solver};
 
+/// Alpha-beta first examines a node at this many visits, and again at each eightfold increase.
+const FIRST_PROBE: u32 = 512;
+
 impl Mcts<'_> {
+    /// Nearly every forced win shows in a node's value before it is proved, so a search for one
+    /// anywhere else costs more playouts than it is worth.
+    pub(super) fn looks_won(&self, node: &Node) -> bool {
+        node.value() > self.settings.decisive_lead
+    }
+
+    /// Calls on each prover whose next threshold `node` has passed since it had `visits_before`.
+    pub(super) fn try_to_prove(&mut self, node: &Node, visits_before: u32) {
+        let has_passed = |first: u32, doublings: u32| {
+            let stage = |visits: u32| (visits / first).checked_ilog2().map(|log| log / doublings);
+            node.proof().is_none() && stage(node.visits()) > stage(visits_before)
+        };
+        if has_passed(self.settings.solver_visits, 2) {
+            self.solve(node, u64::from(node.visits()) * self.settings.solver_nodes);
+        }
+        if has_passed(FIRST_PROBE, 3) {
+            self.probe(node, u64::from(node.visits()));
+        }
+    }
+
     /// Lets the solver spend `nodes` on a win by threats at `node`, whose position is on the board.
     pub(super) fn solve(&mut self, node: &Node, nodes: u64) {
         let Some(proofs) = self.proofs else { return };

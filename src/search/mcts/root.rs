@@ -8,8 +8,13 @@ use crate::tactics::Proof;
 
 /// The most visits between two looks at the state of the root.
 const ROUND: u32 = 512;
-/// The check of the chosen move gets one node for this many of the search before it.
-const CHECK_DIVISOR: u64 = 6;
+/// Each prover's check of the chosen move gets one node for this many of the search before it:
+/// where the move looks lost, and where it does not.
+const CHECK_DIVISOR: u64 = 12;
+const GLANCE_DIVISOR: u64 = 64;
+/// What the search's progress is multiplied by, so that each of those fits in after it.
+const WITH_CHECK: f32 = 1.1;
+const WITH_GLANCE: f32 = 1.02;
 /// The effort for a move whose choice changed late, or whose value is falling.
 const TROUBLED_STRETCH: f32 = 1.7;
 const FALLING_VALUE: f32 = 0.06;
@@ -112,11 +117,11 @@ impl<'a> Mcts<'a> {
         if self.budget.max_depth < u32::MAX && self.is_deep_enough(leader) {
             return true;
         }
-        // The check of the chosen move has to fit in after this.
-        let reserve = if self.prover.is_some() || self.proofs.is_some() {
-            1.0 + 1.0 / CHECK_DIVISOR as f32
-        } else {
-            1.0
+        let has_prover = self.prover.is_some() || self.proofs.is_some();
+        let reserve = match has_prover {
+            true if self.looks_won(leader) => WITH_CHECK,
+            true => WITH_GLANCE,
+            false => 1.0,
         };
         let progress = self.budget.progress(1.0) * reserve;
         if !self.settings.clock_by_position {
@@ -157,11 +162,11 @@ impl<'a> Mcts<'a> {
         };
         checked.insert(point);
         self.board.make(point);
-        let nodes = self.budget.nodes() / CHECK_DIVISOR;
-        let nodes_before = self.budget.nodes();
-        self.solve(leader, nodes / 2);
+        let divisor = if self.looks_won(leader) { CHECK_DIVISOR } else { GLANCE_DIVISOR };
+        let nodes = self.budget.nodes() / divisor;
+        self.solve(leader, nodes);
         if leader.proof().is_none() {
-            self.probe(leader, nodes.saturating_sub(self.budget.nodes() - nodes_before));
+            self.probe(leader, nodes);
         }
         self.board.unmake();
         !leader.is_refuted()
