@@ -72,9 +72,16 @@ fn adam(
     }
 }
 
+#[inline(always)]
+fn round(weight: f32, format: Format) -> f32 {
+    let steps = (1 << format.bits) as f32;
+    (weight * steps).round_ties_even() / steps
+}
+
 pub struct Optimiser {
     /// Only the rows that [`Optimiser::fold`] was last given are current.
     pub weights: Weights<f32>,
+    layers: Box<Layers<f32>>,
     layer_moments: [Box<Layers<f32>>; 2],
     factors: Factors,
     terms: Table,
@@ -106,6 +113,7 @@ impl Optimiser {
             add(&mut terms[term].0, &mean.0);
         }
         Self {
+            layers: weights.layers.clone(),
             weights,
             layer_moments: [Layers::zeroed(), Layers::zeroed()],
             of_terms: vec![ZERO; factors.terms],
@@ -133,7 +141,7 @@ impl Optimiser {
         optimiser.terms.rows.iter_mut().for_each(|term| scatter(&mut term.0, 0.03, rng));
         // The value is learned far sooner if the cells start mostly silent.
         optimiser.terms.rows[optimiser.factors.terms_of[LINE_ROWS][0]].0.fill(-0.05);
-        let layers = &mut *optimiser.weights.layers;
+        let layers = &mut *optimiser.layers;
         layers.diagonal.fill(0.85);
         layers.regions.iter_mut().for_each(|region| start(region, 0.5, rng));
         start(&mut layers.trunk, 0.5, rng);
@@ -147,7 +155,8 @@ impl Optimiser {
         optimiser
     }
 
-    /// Brings these rows of the weights up to date.
+    /// Brings the layers and these rows of the weights up to date, rounded as a file will hold them.
+    /// A common row is in hundreds of cells, so its rounding adds up, and has to be trained against.
     #[inline(always)]
     pub fn fold(&mut self, rows: impl Iterator<Item = usize>) {
         for row in rows {
@@ -160,7 +169,12 @@ impl Optimiser {
             self.factors.terms_of[row]
                 .iter()
                 .for_each(|&term| add(&mut sum.0, &self.terms.rows[term].0));
-            self.weights.embeddings[row] = sum;
+            self.weights.embeddings[row].0 = sum.0.map(|weight| round(weight, Format::EMBEDDING));
+        }
+        for ((rounded, format), (exact, _)) in
+            self.weights.layers.tensors().zip(self.layers.tensors())
+        {
+            rounded.iter_mut().zip(exact).for_each(|(to, from)| *to = round(*from, format));
         }
     }
 
@@ -191,7 +205,7 @@ impl Optimiser {
         }
         let [means, squares] = &mut self.layer_moments;
         let moments = means.tensors().zip(squares.tensors());
-        let tensors = self.weights.layers.tensors().zip(total.layers.tensors());
+        let tensors = self.layers.tensors().zip(total.layers.tensors());
         let rate_of_layers = rate * LAYER_RATE;
         let kept = 1.0 - rate_of_layers * DECAY;
         for (((weights, format), (gradient, _)), ((means, _), (squares, _))) in tensors.zip(moments)

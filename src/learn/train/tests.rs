@@ -74,13 +74,16 @@ fn each_tensors_gradient_matches_finite_differences() {
 
 #[test]
 fn the_fixed_point_net_agrees_with_the_float_one() {
-    // Move the floats off the grid, as training leaves them.
+    // Move the floats off the grid as training does, and take the net that it would then run.
     let (mut weights, mut rng) = (shipped(), rng(0));
     for (values, format) in weights.tensors() {
         values
             .iter_mut()
             .for_each(|value| *value += rng.random_range(-0.5..0.5) * dequantise(1, format));
     }
+    let mut optimiser = Optimiser::resume(weights);
+    optimiser.fold(0..ROWS);
+    let weights = optimiser.weights;
     let net = Net::new(weights.clone().convert(quantise), Lineage::default());
     let (mut evaluator, mut pass) = (NetEvaluator::new(net.into(), true), Pass::new());
     for seed in 0..200 {
