@@ -83,11 +83,12 @@ fn summary(variation: &Variation, report: &Report, size: Size, dialect: Dialect)
     };
     let line: Vec<Point> = variation.line.iter().take(MAX_LINE_MOVES).map(label).collect();
     format!(
-        "MESSAGE win rate {:.1}%{} | depth {} | nodes {} | speed {} n/s | time {} ms | by {} | line {}",
+        "MESSAGE win rate {:.1}%{} | depth {} | nodes {} | playouts {} | speed {} n/s | time {} ms | by {} | line {}",
         variation.win_rate * 100.0,
         variation.proof.map_or(String::new(), |proof| format!(", {proof}")),
         variation.depth,
         report.nodes,
+        report.playouts,
         report.nodes_per_second(),
         report.elapsed.as_millis(),
         variation.source,
