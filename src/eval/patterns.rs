@@ -126,7 +126,7 @@ impl PatternEvaluator {
 
 /// The solver orders its moves by patterns even beside a net, which costs more than a solver node.
 impl MoveOrder for PatternEvaluator {
-    fn rate(&self, board: &Board, points: &Bitboard, mut rated: impl FnMut(Point, i32)) {
+    fn rate(&mut self, board: &Board, points: &Bitboard, mut rated: impl FnMut(Point, i32)) {
         points.iter().for_each(|point| rated(point, self.logit(board, point).into()));
     }
 }

@@ -5,7 +5,7 @@
 
 use super::alphabeta::{AlphaBeta, History, Table};
 use super::{Budget, Settings, Variation};
-use crate::eval::{Evaluator, PatternEvaluator};
+use crate::eval::{Evaluator, MoveList, PatternEvaluator};
 use crate::game::{Bitboard, Board, Color, Point};
 use crate::tactics::{Answer, MoveOrder, Proof, Reach, Replies, Solver, SolverTable};
 
@@ -16,16 +16,28 @@ const LEAST_SHORTENING: u64 = 100_000;
 /// The most quiet moves in any line of a win that alpha-beta has seen.
 const SCOUTED: Reach = Reach::Quiet(6);
 
-/// The patterns' order, and ahead of it the moves that alpha-beta believes to win.
-struct Scouted<'a>(PatternEvaluator, &'a Table);
+/// The evaluator's order, and ahead of it the moves that alpha-beta believes to win.
+struct Scouted<'a> {
+    evaluator: &'a mut Evaluator,
+    table: &'a Table,
+}
 
 impl MoveOrder for Scouted<'_> {
-    fn rate(&self, board: &Board, points: &Bitboard, rated: impl FnMut(Point, i32)) {
-        self.0.rate(board, points, rated);
+    fn rate(&mut self, board: &Board, points: &Bitboard, mut rated: impl FnMut(Point, i32)) {
+        if let Evaluator::Patterns(patterns) = self.evaluator {
+            return patterns.rate(board, points, rated);
+        }
+        let mut moves = MoveList::default();
+        self.evaluator.policy(board, points, &mut moves);
+        moves.iter().for_each(|each| rated(each.point(), each.logit().into()));
+    }
+
+    fn is_policy(&self) -> bool {
+        matches!(self.evaluator, Evaluator::Net(_))
     }
 
     fn likely_win(&self, board: &Board) -> Option<Point> {
-        self.1.get(board.hash())?.likely_win()
+        self.table.get(board.hash())?.likely_win()
     }
 }
 
@@ -59,8 +71,10 @@ impl<'a> Solving<'a> {
             vec![(us, Reach::Fours, 3), (us, Reach::Threats, 4), (them, Reach::Quiet(1), 1)];
         let (mut share, mut favourite) = (FIRST_SHARE, None);
         while !self.budget.is_spent() {
+            // Once the scout has seen a winner, its line is the likeliest way to a proof.
+            let side_share = if favourite.is_some() { share / 8 } else { share };
             for question @ (attacker, reach, shares) in std::mem::take(&mut questions) {
-                match self.ask(attacker, reach, shares * share) {
+                match self.ask(attacker, reach, shares * side_share) {
                     Ok(variation) => return Some(variation),
                     Err(Answer::Unfinished) => questions.push(question),
                     Err(_) => {}
@@ -93,7 +107,10 @@ impl<'a> Solving<'a> {
 
     fn ask(&mut self, attacker: Color, reach: Reach, nodes: u64) -> Result<Variation, Answer> {
         let shortening = self.budget.nodes().max(LEAST_SHORTENING);
-        let order = Scouted(PatternEvaluator::default(), &self.table);
+        // Among threats alone, the net's order does not repay its cost.
+        let patterns = &mut Evaluator::Patterns(PatternEvaluator::default());
+        let evaluator = if reach == SCOUTED { &mut self.evaluator } else { patterns };
+        let order = Scouted { evaluator, table: &self.table };
         let mut solver = Solver::new(self.board, &self.proofs, order, self.budget);
         let proof: Proof = match solver.prove(attacker, reach, nodes) {
             Answer::Proved(proof) => solver.shorten(proof, reach, shortening),

@@ -5,6 +5,9 @@ use crate::eval::Score;
 use crate::game::Point;
 use crate::memory::HashTable;
 
+/// A win rate of 82%. A reduced line of a won position seldom gets as far as the win itself.
+const FAR_AHEAD: i32 = 300;
+
 /// What a stored score says about the true one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Bound {
@@ -31,9 +34,10 @@ impl Entry {
         }
     }
 
-    /// The move, if it was found to win against all the defences that were searched.
+    /// The move, if it was found to lead by far against all the defences that were searched.
     pub fn likely_win(&self) -> Option<Point> {
-        self.best.filter(|_| self.score >= Score::DECISIVE && self.bound != Bound::AtMost)
+        self.best
+            .filter(|_| self.score >= Score::estimate(FAR_AHEAD) && self.bound != Bound::AtMost)
     }
 
     fn pack(self) -> u64 {

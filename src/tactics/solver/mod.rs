@@ -20,7 +20,12 @@ const VCF_NODES: u32 = 60;
 
 /// Knows which moves look good. It affects how soon a proof is found, never whether it is true.
 pub trait MoveOrder {
-    fn rate(&self, board: &Board, points: &Bitboard, rated: impl FnMut(Point, i32));
+    fn rate(&mut self, board: &Board, points: &Bitboard, rated: impl FnMut(Point, i32));
+
+    /// Whether the ratings are a learned policy's logits, which say more of a move than its threat.
+    fn is_policy(&self) -> bool {
+        false
+    }
 
     /// A move that is believed to win, whatever it threatens.
     fn likely_win(&self, _board: &Board) -> Option<Point> {

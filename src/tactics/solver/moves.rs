@@ -49,6 +49,16 @@ fn first_guess(threat: Threat) -> (u32, u32) {
     }
 }
 
+/// Replaces the first guesses with a toll that grows with a move's distance from the best logit.
+fn guess_by_policy(moves: &mut [Child]) {
+    let best = moves.iter().map(|child| child.rating).max().unwrap_or(0);
+    for child in moves {
+        let gap = best.abs_diff(child.rating).min(3000);
+        child.toll = gap * gap / 1200 + u32::from(child.is_four);
+        child.state = State::Open(Numbers { proof: 2, disproof: 1 });
+    }
+}
+
 impl<O: MoveOrder, M: Meter> Solver<'_, O, M> {
     pub(super) fn push_attacks(&mut self, goal: Goal) {
         let (board, us) = (&*self.board, goal.attacker);
@@ -93,6 +103,9 @@ impl<O: MoveOrder, M: Meter> Solver<'_, O, M> {
             self.children.push(Child { point, state, toll, rating, is_four, is_untried: true });
         });
         let moves = &mut self.children[start..];
+        if self.order.is_policy() && favourite.is_none() {
+            guess_by_policy(moves);
+        }
         moves.sort_unstable_by_key(|child| (!child.is_four, -child.rating, child.point));
         let fours = moves.iter().take_while(|child| child.is_four).count();
         self.children.truncate(start + fours + ATTACKS);

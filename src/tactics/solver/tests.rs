@@ -12,7 +12,7 @@ use crate::game::{Position, Rule, Size};
 struct ByThreat;
 
 impl MoveOrder for ByThreat {
-    fn rate(&self, board: &Board, points: &Bitboard, mut rated: impl FnMut(Point, i32)) {
+    fn rate(&mut self, board: &Board, points: &Bitboard, mut rated: impl FnMut(Point, i32)) {
         let threat = |point, color| board.threat(point, color) as i32;
         points
             .iter()
