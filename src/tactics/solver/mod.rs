@@ -17,6 +17,7 @@ use crate::game::{Bitboard, Board, Color, Point, Threat};
 
 /// The budget of the quick search for fours that runs at each new node.
 const VCF_NODES: u32 = 60;
+const RECOVERY_NODES: u64 = 20_000;
 
 /// Knows which moves look good. It affects how soon a proof is found, never whether it is true.
 pub trait MoveOrder {
@@ -132,7 +133,7 @@ impl<'a, O: MoveOrder, M: Meter> Solver<'a, O, M> {
     }
 
     /// The play of a win that has been proved, against the longest defence, up to the five or the
-    /// foul. It is shorter only if the table has had to forget part of the proof.
+    /// foul. It is shorter only if part of the proof is forgotten and cannot be found again in time.
     pub fn line(&mut self, attacker: Color) -> Vec<Point> {
         let mut line = Vec::new();
         while let Some(point) = self.next_in_line(attacker) {
@@ -153,7 +154,8 @@ impl<'a, O: MoveOrder, M: Meter> Solver<'a, O, M> {
         let stored = self.table.win(self.board.hash(), attacker);
         if self.board.side() == attacker {
             let by_fours = self.win_by_fours(stored.map_or(Goal::NO_DEADLINE, |(end, _)| end));
-            return by_fours.and_then(|(vcf, _)| vcf.line().next()).or_else(|| stored?.1);
+            let known = by_fours.and_then(|(vcf, _)| vcf.line().next()).or_else(|| stored?.1);
+            return known.or_else(|| self.recover_fours());
         }
         let legal = self.board.legal_moves();
         let threatens_five = self.board.counts(attacker).of(Threat::Five) > 0;
@@ -170,6 +172,15 @@ impl<'a, O: MoveOrder, M: Meter> Solver<'a, O, M> {
         stored
             .and_then(|(_, best)| best)
             .or_else(|| (threatens_five || stored.is_some()).then(any)?)
+    }
+
+    /// Only the first move of a quick win by fours is stored, and the quick search need not find
+    /// the rest again from further along. The full one does.
+    fn recover_fours(&mut self) -> Option<Point> {
+        let node_limit = self.node_limit;
+        self.prove(self.board.side(), Reach::Fours, RECOVERY_NODES);
+        self.node_limit = node_limit;
+        self.table.winning_move(self.board)
     }
 
     fn pursue(&mut self, goal: Goal, nodes: u64) -> Answer {

@@ -7,7 +7,7 @@ use std::collections::HashSet;
 
 use super::*;
 use crate::game::naive::{Grid, position, random_game};
-use crate::game::{Position, Rule, Size};
+use crate::game::{Position, Rule, Setup, Size, parse_moves};
 
 struct ByThreat;
 
@@ -143,6 +143,19 @@ fn proofs_hold_against_every_legal_defence() {
 #[ignore = "takes minutes"]
 fn ten_thousand_proofs_hold_against_every_legal_defence() {
     check_seeded_proofs(10_000);
+}
+
+#[test]
+fn a_line_goes_on_through_fours_that_the_quick_search_finds_only_once() {
+    let points = |text| parse_moves(text).unwrap();
+    let setup = Setup {
+        black: points("a1 e2 h2 f3 b4 d4 e4 i4 a5 e6 a7 b7 h7 i8 c9 f9"),
+        white: points("b1 e1 h1 b2 a3 c3 g3 a4 h4 b5 d6 i7 e9 g10 i10"),
+        blocked: Vec::new(),
+        side: Color::White,
+    };
+    let game = Position::from_setup(Rule::Renju, Size::new(9, 10).unwrap(), &setup).unwrap();
+    assert_eq!(checked_proof(&game, Color::Black, Reach::Threats, 2_000), Some(Proof::Loss(20)));
 }
 
 #[test]
