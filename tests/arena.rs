@@ -300,3 +300,45 @@ fn a_tournament_of_format_version_1_opens_whole() {
         merged
     );
 }
+
+#[test]
+fn swap2_seats_each_brain_at_the_colour_that_was_chosen() {
+    let desk = Desk::new();
+    let (offer, two) = ("'0,0 0,9 1,0'", "'1,9 2,0'");
+    // Black's row is always the first to reach five.
+    for (first, second, seats) in [
+        (format!("{offer} 2,0 3,0 4,0"), "1,9 2,9 3,9".to_owned(), [0, 1]),
+        (format!("{offer} 1,9 2,9 3,9"), "SWAP 2,0 3,0 4,0".to_owned(), [1, 0]),
+        (format!("{offer} SWAP 3,0 4,0"), format!("{two} 2,9 3,9"), [0, 1]),
+        (format!("{offer} 2,9 3,9"), format!("{two} 3,0 4,0"), [1, 0]),
+    ] {
+        let game = desk.game("--swap2", &first, &second);
+        assert_eq!(
+            (&game["seats"], &game["result"], &game["ending"]),
+            (&json!(seats), &json!("black"), &json!("five")),
+            "{game}"
+        );
+        let resumed = desk.summary("match --games 1 --out out --swap2", &[&first, &second]);
+        assert_eq!(resumed["wins"], 1 - seats[0]);
+    }
+    for (first, second, reason) in [
+        ("7,7", "", "Black answered 0 stones of Swap2 with 1"),
+        (offer, "'5,5 0,9'", "White played 0,9, which is occupied"),
+        (offer, "'echo UNKNOWN SWAP2BOARD'", "White does not play Swap2"),
+    ] {
+        assert_eq!(desk.game("--swap2", first, second)["reason"], reason);
+    }
+}
+
+#[test]
+fn mizi_plays_swap2_from_varied_offers() {
+    let desk = Desk::new();
+    let summary = desk.summary(&format!("match --swap2 --games 6 --out out {QUICK}"), &[]);
+    assert_eq!(summary["forfeits"], json!([0, 0]));
+    let start = |number| {
+        let game: Value =
+            serde_json::from_str(&desk.read(&format!("out/games/{number:05}.json"))).unwrap();
+        [0, 1, 2].map(|ply| game["moves"][ply]["at"].clone())
+    };
+    assert!(start(1) != start(3) && start(3) != start(5));
+}

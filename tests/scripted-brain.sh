@@ -7,7 +7,7 @@ while read -r line; do
         START* | RECTSTART*) echo OK ;;
         BEGIN | TURN* | DONE | PLAY*)
             case $1 in
-                [0-9]*) echo "$1" ;;
+                [0-9]* | SWAP) echo "$1" ;;
                 *) eval "$1" ;;
             esac
             shift ;;

@@ -28,7 +28,8 @@ pub enum Fault {
 }
 
 pub struct Answer {
-    pub xy: Xy,
+    /// One move; or in Swap2 any number, where none means `SWAP`.
+    pub moves: Vec<Xy>,
     pub time: Duration,
     pub message: String,
 }
@@ -108,16 +109,35 @@ impl<'a> Brain<'a> {
         if player.command.is_none() {
             // A seed for each round keeps our own brain from repeating a game.
             settings.push(format!("seed {round}"));
-            settings.extend(event.rule.is_outer_open.then(|| "opening outer-open".to_owned()));
         }
+        // The protocol has no word for this rule, and tells brains to ignore keys that they lack.
+        settings.extend(event.rule.is_outer_open.then(|| "opening outer-open".to_owned()));
         settings.extend(player.options.iter().map(|(key, value)| format!("{key} {value}")));
         let info = settings.iter().map(|setting| format!("INFO {setting}"));
         self.send(std::iter::once("ABOUT".to_owned()).chain(info).collect());
         Ok(())
     }
 
-    /// Asks for the move that follows `moves`, of which the first `opening` were given.
-    pub fn ask(&mut self, moves: &[Point], opening: usize) -> Result<Answer, Fault> {
+    /// Asks for the move that follows `moves`, which did not start from a plain empty board if `has_opening`.
+    pub fn ask(&mut self, moves: &[Point], has_opening: bool) -> Result<Answer, Fault> {
+        let request =
+            move_request(moves, !std::mem::replace(&mut self.has_moved, true) && has_opening);
+        self.exchange(request, |line| Some(vec![parse_move(line)?]))
+    }
+
+    pub fn ask_swap2(&mut self, moves: &[Point]) -> Result<Answer, Fault> {
+        let stones = moves.iter().map(|point| format!("{},{}", point.x(), point.y()));
+        let request =
+            ["SWAP2BOARD".to_owned()].into_iter().chain(stones).chain(["DONE".to_owned()]);
+        self.exchange(request.collect(), parse_swap2)
+    }
+
+    /// Sends `question`, and runs the clock until a line comes that `parse` takes.
+    fn exchange(
+        &mut self,
+        question: Vec<String>,
+        parse: fn(&str) -> Option<Vec<Xy>>,
+    ) -> Result<Answer, Fault> {
         // What was said out of turn is no answer to this request.
         while let Ok(output) = self.process.output.try_recv() {
             self.note(output)?;
@@ -126,8 +146,7 @@ impl<'a> Brain<'a> {
             .granted
             .map_or(NO_CLOCK_MS, |granted| granted.saturating_sub(self.used).as_millis());
         let mut request = vec![format!("INFO time_left {}", left_ms.min(NO_CLOCK_MS))];
-        request.extend(move_request(moves, !self.has_moved && opening > 0));
-        self.has_moved = true;
+        request.extend(question);
 
         let tolerance = self.event.tolerance;
         let by_match = self.granted.map(|granted| (granted + tolerance).saturating_sub(self.used));
@@ -142,15 +161,21 @@ impl<'a> Brain<'a> {
                 )
             };
             let (text, at) = self.receive(asked + allowed, late)?;
-            match (keyword(&text), parse_move(&text)) {
-                (_, Some(xy)) => {
+            match (keyword(&text), parse(&text)) {
+                (_, Some(moves)) => {
                     let time = at.saturating_duration_since(asked);
                     self.used += time;
                     self.granted = self.granted.map(|granted| granted + self.player.increment);
                     self.check_memory()?;
-                    return Ok(Answer { xy, time, message });
+                    return Ok(Answer { moves, time, message });
                 }
                 ((word, rest), _) if word == "MESSAGE" => message = kept(rest),
+                // A bare UNKNOWN may be the late answer to ABOUT.
+                ((word, rest), _)
+                    if word == "UNKNOWN" && rest.to_ascii_uppercase().contains("SWAP2") =>
+                {
+                    return Err(Fault::Forfeit(Ending::Refused, "does not play Swap2".to_owned()));
+                }
                 ((word, rest), _) if word == "SUGGEST" => {
                     self.send(vec![format!("PLAY {}", kept(rest))])
                 }
@@ -280,6 +305,16 @@ fn keyword(line: &str) -> (String, &str) {
 /// Piskvork tolerates text after a move, so some brains print it.
 fn parse_move(line: &str) -> Option<Xy> {
     Xy::parse(line).or_else(|| Xy::parse(line.split_whitespace().next()?))
+}
+
+fn parse_swap2(line: &str) -> Option<Vec<Xy>> {
+    if line.eq_ignore_ascii_case("SWAP") {
+        return Some(Vec::new());
+    }
+    line.split_whitespace()
+        .map(Xy::parse)
+        .collect::<Option<Vec<_>>>()
+        .filter(|moves| !moves.is_empty())
 }
 
 /// As much of a line as is worth storing, with nothing that a terminal would act on.

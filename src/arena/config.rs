@@ -41,6 +41,7 @@ pub struct Config {
     #[serde(with = "as_text")]
     pub size: Size,
     pub openings: Option<PathBuf>,
+    pub swap2: bool,
     pub draw_after: Option<usize>,
     #[serde(with = "humantime_serde")]
     pub tolerance: Option<Duration>,
@@ -112,6 +113,7 @@ impl Config {
             }),
             rule: self.rule,
             size: self.size,
+            swap2: self.swap2,
             draw_after: self.draw_after.unwrap_or(self.rule.draw_limit(self.size)),
             tolerance: self.tolerance.unwrap_or(DEFAULT_TOLERANCE).min(MAX_TIME),
             start_time: self.start_time.unwrap_or(DEFAULT_START_TIME).min(MAX_TIME),

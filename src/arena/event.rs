@@ -26,6 +26,9 @@ pub struct Event {
     pub rule: Variant,
     #[serde(with = "as_text")]
     pub size: Size,
+    /// Whether the brains make the opening and choose their colours, by Swap2.
+    #[serde(default)]
+    pub swap2: bool,
     /// A game with this many stones is a draw.
     pub draw_after: usize,
     #[serde(with = "humantime_serde")]
@@ -78,6 +81,10 @@ impl Event {
         ensure!(self.games > 0, "games must be at least 1");
         let total = u64::from(self.games) * self.pairings().len() as u64;
         ensure!(total <= MAX_GAMES, "{total} games are more than the limit of {MAX_GAMES}");
+        ensure!(
+            !self.swap2 || self.openings.is_empty(),
+            "Swap2 starts from the empty board, so it takes no openings"
+        );
         if let Some(sprt) = self.sprt {
             ensure!(self.engines.len() == 2, "an SPRT needs exactly two engines");
             sprt.check()?;

@@ -72,7 +72,10 @@ impl Folder {
             if path.exists() {
                 let game: Game = read_versioned(&path, FORMAT_VERSION)
                     .context("delete a damaged game to have it played again")?;
-                let fits = (game.number, game.seats) == (fixture.number, fixture.seats);
+                let [first, second] = fixture.seats;
+                let is_swapped = self.event.swap2 && game.seats == [second, first];
+                let fits =
+                    game.number == fixture.number && (game.seats == fixture.seats || is_swapped);
                 ensure!(fits, "{} is not a game of this event", path.display());
                 games.push(game);
             }

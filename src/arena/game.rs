@@ -49,7 +49,7 @@ pub enum Ending {
     Flood,
     Illegal,
     Memory,
-    /// The brain answered `START` with an error.
+    /// The brain answered `START` with an error, or does not know Swap2.
     Refused,
 }
 

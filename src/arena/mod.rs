@@ -3,7 +3,7 @@
 //! An [`Event`] fixes a schedule. [`run`] plays whatever part of it a [`Folder`] does not hold
 //! yet, so starting, resuming and sharding are one operation, and all results come from the folder.
 
-mod as_text;
+pub mod as_text;
 mod brain;
 pub mod config;
 mod event;

@@ -1,5 +1,6 @@
 //! One game between two brains.
 
+use std::mem::take;
 use std::path::Path;
 
 use anyhow::{Context, Result};
@@ -16,7 +17,9 @@ use crate::search::StopSignal;
 
 struct Table<'a> {
     event: &'a Event,
+    /// By colour, as are the engines' indices in `seats`.
     brains: [Brain<'a>; 2],
+    seats: [usize; 2],
     position: Position,
     opening: usize,
     moves: Vec<Move>,
@@ -44,6 +47,7 @@ pub fn play(
     let mut table = Table {
         event,
         brains: [launch(fixture.seats[0])?, launch(fixture.seats[1])?],
+        seats: fixture.seats,
         position: Position::from_moves(event.rule.rule, event.size, &opening)?,
         opening: opening.len(),
         moves: opening.iter().map(|&at| Move { at, ms: 0, message: String::new() }).collect(),
@@ -69,7 +73,7 @@ pub fn play(
     Ok(Some(Game {
         version: FORMAT_VERSION,
         number: fixture.number,
-        seats: fixture.seats,
+        seats: table.seats,
         about: table.brains.map(|brain| brain.about),
         opening: table.opening,
         moves: table.moves,
@@ -86,24 +90,60 @@ impl Table<'_> {
         for color in Color::BOTH {
             self.brains[color.index()].start(round).map_err(|fault| (color, fault))?;
         }
+        if self.event.swap2 {
+            self.swap2()?;
+        }
+        let has_opening = !self.moves.is_empty();
         while self.position.outcome().is_none() && self.moves.len() < self.event.draw_after {
             let side = self.position.side_to_move();
-            let answer = self.brains[side.index()].ask(self.position.moves(), self.opening);
+            let answer = self.brains[side.index()].ask(self.position.moves(), has_opening);
             answer.and_then(|answer| self.accept(answer)).map_err(|fault| (side, fault))?;
         }
         Ok(self.position.outcome())
     }
 
-    fn accept(&mut self, Answer { xy, time, message }: Answer) -> Result<(), Fault> {
-        let Xy(x, y) = xy;
-        let illegal =
-            |why: &str| Fault::Forfeit(Ending::Illegal, format!("played {x},{y}, which is {why}"));
-        let at = xy.on(self.event.size).ok_or_else(|| illegal("off the board"))?;
-        if self.moves.is_empty() && !self.event.rule.allows_first_move(at, self.event.size) {
-            return Err(illegal("not on the outer two lines"));
+    /// The first seat offers three stones. The second takes a side, or adds two and lets the first.
+    fn swap2(&mut self) -> Result<(), (Color, Fault)> {
+        self.ask_swap2(Color::Black, &[3])?;
+        let is_swapped = match self.ask_swap2(Color::White, &[0, 1, 2])? {
+            2 => self.ask_swap2(Color::Black, &[0, 1])? == 1,
+            placed => placed == 0,
+        };
+        if is_swapped {
+            self.brains.reverse();
+            self.seats.reverse();
         }
-        self.position.play(at).map_err(|_| illegal("occupied"))?;
-        self.moves.push(Move { at, ms: time.as_millis() as u64, message });
+        Ok(())
+    }
+
+    /// How many stones the brain in `seat` placed, which has to be one of `counts`.
+    fn ask_swap2(&mut self, seat: Color, counts: &[usize]) -> Result<usize, (Color, Fault)> {
+        let mut ask = || {
+            let answer = self.brains[seat.index()].ask_swap2(self.position.moves())?;
+            let (placed, shown) = (answer.moves.len(), self.moves.len());
+            if !counts.contains(&placed) {
+                let reason = format!("answered {shown} stones of Swap2 with {placed}");
+                return Err(Fault::Forfeit(Ending::Illegal, reason));
+            }
+            self.accept(answer).map(|()| placed)
+        };
+        ask().map_err(|fault| (seat, fault))
+    }
+
+    /// The answer's time and message go with its first move.
+    fn accept(&mut self, Answer { moves, mut time, mut message }: Answer) -> Result<(), Fault> {
+        for xy @ Xy(x, y) in moves {
+            let illegal = |why: &str| {
+                Fault::Forfeit(Ending::Illegal, format!("played {x},{y}, which is {why}"))
+            };
+            let at = xy.on(self.event.size).ok_or_else(|| illegal("off the board"))?;
+            if self.moves.is_empty() && !self.event.rule.allows_first_move(at, self.event.size) {
+                return Err(illegal("not on the outer two lines"));
+            }
+            self.position.play(at).map_err(|_| illegal("occupied"))?;
+            let ms = take(&mut time).as_millis() as u64;
+            self.moves.push(Move { at, ms, message: take(&mut message) });
+        }
         Ok(())
     }
 }

@@ -21,6 +21,13 @@ impl Game {
         Ok(game)
     }
 
+    /// `moves` in the order of play, of which those of `own` are ours.
+    pub fn from_moves(size: Size, moves: &[Xy], own: Color) -> Result<Self, String> {
+        let owner = |ply| if Color::after(ply) == own { Owner::Own } else { Owner::Opponent };
+        let stones: Vec<_> = moves.iter().enumerate().map(|(ply, &xy)| (xy, owner(ply))).collect();
+        Self::from_stones(size, &stones)
+    }
+
     pub fn is_empty(&self) -> bool {
         self.stones.is_empty()
     }

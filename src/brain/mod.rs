@@ -5,6 +5,8 @@
 
 mod config;
 mod game;
+#[cfg(feature = "cli")]
+pub(crate) mod gtp;
 mod input;
 mod logging;
 mod output;

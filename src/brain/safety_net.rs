@@ -2,6 +2,7 @@
 
 use std::panic::{self, AssertUnwindSafe};
 
+use crate::engine::Swap2;
 use crate::game::{Point, Position};
 
 /// Sends panic messages to the log instead of stderr.
@@ -22,6 +23,14 @@ fn emergency_move(position: &Position) -> Point {
         (!position.is_forbidden(point), making.max(stopping), making)
     };
     board.empty_points().iter().max_by_key(urgency).unwrap_or(position.size().centre())
+}
+
+/// A legal answer to `SWAP2BOARD` on any board.
+pub fn emergency_swap2(position: &Position) -> Swap2 {
+    match position.board().ply() {
+        0 => Swap2::Place(vec![Point::at(1, 1), Point::at(3, 3), Point::at(4, 1)]),
+        _ => Swap2::Swap,
+    }
 }
 
 #[cfg(test)]

@@ -7,8 +7,8 @@ use super::game::Game;
 use super::input::{Context, Request};
 use super::time_control::TimeControl;
 use super::{logging, output, safety_net};
-use crate::engine::{Engine, Options, Report};
-use crate::game::{Point, Position, Rule, Size};
+use crate::engine::{Engine, Options, Report, Swap2};
+use crate::game::{Color, Point, Position, Rule, Size};
 use crate::protocol::{Command, Dialect, Info, Owner, Reply, Xy};
 
 /// The least time between two live updates, so that a GUI is not swamped.
@@ -82,6 +82,7 @@ impl Session {
                 self.move_in(game, 1, context)?;
             }
             Command::Board(stones) => self.move_on_board(&stones, context)?,
+            Command::Swap2(moves) => self.swap2(moves, context)?,
             Command::Takeback(xy) => {
                 self.game()?.take_back(xy)?;
                 self.send(Reply::Ok);
@@ -227,10 +228,42 @@ impl Session {
         };
         self.send(Reply::Move(point));
         log::debug!("played {point} after {:?}", started.elapsed());
+        game.place_own(point);
+        self.end_turn(game, started);
+        Ok(())
+    }
+
+    fn end_turn(&mut self, game: Game, started: Instant) {
         self.last_move_sent = Instant::now();
         self.time.charge(started.elapsed());
-        game.place_own(point);
         self.game = Some(game);
+    }
+
+    fn swap2(&mut self, mut moves: Vec<Xy>, context: &Context) -> Result<(), Refusal> {
+        if ![0, 3, 5].contains(&moves.len()) {
+            return Err("SWAP2BOARD takes 0, 3 or 5 stones".to_owned());
+        }
+        let (size, started) = (self.game()?.size, context.received.max(self.last_move_sent));
+        let position = Game::from_moves(size, &moves, Color::White)?.position(self.rule)?;
+        let limits = self.time.limits(started.elapsed());
+        let think = || self.engine.swap2(&position, &limits, &context.hurry);
+        let thought = safety_net::catch(&position, think);
+        if context.is_abandoned() {
+            return Ok(());
+        }
+        let answer = if let Ok(Ok((answer, report))) = thought {
+            self.send(Reply::Summary(&report, size));
+            answer
+        } else {
+            self.engine.clear();
+            safety_net::emergency_swap2(&position)
+        };
+        self.send(Reply::Swap2(&answer));
+
+        let placed = if let Swap2::Place(points) = &answer { &points[..] } else { &[] };
+        let own = if placed.len() == 1 { Color::White } else { Color::Black };
+        moves.extend(placed.iter().map(|point| Xy(point.x() as i32, point.y() as i32)));
+        self.end_turn(Game::from_moves(size, &moves, own)?, started);
         Ok(())
     }
 

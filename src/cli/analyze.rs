@@ -11,7 +11,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::args::EngineArgs;
 use super::diagram;
 use super::position::PositionArgs;
-use crate::engine::{Engine, Options, Report};
+use crate::engine::{Engine, Report};
 use crate::game::format_moves;
 use crate::search::{Limits, StopSignal};
 
@@ -41,7 +41,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let position = args.position.read()?;
-    let mut engine = Engine::new(args.engine.apply_to(Options::default())?);
+    let mut engine = Engine::new(args.engine.apply_to(args.position.game.options())?);
     let limits = Limits { nodes: args.nodes, ..Limits::default() }.turn_time(args.time);
     let stop = StopSignal::default();
     let on_ctrl_c = stop.clone();

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 
 use super::args::OutputArgs;
-use crate::game::{Rule, Size};
+use crate::game::{Size, Variant};
 use crate::records::{self, Assumed, Format, Record};
 
 /// Convert a game record or an opening file.
@@ -27,13 +27,16 @@ pub struct Args {
     size: Option<Size>,
     /// The rule that the games were played by.
     #[arg(long)]
-    rule: Option<Rule>,
+    rule: Option<Variant>,
     #[command(flatten)]
     output: OutputArgs,
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let all = records::read(&args.file, Assumed { size: args.size, rule: args.rule })?;
+    let all = records::read(
+        &args.file,
+        Assumed { size: args.size, rule: args.rule.map(|variant| variant.rule) },
+    )?;
     let games = match args.game {
         Some(number) => std::slice::from_ref(pick(&all, number)?),
         None => &all[..],

@@ -2,6 +2,12 @@
 
 use crate::game::{Color, Point, Position};
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum FirstRow {
+    Top,
+    Bottom,
+}
+
 /// Black is `X`, White `O`, a point forbidden to the side to move `!`, and the last move is in
 /// brackets. Row 1 is at the top, as in Piskvork.
 pub fn draw(position: &Position) -> String {
@@ -10,6 +16,10 @@ pub fn draw(position: &Position) -> String {
 
 /// As [`draw`], with the moves of `line` shown by their numbers.
 pub fn draw_line(position: &Position, line: &[Point]) -> String {
+    draw_from(position, line, FirstRow::Top)
+}
+
+pub fn draw_from(position: &Position, line: &[Point], first_row: FirstRow) -> String {
     let width = if line.len() < 100 { 3 } else { 4 };
     let cell = |point: Point| match line.iter().position(|&played| played == point) {
         Some(index) => format!("{:>1$} ", index + 1, width - 1),
@@ -23,7 +33,11 @@ pub fn draw_line(position: &Position, line: &[Point]) -> String {
         let cells: String = (0..size.width()).map(|x| cell(Point::at(x, y))).collect();
         format!("{:2} {cells} {}\n", y + 1, y + 1)
     };
-    format!("{letters}{}{letters}", (0..size.height()).map(row).collect::<String>())
+    let mut rows: Vec<String> = (0..size.height()).map(row).collect();
+    if first_row == FirstRow::Bottom {
+        rows.reverse();
+    }
+    format!("{letters}{}{letters}", rows.concat())
 }
 
 fn cell(position: &Position, point: Point) -> String {

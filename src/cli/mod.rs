@@ -6,6 +6,7 @@ mod bench;
 mod convert;
 mod diagram;
 mod event;
+mod gtp;
 mod learn;
 mod merge;
 mod openings;
@@ -46,6 +47,7 @@ enum Command {
     Play(play::Args),
     /// Speak the Piskvork protocol on stdin and stdout, as pbrain-mizi does.
     Brain(args::EngineArgs),
+    Gtp(gtp::Args),
     Solve(solve::Args),
     Analyze(analyze::Args),
     Review(review::Args),
@@ -84,6 +86,7 @@ fn run(command: Command) -> Result<()> {
             anyhow::ensure!(status == ExitCode::SUCCESS, "the brain failed");
             Ok(())
         }
+        Command::Gtp(args) => gtp::run(&args),
         Command::Solve(args) => solve::run(&args),
         Command::Analyze(args) => analyze::run(&args),
         Command::Review(args) => review::run(&args),

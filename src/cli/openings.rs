@@ -16,7 +16,7 @@ pub struct Args {
     /// How many openings to make.
     #[arg(short = 'n', long, default_value_t = 50)]
     count: u64,
-    /// freestyle, standard, renju, caro, caro-exact or outer-open.
+    /// freestyle, standard, renju, caro, caro-exact, outer-open or outer-open-exact.
     #[arg(long, default_value_t)]
     rule: Variant,
     /// Such as 15, or 20x15.

@@ -31,7 +31,7 @@ pub struct Args {
     /// Games in all; each opening is played with both colours [default: 20, or 2000 with --sprt]
     #[arg(long, value_name = "N")]
     games: Option<u32>,
-    /// freestyle, standard, renju, caro, caro-exact or outer-open; or 0, 1, 4, 8 or 9.
+    /// freestyle, standard, renju, caro, caro-exact, outer-open or outer-open-exact; or 0, 1, 4, 8 or 9.
     #[arg(long, default_value_t)]
     rule: Variant,
     /// Such as 15, or 20x15.
@@ -40,6 +40,9 @@ pub struct Args {
     /// One opening a line, in pos notation or as Gomocup's offsets [default: the empty board]
     #[arg(long, value_name = "FILE")]
     openings: Option<PathBuf>,
+    /// Let the brains make the opening and choose colours by Swap2, each offering in turn.
+    #[arg(long, conflicts_with = "openings")]
+    swap2: bool,
     /// The limit for a move [default: 2s, if no other limit is given]
     #[arg(long, value_name = "TIME")]
     turn_time: Vec<Seated<humantime::Duration>>,
@@ -115,6 +118,7 @@ pub fn run(args: &Args) -> Result<()> {
         rule: args.rule,
         size: args.size,
         openings: args.openings.clone(),
+        swap2: args.swap2,
         draw_after: args.draw_after,
         tolerance: args.tolerance,
         start_time: args.start_time,

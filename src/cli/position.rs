@@ -5,10 +5,11 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use super::convert::pick;
-use crate::game::{Color, Position, Rule, Setup, Size, parse_moves};
+use crate::engine::Options;
+use crate::game::{Color, Position, Rule, Setup, Size, Variant, parse_moves};
 use crate::records::{self, Assumed, Record};
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum, serde::Deserialize)]
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Side {
     Black,
@@ -23,9 +24,10 @@ impl From<Side> for Color {
 
 #[derive(clap::Args)]
 pub struct GameArgs {
-    /// freestyle, standard, renju, caro or caro-exact [default: the record's, or freestyle]
+    /// freestyle, standard, renju, caro, caro-exact, outer-open or outer-open-exact [default: the
+    /// record's, or freestyle]
     #[arg(long)]
-    rule: Option<Rule>,
+    rule: Option<Variant>,
     /// Such as 15, or 20x15 [default: the record's, or 15]
     #[arg(long)]
     size: Option<Size>,
@@ -37,18 +39,20 @@ pub struct GameArgs {
 impl GameArgs {
     /// `source` is a record file, or moves in pos notation.
     pub fn read(&self, source: &str) -> Result<Record> {
-        let path = Path::new(source);
-        if path.is_file() || source.contains(['.', '/', '\\']) {
-            let games = records::read(path, Assumed { size: self.size, rule: self.rule })?;
-            return pick(&games, self.game).cloned();
-        }
-        let moves = parse_moves(source)?;
-        Ok(Record {
-            size: self.size.unwrap_or_default(),
-            rule: self.rule,
-            moves,
-            ..Record::default()
-        })
+        let (path, rule) = (Path::new(source), self.rule.map(|variant| variant.rule));
+        let record = if path.is_file() || source.contains(['.', '/', '\\']) {
+            pick(&records::read(path, Assumed { size: self.size, rule })?, self.game)?.clone()
+        } else {
+            let (size, moves) = (self.size.unwrap_or_default(), parse_moves(source)?);
+            Record { size, rule, moves, ..Record::default() }
+        };
+        self.rule.unwrap_or_default().check_start(&record.moves, record.size)?;
+        Ok(record)
+    }
+
+    /// The default options, with what the rule says of the first move.
+    pub fn options(&self) -> Options {
+        Options::for_variant(self.rule.unwrap_or_default())
     }
 }
 
@@ -70,7 +74,7 @@ pub struct PositionArgs {
     #[arg(long, value_enum, ignore_case = true, conflicts_with = "position")]
     side: Option<Side>,
     #[command(flatten)]
-    game: GameArgs,
+    pub game: GameArgs,
 }
 
 impl PositionArgs {
@@ -89,7 +93,7 @@ impl PositionArgs {
         let [black, white] =
             [&self.black, &self.white].map(|text| text.as_deref().unwrap_or_default());
         set_up(
-            self.game.rule.unwrap_or_default(),
+            self.game.rule.unwrap_or_default().rule,
             self.game.size.unwrap_or_default(),
             black,
             white,

@@ -9,7 +9,7 @@ use anyhow::Result;
 use super::args::EngineArgs;
 use super::event::progress_bar;
 use super::position::GameArgs;
-use crate::engine::{Engine, Options};
+use crate::engine::Engine;
 use crate::files::write_atomically;
 use crate::review::{page, review};
 use crate::search::Limits;
@@ -38,7 +38,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let record = args.game.read(&args.source)?;
-    let mut engine = Engine::new(args.engine.apply_to(Options::default())?);
+    let mut engine = Engine::new(args.engine.apply_to(args.game.options())?);
     let limits = Limits { nodes: args.nodes, ..Limits::default() }.turn_time(args.time);
     let bar = progress_bar(record.moves.len() as u64)?;
     let remarks = review(&record, &mut engine, &limits, || bar.inc(1));

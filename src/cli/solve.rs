@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Error, Result, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -14,7 +14,7 @@ use super::position::{PositionArgs, Side, set_up};
 use crate::arena::Scalar;
 use crate::engine::{Engine, Options};
 use crate::files::read_text;
-use crate::game::{Point, Position, format_moves};
+use crate::game::{Point, Position, Variant, format_moves};
 use crate::search::Limits;
 use crate::tactics::Proof;
 
@@ -116,8 +116,8 @@ fn read_puzzle(line: &str) -> Result<(Puzzle, Position)> {
     let text = |field: &Option<Scalar>, default: &str| {
         field.clone().map_or(default.to_owned(), Scalar::into_text)
     };
-    let (rule, size) =
-        (text(&puzzle.rule, "freestyle").parse()?, text(&puzzle.size, "15").parse()?);
+    let Variant { rule, .. } = text(&puzzle.rule, "freestyle").parse().map_err(Error::msg)?;
+    let size = text(&puzzle.size, "15").parse()?;
     let position = set_up(rule, size, &puzzle.black, &puzzle.white, puzzle.side)?;
     Ok((puzzle, position))
 }

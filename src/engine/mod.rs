@@ -3,15 +3,17 @@
 pub mod bench;
 mod options;
 mod report;
+mod swap2;
 #[cfg(test)]
 mod tests;
 
 pub use options::{OPTIONS, OptionError, Options};
 pub use report::Report;
+pub use swap2::Swap2;
 
 use crate::book;
 use crate::eval::Knowledge;
-use crate::game::{Bitboard, Board, Outcome, Position};
+use crate::game::{Bitboard, Board, Outcome, Point, Position, Variant};
 use crate::search::{
     Budget, Candidate, Limits, Mode, Searcher, Settings, Solving, Source, StopSignal, Variation,
 };
@@ -142,7 +144,10 @@ impl Engine {
         budget: &mut Budget,
         observe: &mut dyn FnMut(&Report),
     ) -> Vec<Variation> {
-        let legal = board.legal_moves();
+        let start = Variant { rule: board.rule(), is_outer_open: self.options.is_outer_open };
+        let may_start =
+            |&point: &Point| board.ply() > 0 || start.allows_first_move(point, board.size());
+        let legal: Bitboard = board.legal_moves().iter().filter(may_start).collect();
         let moves = if legal.is_empty() { *board.empty_points() } else { legal };
         let (mut finished, mut nodes) = (Vec::new(), FIRST_ROUND_NODES);
         loop {

@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use crate::eval::net::Net;
 use crate::eval::{Evaluator, Knowledge};
+use crate::game::Variant;
 use crate::search::{Mode, Selection, Settings, Simulation};
 
 /// The engine's options. `mizi options` lists their names and values.
@@ -64,6 +65,10 @@ impl Options {
         let is_separator = |c: char| c == '=' || c.is_whitespace();
         let (name, value) = text.split_once(is_separator).unwrap_or((text, ""));
         self.set(name, value.trim_start_matches(is_separator).trim_matches('"'))
+    }
+
+    pub(crate) fn for_variant(variant: Variant) -> Self {
+        Self { is_outer_open: variant.is_outer_open, ..Self::default() }
     }
 
     pub(crate) fn evaluator(&self) -> Evaluator {

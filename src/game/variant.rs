@@ -3,11 +3,13 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Point, Rule, Size};
+use super::{IllegalMove, Point, Position, Rule, Size};
 
-const OUTER_OPEN: &str = "outer-open";
+/// Some events let an overline win, and some do not.
+const OUTER_OPEN: [(&str, Rule); 2] =
+    [("outer-open", Rule::Freestyle), ("outer-open-exact", Rule::Standard)];
 
-/// What a referee enforces. Its text form is a rule's, or `outer-open`.
+/// What a referee enforces. Its text form is a rule's, `outer-open` or `outer-open-exact`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Variant {
     pub rule: Rule,
@@ -15,7 +17,40 @@ pub struct Variant {
     pub is_outer_open: bool,
 }
 
+/// Why a move that a person or a relay has typed is not taken.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum RefusedMove {
+    #[error(transparent)]
+    Illegal(#[from] IllegalMove),
+    #[error("{0} is not on the outer two lines")]
+    NotOuter(Point),
+    #[error("{0} is forbidden to Black")]
+    Forbidden(Point),
+}
+
 impl Variant {
+    pub const OUTER_OPEN: Self = Self { rule: Rule::Freestyle, is_outer_open: true };
+
+    /// Plays `point`, unless it would lose the game for breaking a rule.
+    pub fn play(self, position: &mut Position, point: Point) -> Result<(), RefusedMove> {
+        if position.outcome().is_none() && position.is_forbidden(point) {
+            return Err(RefusedMove::Forbidden(point));
+        }
+        if position.moves().is_empty() {
+            self.check_start(&[point], position.size())?;
+        }
+        Ok(position.play(point)?)
+    }
+
+    pub fn check_start(self, moves: &[Point], size: Size) -> Result<(), RefusedMove> {
+        match moves.first() {
+            Some(&first) if !self.allows_first_move(first, size) => {
+                Err(RefusedMove::NotOuter(first))
+            }
+            _ => Ok(()),
+        }
+    }
+
     pub fn allows_first_move(self, point: Point, size: Size) -> bool {
         let is_outer = |at: usize, side: usize| at < 2 || at + 2 >= side;
         !self.is_outer_open
@@ -39,7 +74,10 @@ impl From<Rule> for Variant {
 
 impl fmt::Display for Variant {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.is_outer_open { f.pad(OUTER_OPEN) } else { self.rule.fmt(f) }
+        match OUTER_OPEN.into_iter().find(|&(_, rule)| self.is_outer_open && rule == self.rule) {
+            Some((name, _)) => f.pad(name),
+            None => self.rule.fmt(f),
+        }
     }
 }
 
@@ -47,9 +85,11 @@ impl FromStr for Variant {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        if text.eq_ignore_ascii_case(OUTER_OPEN) {
-            return Ok(Self { rule: Rule::Freestyle, is_outer_open: true });
+        if let Some((_, rule)) = OUTER_OPEN.iter().find(|(name, _)| text.eq_ignore_ascii_case(name))
+        {
+            return Ok(Self { rule: *rule, is_outer_open: true });
         }
-        text.parse::<Rule>().map(Self::from).map_err(|error| format!("{error}, or {OUTER_OPEN}"))
+        let with_events = |error| format!("{error}, or outer-open or outer-open-exact");
+        text.parse::<Rule>().map(Self::from).map_err(with_events)
     }
 }

@@ -55,6 +55,8 @@ pub enum Command {
     Begin,
     Turn(Xy),
     Board(Vec<(Xy, Owner)>),
+    /// `SWAP2BOARD`, with its stones in the order of play.
+    Swap2(Vec<Xy>),
     Takeback(Xy),
     Play(Xy),
     Info(Info),

@@ -1,6 +1,7 @@
-//! The Piskvork protocol and Yixin-Board's dialect of it: text to typed commands and back.
+//! Piskvork's protocol, Yixin-Board's dialect of it, and GTP: text to typed commands and back.
 
 mod command;
+pub mod gtp;
 mod lines;
 mod parser;
 mod reply;

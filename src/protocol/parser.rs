@@ -14,9 +14,27 @@ enum State {
     #[default]
     Idle,
     /// Between `BOARD` and `DONE`. The first fault is kept for the end, so that it gets one reply.
-    Board { stones: Result<Vec<(Xy, Owner)>, String>, finish: fn(Vec<(Xy, Owner)>) -> Command },
+    Board { stones: Result<Vec<(Xy, Owner)>, String>, kind: BoardKind },
     /// After a command that we do not support, whose data lines may follow.
     Skipping,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum BoardKind {
+    Move,
+    Silent,
+    /// Its lines name no owner.
+    Swap2,
+}
+
+impl BoardKind {
+    fn command(self, stones: Vec<(Xy, Owner)>) -> Command {
+        match self {
+            Self::Move => Command::Board(stones),
+            Self::Silent => Command::SetBoard(stones),
+            Self::Swap2 => Command::Swap2(stones.into_iter().map(|(xy, _)| xy).collect()),
+        }
+    }
 }
 
 /// What a line is when read by itself.
@@ -37,12 +55,12 @@ impl Parser {
     pub fn feed(&mut self, raw: &RawLine, mut emit: impl FnMut(Command)) {
         let line = self.classify(raw);
         match (std::mem::take(&mut self.state), &line) {
-            (State::Board { stones, finish }, Line::Done) => {
-                return emit(stones.map_or_else(Command::Invalid, finish));
+            (State::Board { stones, kind }, Line::Done) => {
+                return emit(stones.map_or_else(Command::Invalid, |stones| kind.command(stones)));
             }
-            (State::Board { stones, finish }, Line::Other(_)) => {
-                let stones = stones.and_then(|stones| self.add_stone(stones, raw));
-                self.state = State::Board { stones, finish };
+            (State::Board { stones, kind }, Line::Other(_)) => {
+                let stones = stones.and_then(|stones| self.add_stone(stones, raw, kind));
+                self.state = State::Board { stones, kind };
                 return;
             }
             // "Move now" may cut in anywhere.
@@ -75,7 +93,7 @@ impl Parser {
         let keyword = word.to_ascii_uppercase();
         let invalid = |expected: &str| Command::Invalid(format!("{keyword} takes {expected}"));
         let at = |command: fn(Xy) -> Command| self.xy(rest).map_or_else(|| invalid("x,y"), command);
-        let board = |finish| Line::Opens(State::Board { stones: Ok(Vec::new()), finish });
+        let board = |kind| Line::Opens(State::Board { stones: Ok(Vec::new()), kind });
         Line::Whole(match keyword.as_str() {
             "INFO" if raw.is_cut => Command::Info(Info::Invalid("INFO is too long".to_owned())),
             _ if raw.is_cut => return Line::Other(excerpt(word)),
@@ -87,7 +105,7 @@ impl Parser {
             "TURN" => at(Command::Turn),
             "TAKEBACK" => at(Command::Takeback),
             "PLAY" => at(Command::Play),
-            "BOARD" => return board(Command::Board),
+            "BOARD" => return board(BoardKind::Move),
             "DONE" => return Line::Done,
             "INFO" => {
                 let (key, value) = split_word(rest);
@@ -96,7 +114,7 @@ impl Parser {
             "ABOUT" => Command::About,
             "END" => Command::End,
             "YXSHOWINFO" => Command::ShowInfo,
-            "YXBOARD" => return board(Command::SetBoard),
+            "YXBOARD" => return board(BoardKind::Silent),
             "YXSTOP" => Command::Stop,
             "YXNBEST" => match rest.parse() {
                 Ok(lines @ 1..) => Command::BestMoves(lines),
@@ -106,7 +124,7 @@ impl Parser {
             "YXHASHCLEAR" => Command::ClearHash,
             // These come after every move, and an empty database has nothing to say.
             "YXQUERYDATABASEALL" | "YXQUERYDATABASEALLT" => return Line::Opens(State::Skipping),
-            "SWAP2BOARD" => return Line::Unsupported(excerpt(word)),
+            "SWAP2BOARD" => return board(BoardKind::Swap2),
             other if other.starts_with("YX") => return Line::Unsupported(excerpt(word)),
             _ => return Line::Other(excerpt(word)),
         })
@@ -122,9 +140,15 @@ impl Parser {
         &self,
         mut stones: Vec<(Xy, Owner)>,
         raw: &RawLine,
+        kind: BoardKind,
     ) -> Result<Vec<(Xy, Owner)>, String> {
         if stones.len() == Size::MAX_AREA {
             return Err(format!("BOARD has more than {} stones", Size::MAX_AREA));
+        }
+        if kind == BoardKind::Swap2 {
+            let fault = || format!("SWAP2BOARD takes x,y, not {}", excerpt(&raw.text));
+            stones.push((self.xy(&raw.text).ok_or_else(fault)?, Owner::Neither));
+            return Ok(stones);
         }
         let stone = raw.text.rsplit_once(',').filter(|_| !raw.is_cut).and_then(|(xy, field)| {
             let owner = match field.trim() {

@@ -1,7 +1,7 @@
 //! What a brain can say.
 
 use super::Dialect;
-use crate::engine::Report;
+use crate::engine::{Report, Swap2};
 use crate::game::{Point, Size, format_moves};
 use crate::search::Variation;
 use crate::tactics::Proof;
@@ -15,6 +15,7 @@ const MAX_HASH_LOG2_KB: u32 = 24;
 pub enum Reply<'a> {
     Ok,
     Move(Point),
+    Swap2(&'a Swap2),
     About,
     Error(&'a str),
     Unknown(&'a str),
@@ -38,6 +39,11 @@ impl Reply<'_> {
         let lines = match *self {
             Self::Ok => vec!["OK".to_owned()],
             Self::Move(point) => vec![coordinates(point, dialect)],
+            Self::Swap2(Swap2::Swap) => vec!["SWAP".to_owned()],
+            Self::Swap2(Swap2::Place(points)) => {
+                let points = points.iter().map(|&point| coordinates(point, dialect));
+                vec![points.collect::<Vec<_>>().join(" ")]
+            }
             Self::About => vec![format!(
                 r#"name="Mizi", version="{}", author="The Mizi authors""#,
                 env!("CARGO_PKG_VERSION")
@@ -70,7 +76,7 @@ fn coordinates(point: Point, dialect: Dialect) -> String {
 }
 
 /// Quoted input must not be able to start a line of its own.
-fn tagged(tag: &str, text: &str) -> String {
+pub(super) fn tagged(tag: &str, text: &str) -> String {
     let printable = |c: char| if c == ' ' || c.is_ascii_graphic() { c } else { '?' };
     format!("{tag} {}", text.chars().take(MAX_MESSAGE_CHARS).map(printable).collect::<String>())
 }

@@ -23,12 +23,7 @@ pub fn check(moves: &[Point], variant: Variant, size: Size) -> Result<()> {
     if let Some(outcome) = Position::from_moves(variant.rule, size, moves)?.outcome() {
         bail!("the game is already over. {outcome}");
     }
-    match moves.first() {
-        Some(&first) if !variant.allows_first_move(first, size) => {
-            bail!("{first} is not on the outer two lines")
-        }
-        _ => Ok(()),
-    }
+    Ok(variant.check_start(moves, size)?)
 }
 
 /// Each opening with its line number. Blank lines, and comments from `#`, are skipped.

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use crate::game::Board;
+
 /// The limits of one search. It ends at the first one reached, and the default has none.
 ///
 /// ```
@@ -33,6 +35,13 @@ impl Limits {
     /// The rest of the game has to be played in `left`, plus `increment` for each move.
     pub fn match_time(self, left: Duration, increment: Duration) -> Self {
         Self { clock: Some(Clock { left, increment }), ..self }
+    }
+
+    /// As [`Limits::match_time`], where the clock also runs for `lag` while each move is passed on.
+    /// That is kept back for every move that could still come, but never more than half the clock.
+    pub(crate) fn relayed_match_time(self, left: Duration, lag: Duration, board: &Board) -> Self {
+        let reserve = lag.saturating_mul(board.empty_points().len().div_ceil(2) as u32);
+        self.match_time(left - reserve.min(left / 2), Duration::ZERO)
     }
 
     /// Search about this many nodes. With no time limit, the result is reproducible.
