@@ -33,7 +33,7 @@ impl Board {
             "START" | "RECTSTART" if numbers.iter().all(|side| (5..=22).contains(side)) => {
                 *self = Self { sides: numbers.repeat(2), filled: Vec::new() };
             }
-            "RESTART" | "BOARD" | "YXBOARD" => self.filled.clear(),
+            "RESTART" | "BOARD" | "YXBOARD" | "SWAP2BOARD" => self.filled.clear(),
             "TAKEBACK" => self.filled.retain(|point| *point != numbers),
             "INFO" => {}
             _ => self.filled.extend(numbers.get(..2).map(<[usize]>::to_vec)),
