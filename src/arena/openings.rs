@@ -59,15 +59,11 @@ impl Generator {
     /// Stones round a first one that may be anywhere, so edges and corners get their share.
     fn scatter(&mut self) -> Option<Position> {
         let Recipe { variant, size, ref stones, .. } = self.recipe;
-        let starts: Vec<Point> =
-            size.points().filter(|&p| variant.allows_first_move(p, size)).collect();
+        let starts: Vec<Point> = variant.first_moves(size).collect();
         let first = *starts.choose(&mut self.rng)?;
         let count = self.rng.random_range(stones.clone());
         let radius = self.rng.random_range(2..=4) + count / 8;
-        let is_near = |p: &Point| {
-            *p != first && p.x().abs_diff(first.x()).max(p.y().abs_diff(first.y())) <= radius
-        };
-        let mut near: Vec<Point> = size.points().filter(is_near).collect();
+        let mut near: Vec<Point> = size.around(first, radius).collect();
         let mut moves = vec![first];
         while moves.len() < count && !near.is_empty() {
             moves.push(near.swap_remove(self.rng.random_range(0..near.len())));

@@ -2,15 +2,13 @@
 
 use std::time::{Duration, Instant};
 
+use super::time_control::DEFAULT_TURN_TIME;
 use super::{output, safety_net};
 use crate::engine::{Engine, Options};
 use crate::game::{Color, Position, Size, Variant};
 use crate::protocol::LineReader;
 use crate::protocol::gtp::{Command, Request};
 use crate::search::Limits;
-
-/// For a move that no `time_left` has come before.
-const DEFAULT_TURN_TIME: Duration = Duration::from_secs(5);
 
 /// What the relay does not say.
 pub struct Terms {

@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::search::Limits;
 
 /// For a manager that sets no limit of time or nodes.
-const DEFAULT_TURN_TIME: Duration = Duration::from_secs(5);
+pub const DEFAULT_TURN_TIME: Duration = Duration::from_secs(5);
 
 #[derive(Default)]
 pub struct TimeControl {

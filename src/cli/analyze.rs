@@ -10,10 +10,11 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::args::EngineArgs;
 use super::diagram;
+use super::event::stop_on_ctrl_c;
 use super::position::PositionArgs;
 use crate::engine::{Engine, Report};
 use crate::game::format_moves;
-use crate::search::{Limits, StopSignal};
+use crate::search::Limits;
 
 /// As much of a line as fits a terminal.
 const SHOWN_MOVES: usize = 14;
@@ -43,9 +44,7 @@ pub fn run(args: &Args) -> Result<()> {
     let position = args.position.read()?;
     let mut engine = Engine::new(args.engine.apply_to(args.position.game.options())?);
     let limits = Limits { nodes: args.nodes, ..Limits::default() }.turn_time(args.time);
-    let stop = StopSignal::default();
-    let on_ctrl_c = stop.clone();
-    ctrlc::set_handler(move || on_ctrl_c.stop())?;
+    let stop = stop_on_ctrl_c()?;
 
     let (mut out, side) = (std::io::stdout(), position.side_to_move());
     writeln!(out, "{}\n{side} ({}) to move", diagram::draw(&position), diagram::symbol(side))?;

@@ -23,6 +23,13 @@ impl Interrupted {
     }
 }
 
+pub fn stop_on_ctrl_c() -> Result<StopSignal> {
+    let stop = StopSignal::default();
+    let handled = stop.clone();
+    ctrlc::set_handler(move || handled.stop())?;
+    Ok(stop)
+}
+
 #[derive(clap::Args)]
 pub struct RunArgs {
     /// The folder for the games and the report. If it holds this event already, the event resumes.
@@ -52,9 +59,7 @@ impl RunArgs {
         let folder = Folder::open_or_create(out, event)?;
         let concurrency =
             self.concurrency.map(NonZeroUsize::get).or(concurrency).unwrap_or(1).max(1);
-        let plan = Plan { shard: self.shard, concurrency, base, interrupt: StopSignal::default() };
-        let interrupt = plan.interrupt.clone();
-        ctrlc::set_handler(move || interrupt.stop())?;
+        let plan = Plan { shard: self.shard, concurrency, base, interrupt: stop_on_ctrl_c()? };
 
         let bar = if self.json { ProgressBar::hidden() } else { progress_bar(0)? };
         let is_complete = arena::run(&folder, &plan, |progress| {

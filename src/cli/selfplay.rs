@@ -8,13 +8,12 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::args::EngineArgs;
-use super::event::{Interrupted, progress_bar};
+use super::event::{Interrupted, progress_bar, stop_on_ctrl_c};
 use crate::arena::Shard;
 use crate::engine::Options;
 use crate::game::{Size, Variant};
 use crate::learn::selfplay::SelfPlay;
 use crate::learn::{Crew, Mix};
-use crate::search::StopSignal;
 
 /// Play games against itself, for `mizi train`.
 #[derive(clap::Args)]
@@ -78,9 +77,7 @@ impl CrewArgs {
         let chosen = self.threads.and_then(|threads| NonZeroUsize::new(threads.into()));
         let threads =
             chosen.or(std::thread::available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN);
-        let stop = StopSignal::default();
-        let on_ctrl_c = stop.clone();
-        ctrlc::set_handler(move || on_ctrl_c.stop())?;
+        let stop = stop_on_ctrl_c()?;
         Ok(Crew { threads, stop })
     }
 }

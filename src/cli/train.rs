@@ -53,17 +53,12 @@ pub fn run(args: &Args) -> Result<()> {
     options.set("net", if args.from == "random" { "off" } else { &args.from })?;
     let (from, games, crew) =
         (options.knowledge.net(), dataset::read_all(&args.data)?, args.crew.assemble()?);
-    let (before, positions) =
-        (from.as_ref().map(|net| net.lineage).unwrap_or_default(), dataset::positions(&games));
+    let positions = dataset::positions(&games);
     let work = Duration::from_millis(games.iter().map(|game| u64::from(game.milliseconds)).sum());
     let training = Training {
         games: &games,
         from: from.as_deref(),
-        lineage: Lineage {
-            generation: before.generation.saturating_add(1),
-            positions: before.positions.saturating_add(positions),
-            work: before.work.saturating_add(work),
-        },
+        lineage: Lineage::after(from.as_deref(), positions, work),
         examples: (positions as f64 * f64::from(args.epochs)) as u64,
         learning_rate: args.learning_rate,
         seed: args.seed,

@@ -87,11 +87,8 @@ impl Engine {
         let variant = Variant { rule: empty.rule(), is_outer_open };
         let mut draw =
             |points: &mut Vec<Point>| points.swap_remove(rng.random_range(0..points.len()));
-        let first = draw(
-            &mut size.points().filter(|&point| variant.allows_first_move(point, size)).collect(),
-        );
-        let distance = |p: &Point| p.x().abs_diff(first.x()).max(p.y().abs_diff(first.y()));
-        let mut near = size.points().filter(|p| (1..=SPREAD).contains(&distance(p))).collect();
+        let first = draw(&mut variant.first_moves(size).collect());
+        let mut near = size.around(first, SPREAD).collect();
         [first, draw(&mut near), draw(&mut near)]
     }
 }

@@ -70,6 +70,12 @@ impl Size {
     pub(crate) fn point(self, x: i64, y: i64) -> Option<Point> {
         Point::new(x.try_into().ok()?, y.try_into().ok()?).filter(|&point| self.contains(point))
     }
+
+    /// The other points of the square that reaches `radius` steps from `centre`.
+    pub(crate) fn around(self, centre: Point, radius: usize) -> impl Iterator<Item = Point> {
+        let steps = move |p: &Point| p.x().abs_diff(centre.x()).max(p.y().abs_diff(centre.y()));
+        self.points().filter(move |point| (1..=radius).contains(&steps(point)))
+    }
 }
 
 impl Default for Size {

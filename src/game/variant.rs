@@ -51,6 +51,10 @@ impl Variant {
         }
     }
 
+    pub fn first_moves(self, size: Size) -> impl Iterator<Item = Point> {
+        size.points().filter(move |&point| self.allows_first_move(point, size))
+    }
+
     pub fn allows_first_move(self, point: Point, size: Size) -> bool {
         let is_outer = |at: usize, side: usize| at < 2 || at + 2 >= side;
         !self.is_outer_open

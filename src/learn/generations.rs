@@ -144,12 +144,8 @@ impl Run {
         if !path.exists() && !crew.stop.is_stopped() {
             // A net that failed its gate has still learned something, so training goes on from it.
             let from = self.net_of(last)?;
-            let before = from.as_ref().map(|net| net.lineage).unwrap_or_default();
-            let lineage = Lineage {
-                generation: number,
-                positions: before.positions.saturating_add(positions),
-                work: before.work.saturating_add(work),
-            };
+            let lineage =
+                Lineage { generation: number, ..Lineage::after(from.as_deref(), positions, work) };
             let (games, examples) =
                 (&self.window(number, plan.window)?, (positions as f64 * plan.reuse) as u64);
             let training = Training {

@@ -93,6 +93,7 @@ impl Root<'_> {
         if all.is_empty() {
             return self.resist(allowed, pressure);
         }
+        self.searcher.tree.advance_to(self.board);
         let is_ahead = self.outlook() > 0.0;
         if let Some(win) = self.proofs().and_then(|mut proofs| proofs.win_among(&all, is_ahead)) {
             return win;
@@ -169,7 +170,6 @@ impl Root<'_> {
     /// How the game stands before any search, from -1 to 1: by the tree, if it reaches this far.
     fn outlook(&mut self) -> f32 {
         let Searcher { tree, evaluator, .. } = &mut *self.searcher;
-        tree.advance_to(self.board);
         match tree.root.visits() {
             0 => evaluator.value(self.board).reward(),
             _ => tree.root.value(),
@@ -196,7 +196,6 @@ impl Root<'_> {
     }
 
     fn search(&mut self, points: &Bitboard, pressure: Pressure) -> Variation {
-        self.searcher.tree.advance_to(self.board);
         let use_alphabeta = match self.settings.mode {
             Mode::Hybrid => !self.searcher.tree.knows_win(points) && self.is_tactical(pressure),
             Mode::Mcts => false,

@@ -27,6 +27,18 @@ pub struct Lineage {
     pub work: Duration,
 }
 
+impl Lineage {
+    /// Of the net that is trained from `parent`, or from nothing, on `positions` that took `work`.
+    pub fn after(parent: Option<&Net>, positions: u64, work: Duration) -> Self {
+        let before = parent.map(|net| net.lineage).unwrap_or_default();
+        Self {
+            generation: before.generation.saturating_add(1),
+            positions: before.positions.saturating_add(positions),
+            work: before.work.saturating_add(work),
+        }
+    }
+}
+
 impl fmt::Display for Lineage {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (Self { generation, positions, .. }, hours) = (self, self.work.as_secs_f64() / 3600.0);
