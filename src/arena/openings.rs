@@ -8,7 +8,7 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
 use crate::engine::{Engine, Options};
-use crate::game::{Point, Position, Size, Symmetry, Variant};
+use crate::game::{Canonical, Point, Position, Size, Variant};
 use crate::search::Limits;
 
 /// Tries for one opening before concluding that there are no more.
@@ -31,7 +31,7 @@ pub struct Generator {
     recipe: Recipe,
     engine: Engine,
     rng: Xoshiro256PlusPlus,
-    seen: HashSet<Vec<(usize, Point)>>,
+    seen: HashSet<Canonical>,
 }
 
 impl Generator {
@@ -45,7 +45,7 @@ impl Generator {
     pub fn generate(&mut self) -> Result<Vec<Point>> {
         for _ in 0..MAX_TRIES {
             if let Some(position) = self.scatter()
-                && self.seen.insert(canonical(position.moves(), self.recipe.size))
+                && self.seen.insert(Canonical::new(position.moves(), self.recipe.size))
                 && self.is_even(&position)
             {
                 return Ok(position.moves().to_vec());
@@ -80,31 +80,5 @@ impl Generator {
                     && (report.best().win_rate - 0.5).abs() <= self.recipe.margin * slack
             })
         })
-    }
-}
-
-/// The same for all positions that differ only by symmetry or move order.
-fn canonical(moves: &[Point], size: Size) -> Vec<(usize, Point)> {
-    let image = |symmetry: Symmetry| {
-        let mut stones: Vec<_> =
-            moves.iter().enumerate().map(|(ply, &p)| (ply % 2, symmetry.apply(p, size))).collect();
-        stones.sort_unstable();
-        stones
-    };
-    Symmetry::all(size).map(image).min().unwrap_or_default()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::game::parse_moves;
-
-    #[test]
-    fn only_true_images_count_as_the_same_opening() {
-        let form =
-            |moves, size: &str| canonical(&parse_moves(moves).unwrap(), size.parse().unwrap());
-        assert_eq!(form("a2 c3 d1", "15"), form("o4 m3 n1", "15"));
-        assert_ne!(form("a2 c3 d1", "15"), form("c3 a2 d1", "15"));
-        assert_ne!(form("a2 c3 d1", "15x9"), form("b1 c3 a4", "15x9"));
     }
 }

@@ -1,4 +1,5 @@
-//! The loop that joins GTP to the engine. The relay waits for each reply, so one thread will do.
+//! The loop that joins GTP to the engine. The relay waits for each reply, so nothing has to be read
+//! during a search.
 
 use std::time::{Duration, Instant};
 
@@ -25,14 +26,18 @@ struct Session {
     position: Position,
     /// By colour.
     clocks: [Option<Duration>; 2],
+    /// The side that Mizi last moved for in this game.
+    own: Option<Color>,
 }
 
 /// Plays until `quit` or the end of the input.
 pub fn run(terms: Terms, options: Options) {
     safety_net::silence_panics();
     let position = Position::new(terms.variant.rule, terms.size);
-    let mut session = Session { terms, engine: Engine::new(options), position, clocks: [None; 2] };
-    for request in LineReader(std::io::stdin().lock()).filter_map(|line| Request::parse(&line)) {
+    let mut session =
+        Session { terms, engine: Engine::new(options), position, clocks: [None; 2], own: None };
+    let mut requests = LineReader(std::io::stdin().lock()).filter_map(|line| Request::parse(&line));
+    while let Some(request) = session.ponder_while(|| requests.next()) {
         let command = request.command.as_ref().map_err(String::clone);
         output::print(&request.reply(&command.and_then(|command| session.obey(command))));
         if request.command == Ok(Command::Quit) {
@@ -42,6 +47,11 @@ pub fn run(terms: Terms, options: Options) {
 }
 
 impl Session {
+    fn ponder_while<T>(&mut self, wait: impl FnOnce() -> T) -> T {
+        let is_their_turn = self.own == Some(!self.position.side_to_move());
+        self.engine.ponder_while(is_their_turn.then_some(&self.position), wait)
+    }
+
     /// The text of the reply. A command that fails has changed nothing.
     fn obey(&mut self, command: &Command) -> Result<String, String> {
         match *command {
@@ -70,7 +80,7 @@ impl Session {
 
     fn clear(&mut self) {
         self.position = Position::new(self.terms.variant.rule, self.terms.size);
-        self.clocks = [None; 2];
+        (self.clocks, self.own) = ([None; 2], None);
         self.engine.clear();
     }
 
@@ -97,6 +107,7 @@ impl Session {
             }
         };
         self.position.play(point).map_err(|error| error.to_string())?;
+        self.own = Some(color);
         *clock = clock.map(|left| left.saturating_sub(started.elapsed()));
         Ok(point.to_string().to_ascii_uppercase())
     }

@@ -20,9 +20,7 @@ use std::process::ExitCode;
 use self::session::Session;
 use crate::engine::Options;
 use crate::engine::bench::{self, Bench};
-
-/// Windows gives the main thread 1 MB, which a search to the end of a large board could outgrow.
-const STACK_BYTES: usize = 16 << 20;
+use crate::search::searching_thread;
 
 const USAGE: &str = "\
 A Gomoku brain. Load it into Piskvork, Yixin-Board or any other manager of the Gomocup protocol.
@@ -64,13 +62,11 @@ pub fn main(args: impl IntoIterator<Item = OsString>) -> ExitCode {
 pub fn run(options: &[String], mut warnings: Vec<String>) -> ExitCode {
     safety_net::silence_panics();
     let options = config::load(options, &mut warnings);
-    let thinker = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
-        let mut session = Session::new(options, warnings);
-        for request in input::listen() {
-            if session.handle(request).is_break() {
-                break;
-            }
-        }
+    let thinker = searching_thread().spawn(move || {
+        let (mut session, requests) = (Session::new(options, warnings), input::listen());
+        while let Some(request) = session.await_request(&requests)
+            && session.handle(request).is_continue()
+        {}
         // The system takes back the tables faster than we could free them.
         std::mem::forget(session);
     });

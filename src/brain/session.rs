@@ -1,6 +1,7 @@
 //! What each command does.
 
 use std::ops::ControlFlow;
+use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
 use super::game::Game;
@@ -29,6 +30,8 @@ pub struct Session {
     /// Faults in the settings, held back until a manager is ready to show them.
     warnings: Vec<String>,
     last_move_sent: Instant,
+    /// The position after our move, for as long as the opponent may be thinking about it.
+    pondered: Option<Position>,
 }
 
 /// In qpiskvork's continuous game one brain plays both colours, and each `time_left` asks for
@@ -53,7 +56,14 @@ impl Session {
             self_play: SelfPlay::default(),
             warnings,
             last_move_sent: Instant::now(),
+            pondered: None,
         }
+    }
+
+    /// `None` once the input has closed.
+    pub fn await_request(&mut self, requests: &Receiver<Request>) -> Option<Request> {
+        let wait = || requests.recv().ok();
+        requests.try_recv().ok().or_else(|| self.engine.ponder_while(self.pondered.as_ref(), wait))
     }
 
     pub fn handle(&mut self, Request { command, context }: Request) -> ControlFlow<()> {
@@ -61,6 +71,10 @@ impl Session {
             return ControlFlow::Break(());
         }
         self.dialect = context.dialect;
+        // Yixin-Board asks for the fouls after every move.
+        if !matches!(command, Command::Info(_) | Command::ShowForbidden) {
+            self.pondered = None;
+        }
         if let Err(reason) = self.obey(command, &context) {
             self.send(Reply::Error(&reason));
         }
@@ -208,7 +222,7 @@ impl Session {
     fn move_in(&mut self, mut game: Game, lines: usize, context: &Context) -> Result<(), Refusal> {
         // A request that had to wait behind another search is charged from that one's end.
         let started = context.received.max(self.last_move_sent);
-        let position = game.position(self.rule)?;
+        let mut position = game.position(self.rule)?;
         let thought =
             safety_net::catch(&position, || self.think(&position, lines, started, context));
         if context.is_abandoned() {
@@ -229,6 +243,7 @@ impl Session {
         self.send(Reply::Move(point));
         log::debug!("played {point} after {:?}", started.elapsed());
         game.place_own(point);
+        self.pondered = position.play(point).is_ok().then_some(position);
         self.end_turn(game, started);
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! Boards drawn in text.
 
-use crate::game::{Color, Point, Position};
+use crate::game::{Color, Point, Position, Size};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum FirstRow {
@@ -25,7 +25,16 @@ pub fn draw_from(position: &Position, line: &[Point], first_row: FirstRow) -> St
         Some(index) => format!("{:>1$} ", index + 1, width - 1),
         None => format!("{:>width$}", cell(position, point)),
     };
-    let size = position.size();
+    grid(position.size(), width, first_row, cell)
+}
+
+/// Each `cell` is `width` characters, the last of them a margin.
+pub fn grid(
+    size: Size,
+    width: usize,
+    first_row: FirstRow,
+    cell: impl Fn(Point) -> String,
+) -> String {
     let letters: String =
         (b'a'..).take(size.width()).map(|c| format!("{:>1$} ", char::from(c), width - 1)).collect();
     let letters = format!("   {}\n", letters.trim_end());

@@ -3,6 +3,7 @@
 mod analyze;
 mod args;
 mod bench;
+mod book;
 mod convert;
 mod diagram;
 mod event;
@@ -25,6 +26,8 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
+
+use crate::search::searching_thread;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -59,13 +62,19 @@ enum Command {
     Selfplay(selfplay::Args),
     Train(train::Args),
     Learn(learn::Args),
+    Book(book::Args),
     Bench(bench::Args),
     /// List the engine's options.
     Options,
 }
 
 pub fn main() -> ExitCode {
-    let Err(error) = run(Cli::parse().command) else { return ExitCode::SUCCESS };
+    let command = Cli::parse().command;
+    let result = match searching_thread().spawn(|| run(command)) {
+        Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+        Err(error) => Err(error.into()),
+    };
+    let Err(error) = result else { return ExitCode::SUCCESS };
     let is_closed_pipe = |error: &std::io::Error| error.kind() == ErrorKind::BrokenPipe;
     if error.downcast_ref().is_some_and(is_closed_pipe) {
         return ExitCode::SUCCESS;
@@ -98,6 +107,7 @@ fn run(command: Command) -> Result<()> {
         Command::Selfplay(args) => selfplay::run(&args),
         Command::Train(args) => train::run(&args),
         Command::Learn(args) => learn::run(&args),
+        Command::Book(args) => book::run(&args),
         Command::Bench(args) => bench::run(&args),
         Command::Options => options::run(),
     }

@@ -1,19 +1,20 @@
 //! The one way into the engine: options, a position and limits in; a move and a report out.
 
 pub mod bench;
+mod opening;
 mod options;
+mod ponder;
 mod report;
 mod swap2;
 #[cfg(test)]
 mod tests;
 
-pub use options::{OPTIONS, OptionError, Options};
+pub use options::{MAX_THREADS, OPTIONS, OptionError, Options};
 pub use report::Report;
 pub use swap2::Swap2;
 
-use crate::book;
 use crate::eval::Knowledge;
-use crate::game::{Bitboard, Board, Outcome, Point, Position, Variant};
+use crate::game::{Bitboard, Board, Outcome, Point, Position};
 use crate::search::{
     Budget, Candidate, Limits, Mode, Searcher, Settings, Solving, Source, StopSignal, Variation,
 };
@@ -21,6 +22,8 @@ use crate::search::{
 const MEGABYTE: u64 = 1 << 20;
 /// The part of a memory limit that is kept for code, stacks, pattern tables and the runtime.
 const PROCESS_RESERVE: u64 = 28 * MEGABYTE;
+/// The same for each further thread's evaluator and stack.
+const THREAD_RESERVE: u64 = MEGABYTE;
 /// The nodes that each line of an analysis gets in its first round.
 const FIRST_ROUND_NODES: u64 = 2_000;
 const SOLVER_BYTES_PER_SECOND: f64 = 32e6;
@@ -46,6 +49,7 @@ struct Shape {
     allows_avx2: bool,
     mode: Mode,
     bytes: usize,
+    threads: usize,
 }
 
 impl Engine {
@@ -92,8 +96,8 @@ impl Engine {
         let mut budget = Budget::new(limits, &board, &self.options.search, stop);
         let variations = if lines > 1 {
             self.best_lines(&mut board, lines, &mut budget, &mut observe)
-        } else if let Some(point) = book::known_move(&board, self.options.is_outer_open) {
-            vec![Variation::estimated(vec![point], 0.0, Source::Book)]
+        } else if let Some(known) = self.opening_move(&mut board, limits, &mut budget) {
+            vec![known]
         } else {
             let allowed = *board.empty_points();
             let mut relay = |best: &Variation, budget: &Budget| {
@@ -144,7 +148,7 @@ impl Engine {
         budget: &mut Budget,
         observe: &mut dyn FnMut(&Report),
     ) -> Vec<Variation> {
-        let start = Variant { rule: board.rule(), is_outer_open: self.options.is_outer_open };
+        let start = self.variant(board);
         let may_start =
             |&point: &Point| board.ply() > 0 || start.allows_first_move(point, board.size());
         let legal: Bitboard = board.legal_moves().iter().filter(may_start).collect();
@@ -181,28 +185,37 @@ impl Engine {
         budget: &mut Budget,
         observe: &mut dyn FnMut(&Variation, &Budget),
     ) -> Variation {
-        let Options { knowledge, allows_avx2, .. } = &self.options;
+        let (searcher, settings) = self.searcher();
+        searcher.choose(board, allowed, settings, budget, observe)
+    }
+
+    fn searcher(&mut self) -> (&mut Searcher, &Settings) {
+        let Options { knowledge, allows_avx2, threads, .. } = &self.options;
         let shape = Shape {
             knowledge: knowledge.clone(),
             allows_avx2: *allows_avx2,
             mode: self.options.search.mode,
             bytes: self.table_bytes(),
+            threads: *threads,
         };
         // Free the old tables first: both together could break the memory limit.
         self.searcher.take_if(|(built, _)| *built != shape);
         let (_, searcher) = self.searcher.get_or_insert_with(|| {
             log::debug!("allocating {} MB of tables", shape.bytes as u64 / MEGABYTE);
-            let searcher = Searcher::new(self.options.evaluator(), shape.mode, shape.bytes);
+            let searcher =
+                Searcher::new(self.options.evaluator(), shape.mode, shape.bytes, shape.threads);
             (shape, searcher)
         });
-        searcher.choose(board, allowed, &self.options.search, budget, observe)
+        (searcher, &self.options.search)
     }
 
     fn table_bytes(&self) -> usize {
         let bytes = match self.memory_limit {
             // A generous limit is no reason to spread a short search over gigabytes.
             Some(limit) => limit
-                .saturating_sub(PROCESS_RESERVE)
+                .saturating_sub(
+                    PROCESS_RESERVE + THREAD_RESERVE * (self.options.threads as u64 - 1),
+                )
                 .min(self.options.memory_mb.max(1024) * MEGABYTE),
             None => self.options.memory_mb * MEGABYTE,
         };

@@ -2,23 +2,29 @@
 //! the manual all read this table.
 
 use std::fmt;
-use std::path::Path;
+use std::path::PathBuf;
 use std::str::FromStr;
 use std::sync::Arc;
 
+use crate::book::{Book, Shelf};
 use crate::eval::net::Net;
 use crate::eval::{Evaluator, Knowledge};
 use crate::game::Variant;
 use crate::search::{Mode, Selection, Settings, Simulation};
+
+pub const MAX_THREADS: u64 = 64;
 
 /// The engine's options. `mizi options` lists their names and values.
 #[derive(Clone, Debug)]
 pub struct Options {
     pub(crate) search: Settings,
     pub(crate) knowledge: Knowledge,
+    pub(crate) shelf: Shelf,
     pub(crate) allows_avx2: bool,
     pub(crate) is_outer_open: bool,
     pub(crate) memory_mb: u64,
+    pub(crate) threads: usize,
+    pub(crate) ponders: bool,
     /// Where the brain sends its log: `off`, `debug` or a path.
     pub(crate) log: String,
 }
@@ -79,19 +85,26 @@ impl Options {
         self.knowledge = match text.to_ascii_lowercase().as_str() {
             "shipped" => Knowledge::ShippedNet,
             "off" => Knowledge::Patterns,
-            _ => {
-                // A manager may start the brain in any folder, so look beside the program too.
-                let beside = std::env::current_exe().unwrap_or_default().with_file_name(text);
-                let is_beside = !Path::new(text).exists() && beside.exists();
-                Knowledge::Net(Arc::new(Net::read(if is_beside {
-                    &beside
-                } else {
-                    Path::new(text)
-                })?))
-            }
+            _ => Knowledge::Net(Arc::new(Net::read(&locate(text))?)),
         };
         Ok(())
     }
+
+    fn set_book(&mut self, text: &str) -> anyhow::Result<()> {
+        self.shelf = match text.to_ascii_lowercase().as_str() {
+            "shipped" => Shelf::Shipped,
+            "off" => Shelf::Empty,
+            _ => Shelf::Only(Arc::new(Book::read(&locate(text))?)),
+        };
+        Ok(())
+    }
+}
+
+/// A manager may start the brain in any folder, so a file is looked for beside the program too.
+fn locate(name: &str) -> PathBuf {
+    let beside = std::env::current_exe().unwrap_or_default().with_file_name(name);
+    let given = PathBuf::from(name);
+    if !given.exists() && beside.exists() { beside } else { given }
 }
 
 impl Default for Options {
@@ -99,9 +112,12 @@ impl Default for Options {
         let mut options = Self {
             search: Settings::default(),
             knowledge: Knowledge::default(),
+            shelf: Shelf::default(),
             allows_avx2: false,
             is_outer_open: false,
             memory_mb: 0,
+            threads: 0,
+            ponders: false,
             log: String::new(),
         };
         for spec in OPTIONS {
@@ -190,10 +206,28 @@ pub static OPTIONS: &[Spec] = &[
         help: "With outer-open, the first stone of a game goes on the outer two lines.",
     },
     Spec {
+        name: "book",
+        default: "shipped",
+        field: Field::File("shipped, off, or a file", Options::set_book),
+        help: "The opening book. The shipped ones are for Outer-Open and for Swap2's offer.",
+    },
+    Spec {
         name: "memory",
         default: "256",
         field: Field::Integer(1, 1 << 20, |o, mb| o.memory_mb = mb),
         help: "Megabytes for the tree and the table when the manager sets no limit.",
+    },
+    Spec {
+        name: "thread_num",
+        default: "1",
+        field: Field::Integer(1, MAX_THREADS, |o, threads| o.threads = threads as usize),
+        help: "Threads that search together. Gomocup allows one.",
+    },
+    Spec {
+        name: "pondering",
+        default: "off",
+        field: Field::Switch(|o, on| o.ponders = on),
+        help: "Think on the opponent's time, in the brain, gtp and play. Gomocup forbids it.",
     },
     Spec {
         name: "move_overhead",
@@ -205,7 +239,7 @@ pub static OPTIONS: &[Spec] = &[
         name: "seed",
         default: "0",
         field: Field::Integer(0, u64::MAX, |o, seed| o.search.seed = seed),
-        help: "Seeds the noise. One seed and one node limit always give the same move.",
+        help: "Seeds the noise. On one thread, a seed and a node limit always give the same move.",
     },
     Spec {
         name: "log",

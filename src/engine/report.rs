@@ -21,8 +21,8 @@ pub struct Report {
 
 impl Report {
     pub(crate) fn new(variations: Vec<Variation>, budget: &Budget) -> Self {
-        let (nodes, playouts, elapsed) = (budget.nodes(), budget.playouts, budget.elapsed());
-        Self { variations, nodes, playouts, elapsed }
+        let (nodes, playouts) = (budget.total_nodes(), budget.total_playouts());
+        Self { variations, nodes, playouts, elapsed: budget.elapsed() }
     }
 
     /// The best variation.

@@ -1,20 +1,23 @@
 //! Swap2: making an offer that favours nobody, and taking the better side of one.
 
-use std::time::SystemTime;
+use rand::Rng;
 
-use rand::rngs::Xoshiro256PlusPlus;
-use rand::{Rng, RngExt, SeedableRng};
-
+use super::opening::draw;
 use super::{Engine, GameOver, Report};
-use crate::game::{Point, Position, Variant};
-use crate::search::{Budget, Limits, StopSignal};
+use crate::book::{OFFER_STONES, Purpose};
+use crate::game::{Board, Color, Point, Position, Symmetry};
+use crate::search::{Budget, Limits, Source, StopSignal, Variation};
 
-/// An offer is the last one standing of `2^ROUNDS`, as each round drops the more lopsided half.
+/// With no book, an offer is the last one standing of `2^ROUNDS`, as each round drops the more lopsided half.
 const ROUNDS: u32 = 6;
 /// The share of an ordinary move's nodes that the rounds plan on, since the net's are slow ones.
 const NODES_DIVISOR: u64 = 4;
 /// The farthest that an offer's other stones are from its first.
 const SPREAD: usize = 4;
+/// The share of a move's nodes that checks an offer from the book.
+const GLANCE_DIVISOR: u64 = 100;
+
+type Offer = [Point; OFFER_STONES];
 
 pub enum Swap2 {
     /// Take Black.
@@ -47,22 +50,47 @@ impl Engine {
     fn offer(&mut self, empty: &Position, limits: &Limits, stop: &StopSignal) -> (Swap2, Report) {
         let mut board = empty.board().clone();
         let mut budget = Budget::new(limits, &board, &self.options.search, stop);
-        let round_nodes = budget.expected_nodes() / NODES_DIVISOR / u64::from(ROUNDS);
-        // An offer that repeats can be prepared for, but a node limit has to be reproducible.
-        let now = SystemTime::UNIX_EPOCH.elapsed().ok().filter(|_| limits.nodes.is_none());
-        let seed = self.options.search.seed ^ now.map_or(0, |now| now.as_nanos() as u64);
-        let rng = &mut Xoshiro256PlusPlus::seed_from_u64(seed);
-        let mut offers: Vec<_> = (0..1 << ROUNDS).map(|_| self.scatter(empty, rng)).collect();
+        let rng = &mut self.variety(limits, &board);
+        let (stones, reply) = self
+            .offer_from_book(&mut board, &mut budget, rng)
+            .unwrap_or_else(|| self.find_offer(&mut board, &mut budget, rng));
+        (Swap2::Place(stones.to_vec()), Report::new(vec![reply], &budget))
+    }
 
+    /// A random image of a random offer, unless a glance proves it won or lost.
+    fn offer_from_book(
+        &mut self,
+        board: &mut Board,
+        budget: &mut Budget,
+        rng: &mut impl Rng,
+    ) -> Option<(Offer, Variation)> {
+        let size = board.size();
+        let book = self.options.shelf.find(Purpose::Offers, self.variant(board), size)?;
+        let (stones, entry) = draw(&mut book.offers().collect(), rng)?;
+        let symmetry = draw(&mut Symmetry::all(size).collect(), rng)?;
+        let stones = Offer::try_from(stones.moves()).ok()?.map(|stone| symmetry.apply(stone, size));
+        let reply = self.judge(board, stones, budget, budget.expected_nodes() / GLANCE_DIVISOR);
+        let win_rate = entry.score.for_side(Color::White).value as f32;
+        reply
+            .proof
+            .is_none()
+            .then_some((stones, Variation { win_rate, source: Source::Book, ..reply }))
+    }
+
+    fn find_offer(
+        &mut self,
+        board: &mut Board,
+        budget: &mut Budget,
+        rng: &mut impl Rng,
+    ) -> (Offer, Variation) {
+        let round_nodes = budget.expected_nodes() / NODES_DIVISOR / u64::from(ROUNDS);
+        let mut offers: Vec<_> =
+            (0..1 << ROUNDS).filter_map(|_| self.scatter(board, rng)).collect();
         let mut leader = None;
         loop {
-            let (nodes, mut judged) = ((round_nodes / offers.len() as u64).max(1), Vec::new());
+            let (nodes, mut judged) = (round_nodes / offers.len() as u64, Vec::new());
             for stones in offers {
-                stones.iter().for_each(|&stone| board.make(stone));
-                let (outer, allowed) = (budget.begin_slice(nodes), *board.empty_points());
-                let reply = self.choose(&mut board, &allowed, &mut budget, &mut |_, _| {});
-                budget.end_slice(outer);
-                stones.iter().for_each(|_| board.unmake());
+                let reply = self.judge(board, stones, budget, nodes);
                 judged.push(((reply.win_rate - 0.5).abs(), stones, reply));
                 if budget.is_spent() {
                     break;
@@ -75,20 +103,32 @@ impl Engine {
                 _ => judged[0].clone(),
             };
             if budget.is_spent() || judged.len() <= 2 {
-                return (Swap2::Place(stones.to_vec()), Report::new(vec![reply], &budget));
+                return (stones, reply);
             }
             offers = judged[..judged.len() / 2].iter().map(|entry| entry.1).collect();
             leader = Some(judged.swap_remove(0));
         }
     }
 
-    fn scatter(&self, empty: &Position, rng: &mut impl Rng) -> [Point; 3] {
-        let (size, is_outer_open) = (empty.size(), self.options.is_outer_open);
-        let variant = Variant { rule: empty.rule(), is_outer_open };
-        let mut draw =
-            |points: &mut Vec<Point>| points.swap_remove(rng.random_range(0..points.len()));
-        let first = draw(&mut variant.first_moves(size).collect());
-        let mut near = size.around(first, SPREAD).collect();
-        [first, draw(&mut near), draw(&mut near)]
+    /// White's best reply to `stones`.
+    fn judge(
+        &mut self,
+        board: &mut Board,
+        stones: Offer,
+        budget: &mut Budget,
+        nodes: u64,
+    ) -> Variation {
+        stones.iter().for_each(|&stone| board.make(stone));
+        let (outer, allowed) = (budget.begin_slice(nodes.max(1)), *board.empty_points());
+        let reply = self.choose(board, &allowed, budget, &mut |_, _| {});
+        budget.end_slice(outer);
+        stones.iter().for_each(|_| board.unmake());
+        reply
+    }
+
+    fn scatter(&self, board: &Board, rng: &mut impl Rng) -> Option<Offer> {
+        let first = draw(&mut self.variant(board).first_moves(board.size()).collect(), rng)?;
+        let mut near = board.size().around(first, SPREAD).collect();
+        Some([first, draw(&mut near, rng)?, draw(&mut near, rng)?])
     }
 }

@@ -1,15 +1,17 @@
 //! The whole engine, in every mode.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use rand::RngExt;
 
 use super::*;
+use crate::book::{Book, Shelf};
 use crate::game::naive::{Grid, crowded_position, position, random_game, rng};
-use crate::game::{Color, Point, Rule, Setup, Size};
+use crate::game::{Canonical, Color, Point, Rule, Setup, Size, parse_moves};
 use crate::tactics::Proof;
 
 const MODES: [&str; 3] = ["search=hybrid", "search=mcts", "search=alphabeta"];
+const THREADS: [&str; 2] = ["thread_num=1", "thread_num=3"];
 
 /// On the patterns unless told otherwise, since debug checks slow the net tenfold.
 fn engine(assignments: &[&str]) -> Engine {
@@ -67,8 +69,8 @@ fn endgames_are_played_perfectly_and_every_proof_is_true() {
         if let Some(solved) = engine(&[]).solve(&game, &nodes(30_000)).unwrap() {
             assert_eq!(solved.win_rate * 2.0 - 1.0, f32::from(truth), "solve {game:?}");
         }
-        for mode in MODES {
-            let report = engine(&[mode]).search(&game, &nodes(30_000)).unwrap();
+        for (mode, threads) in MODES.into_iter().flat_map(|mode| THREADS.map(|each| (mode, each))) {
+            let report = engine(&[mode, threads]).search(&game, &nodes(30_000)).unwrap();
             if let Some(proof) = report.best().proof {
                 assert_eq!(if proof.is_win() { 1 } else { -1 }, truth, "{mode} {game:?}");
                 proofs += 1;
@@ -82,7 +84,7 @@ fn endgames_are_played_perfectly_and_every_proof_is_true() {
             }
         }
     }
-    assert!(proofs > 60, "{proofs}");
+    assert!(proofs > 120, "{proofs}");
 }
 
 /// A middle game in which all but the nine most promising points are blocked.
@@ -106,7 +108,7 @@ fn any_position_gets_a_legal_move_and_a_playable_line_under_any_options() {
         "union_jack=off", "depth_weighting=off", "proof_backup=off", "minimax_backup=off",
         "clock_by_position=off", "selection=ucb1", "simulation=playout", "vcf_nodes=0",
         "pruning=off", "solver=off", "solver_visits=2", "decisive_lead=0", "net=shipped",
-        "root_noise=1", "exploration=0", "policy_temperature=0.1",
+        "root_noise=1", "exploration=0", "policy_temperature=0.1", "thread_num=4",
     ];
     for seed in 0..900 {
         let mut rng = rng(seed);
@@ -165,10 +167,12 @@ fn an_open_three_is_stopped_at_every_depth() {
 #[test]
 fn a_full_tree_keeps_searching() {
     let game = position(Rule::Freestyle, "h8 k7", "i9 f10", Color::Black);
-    let options = ["search=mcts", "memory=1", "clock_by_position=off", "solver=off"];
-    let report = engine(&options).search(&game, &nodes(600_000)).unwrap();
-    // One megabyte holds under 50,000 nodes, and each playout needs one.
-    assert!(report.playouts > 120_000 && report.best().line.len() > 6, "{report:?}");
+    for threads in THREADS {
+        let options = ["search=mcts", "memory=1", "clock_by_position=off", "solver=off", threads];
+        let report = engine(&options).search(&game, &nodes(600_000)).unwrap();
+        // One megabyte holds under 50,000 nodes, and each playout needs one.
+        assert!(report.playouts > 120_000 && report.best().line.len() > 6, "{report:?}");
+    }
 }
 
 #[test]
@@ -240,5 +244,63 @@ fn a_lost_game_is_defended_for_as_long_as_it_can_be() {
         let report = engine(&[mode]).search(&game, &nodes(50_000)).unwrap();
         assert_eq!(report.best().proof, Some(Proof::Loss(6)), "{mode}");
         assert!(["e1", "f1"].contains(&report.best_move().to_string().as_str()), "{mode}");
+    }
+}
+
+#[test]
+fn a_book_move_is_played_unless_the_solver_knows_better() {
+    let answer = |line: &str| {
+        let (moves, size) = (parse_moves(line).unwrap(), Size::default());
+        let (&suggested, before) = moves.split_last().unwrap();
+        let mut book = Book::parse(include_str!("../../tests/samples/book-v1.book")).unwrap();
+        let entry = book.entry(&[]).unwrap().clone();
+        book.entries
+            .extend([before, &moves].map(|moves| (Canonical::new(moves, size), entry.clone())));
+        book.terms.plies = moves.len();
+        let mut engine = engine(&["opening=outer-open"]);
+        engine.options.shelf = Shelf::Only(book.into());
+        let game = Position::from_moves(Rule::Freestyle, size, before).unwrap();
+        let report = engine.search(&game, &nodes(50_000)).unwrap();
+        (report.best().source == Source::Book, report.best_move() == suggested)
+    };
+    assert_eq!(answer("g2 h8 o15"), (true, true));
+    // Each of these ignores a double three: first White's, then Black's own.
+    assert_eq!(answer("a1 g8 o1 h8 a15 i9 o15 i10 a7"), (false, false));
+    assert_eq!(answer("g2 a1 h2 o1 i3 a15 i4 o15 a7"), (false, false));
+}
+
+#[test]
+fn play_from_the_shipped_books_varies_with_the_seed() {
+    let empty = Position::new(Rule::Freestyle, Size::default());
+    let (mut firsts, mut offers) = (HashSet::new(), HashSet::new());
+    for seed in (0..20).map(|seed| format!("seed={seed}")) {
+        let first = engine(&["opening=outer-open", &seed]).search(&empty, &nodes(1000)).unwrap();
+        firsts.insert(first.best_move());
+        let (offer, report) =
+            engine(&[&seed]).swap2(&empty, &nodes(1000), &StopSignal::default()).unwrap();
+        let Swap2::Place(stones) = offer else { panic!("no offer") };
+        assert_eq!(report.best().source, Source::Book);
+        offers.insert(Canonical::new(&stones, empty.size()));
+    }
+    assert!(firsts.len() >= 4 && offers.len() >= 10, "{firsts:?} {offers:?}");
+}
+
+#[test]
+fn pondering_leaves_its_tree_for_the_next_move() {
+    for (pondering, is_kept) in [("pondering=on", true), ("pondering=off", false)] {
+        let mut game = position(Rule::Freestyle, "h8 k7", "i9 f10", Color::Black);
+        let mut engine = engine(&[pondering, "memory=16"]);
+        let visits =
+            |engine: &Engine| engine.candidates().iter().map(|each| each.visits).sum::<u32>();
+        let pause = || std::thread::sleep(std::time::Duration::from_millis(20));
+        for _ in 0..if is_kept { 3000 } else { 3 } {
+            if visits(&engine) < 5000 {
+                engine.ponder_while(Some(&game), pause);
+            }
+        }
+        let likeliest = engine.candidates().into_iter().max_by_key(|each| each.visits);
+        game.play(likeliest.map_or(Point::at(6, 6), |each| each.point)).unwrap();
+        engine.search(&game, &nodes(1)).unwrap();
+        assert_eq!(visits(&engine) > 500, is_kept, "{}", visits(&engine));
     }
 }

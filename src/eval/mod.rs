@@ -43,6 +43,7 @@ impl PartialEq for Knowledge {
 ///
 /// There are no make and unmake hooks. The net catches up with the board when it is asked, so
 /// that the many moves of a threat search cost it nothing.
+#[derive(Clone)]
 pub enum Evaluator {
     Patterns(PatternEvaluator),
     Net(NetEvaluator),

@@ -34,6 +34,6 @@ pub use point::{Direction, Point};
 pub use position::{IllegalMove, Outcome, Position, Setup};
 pub use rule::{Rule, UnknownRule};
 pub use size::{Size, SizeError};
-pub use symmetry::Symmetry;
+pub use symmetry::{Canonical, Symmetry};
 pub use threat::{Threat, ThreatCounts};
 pub use variant::Variant;

@@ -26,3 +26,49 @@ impl Symmetry {
         if self.transpose { Point::at(y, x) } else { Point::at(x, y) }
     }
 }
+
+/// The one sequence of moves that stands for all those that differ only by symmetry or order.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Canonical(Vec<Point>);
+
+impl Canonical {
+    /// `moves` alternate from Black's.
+    pub fn new(moves: &[Point], size: Size) -> Self {
+        let image = |symmetry: Symmetry| {
+            let sorted = |first: usize| {
+                let own = moves.iter().skip(first).step_by(2);
+                let mut stones: Vec<Point> =
+                    own.map(|&stone| symmetry.apply(stone, size)).collect();
+                stones.sort_unstable();
+                stones
+            };
+            let stones = [sorted(0), sorted(1)];
+            (0..moves.len()).map(|ply| stones[ply % 2][ply / 2]).collect()
+        };
+        Self(Symmetry::all(size).map(image).min().unwrap_or_default())
+    }
+
+    /// The form of `moves` followed by `next`.
+    pub fn after(moves: &[Point], next: Point, size: Size) -> Self {
+        Self::new(&[moves, &[next]].concat(), size)
+    }
+
+    pub fn moves(&self) -> &[Point] {
+        &self.0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::parse_moves;
+
+    #[test]
+    fn only_true_images_share_a_form() {
+        let form =
+            |moves, size: &str| Canonical::new(&parse_moves(moves).unwrap(), size.parse().unwrap());
+        assert_eq!(form("a2 c3 d1", "15"), form("o4 m3 n1", "15"));
+        assert_ne!(form("a2 c3 d1", "15"), form("c3 a2 d1", "15"));
+        assert_ne!(form("a2 c3 d1", "15x9"), form("b1 c3 a4", "15x9"));
+    }
+}

@@ -1,6 +1,7 @@
 //! Learning from self-play: games, the data sets that hold them, the trainer, and the loop of
-//! generations that joins them.
+//! generations that joins them; and opening books.
 
+pub mod book;
 pub mod dataset;
 mod game;
 mod gate;
@@ -8,6 +9,7 @@ pub mod generations;
 mod mix;
 mod plot;
 pub mod selfplay;
+pub mod tabular;
 pub mod train;
 mod workers;
 

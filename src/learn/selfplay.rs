@@ -19,7 +19,7 @@ use crate::game::{Color, Point, Position, Variant};
 use crate::search::{Candidate, Limits, Mode, Source, Variation};
 
 /// How many root moves get a visit whatever their priors. That one visit is not counted.
-const ROOT_BREADTH: usize = 24;
+pub const ROOT_BREADTH: usize = 24;
 /// A move within this of the best win rate may be played instead, for variety.
 const TOLERATED_LOSS: f32 = 0.05;
 /// As much of a proof's line as is worth learning. The rest is mostly a run of fours.
@@ -110,9 +110,11 @@ pub fn game_rng(seed: u64, number: u64) -> Xoshiro256PlusPlus {
     Xoshiro256PlusPlus::seed_from_u64(checksum([seed, number].map(u64::to_le_bytes).as_flattened()))
 }
 
-/// `options` with tables no larger than a game of such searches can fill, as they are new for each.
+/// `options` with tables no larger than a game of such searches can fill, as they are new for each,
+/// and with one thread, as each thread plays games of its own.
 pub fn lean(options: &Options, nodes: u64) -> Options {
     let mut options = options.clone();
+    options.threads = 1;
     options.memory_mb = options.memory_mb.min(1 + nodes / 4000);
     options
 }

@@ -5,10 +5,7 @@ use std::sync::{Mutex, mpsc};
 
 use anyhow::Result;
 
-use crate::search::StopSignal;
-
-/// A search to the end of a large board could outgrow a thread's usual stack.
-const STACK_BYTES: usize = 16 << 20;
+use crate::search::{StopSignal, searching_thread};
 
 /// The threads that a long job may use, and the signal that calls it off.
 #[derive(Clone)]
@@ -32,12 +29,9 @@ impl Crew {
             let (sender, results) = mpsc::channel();
             for sender in vec![sender; self.threads.get()] {
                 let (next, work) = (&next, &work);
-                std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(
-                    scope,
-                    move || {
-                        std::iter::from_fn(next).try_for_each(|job| sender.send(work(job))).ok();
-                    },
-                )?;
+                searching_thread().spawn_scoped(scope, move || {
+                    std::iter::from_fn(next).try_for_each(|job| sender.send(work(job))).ok();
+                })?;
             }
             results.into_iter().try_for_each(|result| collect(result?))
         })

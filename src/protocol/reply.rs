@@ -1,7 +1,7 @@
 //! What a brain can say.
 
 use super::Dialect;
-use crate::engine::{Report, Swap2};
+use crate::engine::{MAX_THREADS, Report, Swap2};
 use crate::game::{Point, Size, format_moves};
 use crate::search::Variation;
 use crate::tactics::Proof;
@@ -56,7 +56,7 @@ impl Reply<'_> {
                 report.variations.iter().map(|v| summary(v, report, size, dialect)).collect()
             }
             Self::Capabilities => vec![
-                "MESSAGE INFO MAX_THREAD_NUM 1".to_owned(),
+                format!("MESSAGE INFO MAX_THREAD_NUM {MAX_THREADS}"),
                 format!("MESSAGE INFO MAX_HASH_SIZE {MAX_HASH_LOG2_KB}"),
             ],
             Self::Forbidden(points) => {

@@ -1,7 +1,7 @@
 //! Keeping a running search within its limits.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use super::clock::Allowance;
@@ -34,9 +34,27 @@ impl StopSignal {
     pub fn is_stopped(&self) -> bool {
         self.0.load(Ordering::Relaxed)
     }
+
+    /// A guard that gives the signal, so that not even a panic leaves a thread searching for ever.
+    pub(crate) fn on_drop(&self) -> impl Drop + use<'_> {
+        struct Guard<'a>(&'a StopSignal);
+        impl Drop for Guard<'_> {
+            fn drop(&mut self) {
+                self.0.stop();
+            }
+        }
+        Guard(self)
+    }
 }
 
-/// Counts the work of one search, and says when it has to end.
+/// The work that a search's helpers have reported.
+#[derive(Default)]
+struct Helped {
+    nodes: AtomicU64,
+    playouts: AtomicU64,
+}
+
+/// Counts the work of one search on one thread, and says when it has to end.
 pub struct Budget {
     started: Instant,
     allowance: Option<Allowance>,
@@ -51,6 +69,9 @@ pub struct Budget {
     check_interval: u64,
     next_check: u64,
     expired: bool,
+    helped: Arc<Helped>,
+    /// For a helper, the nodes and playouts that it has added to `helped`.
+    reported: Option<(u64, u64)>,
 }
 
 impl Budget {
@@ -69,11 +90,39 @@ impl Budget {
             check_interval,
             next_check: check_interval,
             expired: false,
+            helped: Arc::default(),
+            reported: None,
         }
     }
 
+    /// A budget that lasts until `dismissal`, and whose work counts towards this one's totals.
+    pub fn for_helper(&self, dismissal: &StopSignal) -> Self {
+        Self {
+            allowance: None,
+            node_limit: None,
+            stop: dismissal.clone(),
+            nodes: 0,
+            playouts: 0,
+            slice_end: u64::MAX,
+            next_check: self.check_interval,
+            helped: self.helped.clone(),
+            reported: Some((0, 0)),
+            ..*self
+        }
+    }
+
+    /// This thread's own, which is what slices and shares are measured in.
     pub fn nodes(&self) -> u64 {
         self.nodes
+    }
+
+    /// The leader's and its helpers'.
+    pub fn total_nodes(&self) -> u64 {
+        self.nodes + self.helped.nodes.load(Ordering::Relaxed)
+    }
+
+    pub fn total_playouts(&self) -> u64 {
+        self.playouts + self.helped.playouts.load(Ordering::Relaxed)
     }
 
     pub fn elapsed(&self) -> Duration {
@@ -98,8 +147,13 @@ impl Budget {
     #[cold]
     pub fn check(&mut self) {
         self.next_check = self.nodes + self.check_interval;
+        if let Some(reported) = &mut self.reported {
+            let (nodes, playouts) = std::mem::replace(reported, (self.nodes, self.playouts));
+            self.helped.nodes.fetch_add(self.nodes - nodes, Ordering::Relaxed);
+            self.helped.playouts.fetch_add(self.playouts - playouts, Ordering::Relaxed);
+        }
         self.expired = self.stop.is_stopped()
-            || self.node_limit.is_some_and(|limit| self.nodes >= limit)
+            || self.node_limit.is_some_and(|limit| self.total_nodes() >= limit)
             || self.allowance.is_some_and(|allowance| self.elapsed() >= allowance.deadline);
     }
 
@@ -117,7 +171,7 @@ impl Budget {
     /// The share of the effort that is used, where an ordinary move's effort is multiplied
     /// by `stretch` as far as the hard limits allow. It stays 0 when there is no limit.
     pub fn progress(&self, stretch: f32) -> f32 {
-        let by_nodes = self.node_limit.map(|limit| self.nodes as f32 / limit.max(1) as f32);
+        let by_nodes = self.node_limit.map(|limit| self.total_nodes() as f32 / limit.max(1) as f32);
         let by_time = self.allowance.map(|Allowance { target, deadline }| {
             let effort = (target.as_secs_f32() * stretch).min(deadline.as_secs_f32());
             self.elapsed().as_secs_f32() / effort.max(1e-6)

@@ -3,9 +3,10 @@
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
-use super::alphabeta::{AlphaBeta, History, Table};
+use super::alphabeta::{AlphaBeta, Table};
 use super::mcts::{Mcts, Tree};
 use super::root_proofs::RootProofs;
+use super::team::Worker;
 use super::{Budget, Candidate, Mode, Settings, Source, Variation};
 use crate::eval::{Evaluator, MoveList};
 use crate::game::{Bitboard, Board, Point, Threat};
@@ -15,24 +16,25 @@ use crate::tactics::{Pressure, Proof, Replies, SolverTable, Vcf};
 const ROOT_VCF_FACTOR: u32 = 8;
 /// A forced move is searched only as far as it takes to report a win rate.
 const FORCED_MOVE_NODES: u64 = 500;
+const FIRST_PONDER_NODES: u64 = 20_000;
 
 /// Called with the best line so far.
 pub type Observer<'a> = &'a mut dyn FnMut(&Variation, &Budget);
 
 /// Both halves of the search, and all that they remember from move to move.
 pub struct Searcher {
-    evaluator: Evaluator,
+    leader: Worker,
+    helpers: Vec<Worker>,
     tree: Tree,
     table: Table,
     proofs: SolverTable,
-    history: Box<History>,
     /// Whether the last search proved a win, which alpha-beta's table is then the place to find.
     was_winning: bool,
 }
 
 impl Searcher {
     /// Shares `bytes` among the tree and the two tables, as `mode` needs them.
-    pub fn new(evaluator: Evaluator, mode: Mode, bytes: usize) -> Self {
+    pub fn new(evaluator: Evaluator, mode: Mode, bytes: usize, threads: usize) -> Self {
         let (proof_bytes, bytes) = (bytes / 8, bytes - bytes / 8);
         let table_bytes = match mode {
             Mode::Hybrid => bytes / 4,
@@ -40,11 +42,11 @@ impl Searcher {
             Mode::AlphaBeta => bytes,
         };
         Self {
-            evaluator,
+            helpers: (1..threads).map(|_| Worker::new(evaluator.clone())).collect(),
+            leader: Worker::new(evaluator),
             tree: Tree::new(bytes - table_bytes),
             table: Table::new(table_bytes),
             proofs: SolverTable::new(proof_bytes),
-            history: Box::default(),
             was_winning: false,
         }
     }
@@ -64,6 +66,37 @@ impl Searcher {
         let variation = root.decide(allowed);
         self.was_winning = variation.proof.is_some_and(Proof::is_win);
         variation
+    }
+
+    /// Whether a move from a book is fit to play, as far as the solver can quickly tell.
+    pub fn approves(&mut self, board: &mut Board, point: Point, budget: &mut Budget) -> bool {
+        RootProofs { board, table: &self.proofs, budget }.approves(point)
+    }
+
+    /// Searches the opponent's choice until the budget is spent or there is nothing left to learn,
+    /// so that the tree and the tables are ready for whatever it plays.
+    pub fn ponder(&mut self, board: &mut Board, settings: &Settings, budget: &mut Budget) {
+        // A proof in hand needs no more thought, and must not be crowded out of its table.
+        if self.was_winning {
+            return;
+        }
+        // There is no telling how long the opponent will take, so each round is twice the last.
+        let mut nodes = FIRST_PONDER_NODES;
+        while !budget.is_spent() && !board.is_full() {
+            let (outer, allowed) = (budget.begin_slice(nodes), *board.empty_points());
+            let observe = &mut |_: &Variation, _: &Budget| {};
+            let variation =
+                Root { searcher: self, board, settings, budget, observe }.decide(&allowed);
+            let is_unfinished = budget.is_spent();
+            budget.end_slice(outer);
+            match variation.source {
+                Source::Force => board.make(variation.best_move()),
+                Source::Mcts | Source::AlphaBeta if is_unfinished => {
+                    nodes = nodes.saturating_mul(2)
+                }
+                _ => break,
+            }
+        }
     }
 
     /// The moves that MCTS has visited from the root of the latest search.
@@ -162,16 +195,16 @@ impl Root<'_> {
         let (points, plies) =
             if legal.is_empty() { (allowed, 1) } else { (&legal, pressure.plies_to_loss()) };
         let mut moves = MoveList::default();
-        self.searcher.evaluator.policy(self.board, points, &mut moves);
+        self.searcher.leader.evaluator.policy(self.board, points, &mut moves);
         let best = moves.pop_best().expect("some move is allowed");
         Variation::proved(vec![best.point()], Proof::Loss(plies))
     }
 
     /// How the game stands before any search, from -1 to 1: by the tree, if it reaches this far.
     fn outlook(&mut self) -> f32 {
-        let Searcher { tree, evaluator, .. } = &mut *self.searcher;
+        let Searcher { tree, leader, .. } = &mut *self.searcher;
         match tree.root.visits() {
-            0 => evaluator.value(self.board).reward(),
+            0 => leader.evaluator.value(self.board).reward(),
             _ => tree.root.value(),
         }
     }
@@ -202,17 +235,20 @@ impl Root<'_> {
             Mode::AlphaBeta => true,
         };
         let Self { searcher, board, settings, budget, observe } = self;
-        let Searcher { evaluator, tree, table, history, proofs, .. } = searcher;
+        let Searcher {
+            leader: Worker { evaluator, history }, helpers, tree, table, proofs, ..
+        } = searcher;
         let proofs = settings.solver.then_some(&*proofs);
         if use_alphabeta {
             let root_ply = board.ply();
             let mut alphabeta =
                 AlphaBeta { board, evaluator, table, proofs, history, settings, budget, root_ply };
-            return alphabeta.choose(points, observe);
+            return alphabeta.choose(points, helpers, observe);
         }
         let rng = Xoshiro256PlusPlus::seed_from_u64(settings.seed ^ board.hash());
         let prover = (settings.mode == Mode::Hybrid).then_some((&*table, &mut **history));
-        Mcts { board, evaluator, tree, prover, proofs, settings, budget, rng, is_full: false }
-            .choose(points, observe)
+        let (is_shared, is_full) = (!helpers.is_empty(), false);
+        Mcts { board, evaluator, tree, prover, proofs, settings, budget, rng, is_shared, is_full }
+            .choose(points, helpers, observe)
     }
 }

@@ -10,6 +10,7 @@ mod mcts;
 mod root_proofs;
 mod settings;
 mod solving;
+mod team;
 
 pub use budget::{Budget, StopSignal};
 pub use finding::{Candidate, Source, Variation};
@@ -17,3 +18,4 @@ pub use handover::Searcher;
 pub use limits::{Clock, Limits};
 pub use settings::{Mode, Selection, Settings, Simulation};
 pub use solving::Solving;
+pub use team::searching_thread;

@@ -3,7 +3,7 @@
 use super::{Budget, Variation};
 use crate::eval::PatternEvaluator;
 use crate::game::{Bitboard, Board, Point};
-use crate::tactics::{Proof, Reach, Solver, SolverTable};
+use crate::tactics::{Proof, Reach, Replies, Solver, SolverTable};
 
 /// The fractions of a move's nodes for a win by fours, a win by threats, and shortening one.
 const FOURS_DIVISOR: u64 = 150;
@@ -13,6 +13,7 @@ const SHORTENING_DIVISOR: u64 = 6;
 const BEHIND_DIVISOR: u64 = 8;
 /// A decided game is not worth keeping the opponent waiting for.
 const MOST_FOR_A_DECIDED_GAME: u64 = 300_000;
+const LEAST_FOR_A_BOOK_MOVE: u64 = 1000;
 
 pub struct RootProofs<'a> {
     pub board: &'a mut Board,
@@ -42,6 +43,20 @@ impl RootProofs<'_> {
         let found = Some(found)
             .filter(|win| win.line.first().is_some_and(|&first| allowed.contains(first)))?;
         Some(self.quicker_than(&found, allowed).unwrap_or(found))
+    }
+
+    /// Whether `point` is legal, passes up no win, and does not lose.
+    pub fn approves(&mut self, point: Point) -> bool {
+        let us = self.board.side();
+        let nodes = (self.budget.expected_nodes() / THREATS_DIVISOR)
+            .clamp(LEAST_FOR_A_BOOK_MOVE, MOST_FOR_A_DECIDED_GAME);
+        let wins = |solver: &mut Solver<'_, PatternEvaluator, Budget>, side, nodes| {
+            solver.prove(side, Reach::Threats, nodes).proof().is_some()
+        };
+        Replies::complete(self.board).points.contains(point)
+            && !wins(&mut self.solver(), us, nodes)
+            && !self
+                .after(point, self.budget.nodes() + nodes, |solver, nodes| wins(solver, !us, nodes))
     }
 
     pub fn quicker_than(&mut self, win: &Variation, allowed: &Bitboard) -> Option<Variation> {

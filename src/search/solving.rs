@@ -135,7 +135,7 @@ impl<'a> Solving<'a> {
             budget,
             root_ply,
         };
-        let variation = alphabeta.choose(&points, &mut |_, _| {});
+        let variation = alphabeta.choose(&points, &mut [], &mut |_, _| {});
         budget.end_slice(outer);
         Some(variation)
     }

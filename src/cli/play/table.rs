@@ -47,7 +47,8 @@ impl<W: Write> Table<W> {
             }
             write!(self.out, "{}", if is_over { "undo or quit> " } else { "Your move> " })?;
             self.out.flush()?;
-            match lines.next().map(|line| line.text.to_ascii_lowercase()).as_deref() {
+            let line = self.engine.ponder_while(Some(&self.sheet.position), || lines.next());
+            match line.map(|line| line.text.to_ascii_lowercase()).as_deref() {
                 None => return Ok(writeln!(self.out)?),
                 Some("quit" | "q" | "exit") => return Ok(()),
                 Some("undo" | "u") => self.undo()?,

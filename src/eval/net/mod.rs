@@ -11,6 +11,7 @@ mod tests;
 pub mod weights;
 
 use std::fmt;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, LazyLock};
 
 pub use file::Lineage;
@@ -71,30 +72,35 @@ impl View {
     }
 }
 
+#[derive(Clone)]
 pub struct NetEvaluator {
     net: Arc<Net>,
     allows_avx2: bool,
     /// By the side to move.
     views: Box<[View]>,
-    /// Recent values, under the high bits of their hashes. Many move orders lead to one position.
-    values: Box<[u64]>,
+    /// Recent values, under the high bits of their hashes. Many move orders lead to one position,
+    /// and so do many threads, whose clones of the evaluator share this.
+    values: Arc<[AtomicU64]>,
 }
 
 impl NetEvaluator {
     pub fn new(net: Arc<Net>, allows_avx2: bool) -> Self {
         let accumulator = Accumulator::new();
         let view = View { accumulator, summaries: [[0; _]; _], outputs: [0; _], hash: None };
-        Self { net, allows_avx2, views: vec![view; 2].into(), values: vec![0; REMEMBERED].into() }
+        let values = (0..REMEMBERED).map(|_| AtomicU64::new(0)).collect();
+        Self { net, allows_avx2, views: vec![view; 2].into(), values }
     }
 
     #[inline]
     pub fn value(&mut self, board: &Board) -> Score {
         let (slot, check) = (board.hash() as usize % REMEMBERED, board.hash() >> 16);
-        if self.values[slot] >> 16 != check {
-            let score = heads::score(&self.view(board).outputs);
-            self.values[slot] = check << 16 | u64::from(score.to_bits());
+        let remembered = self.values[slot].load(Relaxed);
+        if remembered >> 16 == check {
+            return Score::from_bits(remembered as u16);
         }
-        Score::from_bits(self.values[slot] as u16)
+        let score = heads::score(&self.view(board).outputs);
+        self.values[slot].store(check << 16 | u64::from(score.to_bits()), Relaxed);
+        score
     }
 
     #[inline(never)]

@@ -13,6 +13,7 @@ pub use table::Table;
 use self::node::Window;
 use self::selectivity::Rank;
 use self::table::{Bound, Entry};
+use super::team::{Helper, Team, Worker};
 use super::{Budget, Settings, Source, Variation};
 use crate::eval::{Evaluator, MoveList, PatternEvaluator, Score};
 use crate::game::{Bitboard, Board, Point};
@@ -54,7 +55,24 @@ struct Root {
 
 impl AlphaBeta<'_> {
     /// Finds the best of `points`, which must not be empty. A proof of loss covers only those.
+    ///
+    /// Helpers search the same root, and all that they pass on is what they leave in the table.
     pub fn choose(
+        &mut self,
+        points: &Bitboard,
+        workers: &mut [Worker],
+        observe: &mut dyn FnMut(&Variation, &Budget),
+    ) -> Variation {
+        let Self { table, proofs, settings, root_ply, .. } = *self;
+        let help = |Helper { worker, board, budget, .. }: &mut Helper<'_>| {
+            let Worker { evaluator, history } = worker;
+            AlphaBeta { board, evaluator, table, proofs, history, settings, budget, root_ply }
+                .deepen(points, &mut |_, _| {});
+        };
+        Team::new(workers, self.board, self.budget).run(help, || self.deepen(points, observe))
+    }
+
+    fn deepen(
         &mut self,
         points: &Bitboard,
         observe: &mut dyn FnMut(&Variation, &Budget),

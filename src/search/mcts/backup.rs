@@ -40,7 +40,7 @@ impl Mcts<'_> {
     }
 
     pub(super) fn settle(&self, node: &Node, proof: Proof) {
-        node.set_proof(Some(proof));
+        node.set_proof(proof);
         node.set_value(self.reward_of(proof));
     }
 

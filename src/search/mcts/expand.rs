@@ -3,47 +3,39 @@
 use rand::RngExt;
 
 use super::node::Node;
+use super::tree::{Block, Frontier};
 use super::{Mcts, Selection};
 use crate::eval::{MoveList, RatedMove};
 use crate::game::Bitboard;
 use crate::tactics::{Pressure, Replies};
 
-/// What came of trying to add children.
-pub enum Growth {
-    Grew,
-    /// Every move that the opponent's threat leaves has a node already.
-    Complete(Pressure),
-    ArenaFull,
-}
-
 impl Mcts<'_> {
     /// Adds a block from within the mask. Once that is used up it goes beyond, since only a
-    /// complete list of refuted moves proves a loss.
+    /// complete list of refuted moves proves a loss. If that list has its nodes already, it returns
+    /// the threat that made the list.
     #[inline(never)]
-    pub(super) fn grow(&mut self, node: &Node) -> Growth {
+    pub(super) fn grow(&mut self, node: &Node) -> Option<Pressure> {
         let mut replies = Replies::masked(self.board, self.settings.mask());
-        let present = self.moves_of(node);
+        let frontier @ Frontier { present, .. } = self.tree.frontier(node);
         if (replies.points - present).is_empty() {
             replies = Replies::complete(self.board);
         }
         if (replies.points - present).is_empty() {
-            Growth::Complete(replies.pressure)
-        } else if self.add_block(node, &replies.points, &present) {
-            Growth::Grew
-        } else {
-            Growth::ArenaFull
+            return Some(replies.pressure);
         }
+        self.add_block(&frontier, &replies.points);
+        None
     }
 
     /// Gives the root a child for each of `points`, with a little seeded noise on the priors.
     pub(super) fn expand_root(&mut self, points: &Bitboard) {
         let root = &self.tree.root;
         loop {
-            let present = self.moves_of(root);
-            if (*points - present).is_empty() {
+            let frontier = self.tree.frontier(root);
+            if (*points - frontier.present).is_empty() {
                 break;
             }
-            if !self.add_block(root, points, &present) {
+            if !self.add_block(&frontier, points) {
                 self.tree.collapse_children(root);
             }
         }
@@ -57,16 +49,16 @@ impl Mcts<'_> {
         self.settings.policy_temperature * self.evaluator.temperature()
     }
 
-    fn moves_of(&self, node: &Node) -> Bitboard {
-        self.tree.children(node).filter_map(Node::point).collect()
+    /// Adds the best of `points` that are not yet present. False if the arena is full.
+    fn add_block(&mut self, frontier: &Frontier<'_>, points: &Bitboard) -> bool {
+        let tree = self.tree;
+        let is_added =
+            tree.append(frontier.end, |block| self.fill(block, points, &frontier.present));
+        self.is_full |= !is_added;
+        is_added
     }
 
-    /// Adds the best of `points` that are not yet `present`. False if the arena is full.
-    fn add_block(&mut self, node: &Node, points: &Bitboard, present: &Bitboard) -> bool {
-        let Some(block) = self.tree.append_block(node) else {
-            self.is_full = true;
-            return false;
-        };
+    fn fill(&mut self, block: &Block, points: &Bitboard, present: &Bitboard) {
         let mut moves = MoveList::default();
         match self.settings.selection {
             Selection::Puct => self.evaluator.policy(self.board, points, &mut moves),
@@ -86,7 +78,6 @@ impl Mcts<'_> {
             slot.reset(rated.map(RatedMove::point), rated.map_or(0.0, odds) / total);
         }
         block.set_next_prior(moves.iter().copied().max().map_or(0.0, odds) / total);
-        true
     }
 }
 

@@ -13,7 +13,6 @@ pub use tree::Tree;
 
 use rand::rngs::Xoshiro256PlusPlus;
 
-use self::expand::Growth;
 use self::node::Node;
 use super::alphabeta::{History, Table};
 use super::{Budget, Selection, Settings};
@@ -21,9 +20,14 @@ use crate::eval::Evaluator;
 use crate::game::Board;
 use crate::tactics::{Proof, SolverTable};
 
-/// A descent spends up to this fraction of a child's visits below it before coming back, so that
-/// the moves on the way down are made once for many playouts.
-const BATCH_DIVISOR: u32 = 4;
+/// The most visits between two looks at the state of the root.
+const MOST_IN_A_BATCH: u32 = 512;
+
+/// A descent spends up to a quarter of a child's visits below it before coming back, so that the
+/// moves on the way down are made once for many playouts, and threads seldom meet near the root.
+fn batch_for(visits: u32, limit: u32) -> u32 {
+    (visits / 4).clamp(1, limit)
+}
 
 pub struct Mcts<'a> {
     pub board: &'a mut Board,
@@ -36,6 +40,8 @@ pub struct Mcts<'a> {
     pub settings: &'a Settings,
     pub budget: &'a mut Budget,
     pub rng: Xoshiro256PlusPlus,
+    /// Whether other threads may be in the tree.
+    pub is_shared: bool,
     /// Set when a node could not get a block.
     pub is_full: bool,
 }
@@ -44,49 +50,63 @@ impl Mcts<'_> {
     /// Gives `child` a batch of at most `limit` visits, and returns how many it took.
     fn descend(&mut self, child: &Node, limit: u32) -> u32 {
         let before = child.visits();
+        if self.is_shared {
+            child.enter();
+        }
         self.board.make(child.point().expect("a child has a move"));
-        self.visit(child, (before / BATCH_DIVISOR).clamp(1, limit));
+        let taken = self.visit(child, batch_for(before, limit));
         if self.looks_won(child) {
             self.try_to_prove(child, before);
         }
         self.board.unmake();
-        child.visits() - before
+        if self.is_shared {
+            child.leave();
+        }
+        taken
     }
 
-    /// Spends up to `visits` below `node`, whose position is on the board.
-    fn visit(&mut self, node: &Node, visits: u32) {
+    /// Spends up to `visits` below `node`, whose position is on the board, and returns how many.
+    fn visit(&mut self, node: &Node, visits: u32) -> u32 {
         if node.proof().is_some() {
             // Only without proof backup is a solved node chosen again.
             self.budget.spend(1);
-            return node.add_visits(visits);
+            node.add_visits(visits);
+            return visits;
         }
         if node.visits() == 0 || self.board.is_full() {
-            return self.sample(node);
+            self.sample(node);
+            return 1;
         }
         let mut spent = 0;
-        while spent < visits && !self.budget.is_spent() && !self.is_full {
-            let Some(child) = self.select(node, None) else {
-                match self.grow(node) {
-                    Growth::Grew => continue,
-                    Growth::Complete(pressure) => {
-                        node.add_visits(1);
-                        return self.settle(node, self.longest_loss(node, pressure));
-                    }
-                    Growth::ArenaFull => return,
+        while spent < visits && node.proof().is_none() && !self.budget.is_spent() && !self.is_full {
+            if let Some(child) = self.select(node, None) {
+                let taken = self.descend(child, visits - spent);
+                spent += taken;
+                node.add_visits(taken);
+                self.learn_from(child, node);
+            } else if let Some(pressure) = self.grow(node) {
+                // Another thread may have added the last moves since the selection.
+                if !self.tree.children(node).all(Node::is_refuted) {
+                    self.budget.check();
+                    continue;
                 }
-            };
-            let taken = self.descend(child, visits - spent);
-            spent += taken;
-            node.add_visits(taken);
-            match child.proof() {
-                Some(loss @ Proof::Loss(_)) if self.settings.proof_backup => {
-                    if let (Some(proofs), Some(point)) = (self.proofs, child.point()) {
-                        proofs.record_win(self.board, point, loss.plies() + 1);
-                    }
-                    return self.settle(node, loss.before());
-                }
-                _ => self.back_up(node),
+                spent += 1;
+                node.add_visits(1);
+                self.settle(node, self.longest_loss(node, pressure));
             }
+        }
+        spent
+    }
+
+    fn learn_from(&mut self, child: &Node, node: &Node) {
+        match child.proof() {
+            Some(loss @ Proof::Loss(_)) if self.settings.proof_backup => {
+                if let (Some(proofs), Some(point)) = (self.proofs, child.point()) {
+                    proofs.record_win(self.board, point, loss.plies() + 1);
+                }
+                self.settle(node, loss.before());
+            }
+            _ => self.back_up(node),
         }
     }
 
@@ -94,7 +114,9 @@ impl Mcts<'_> {
         let sample = self.simulate();
         node.set_estimate(sample.reward);
         node.set_value(sample.reward);
-        node.set_proof(sample.proof);
+        if let Some(proof) = sample.proof {
+            node.set_proof(proof);
+        }
         node.add_visits(1);
     }
 }

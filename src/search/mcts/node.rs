@@ -2,14 +2,17 @@
 
 use std::sync::atomic::{AtomicI16, AtomicU16, AtomicU32, Ordering::Relaxed};
 
-use super::tree::BlockId;
+use super::tree::Link;
 use crate::game::Point;
 use crate::tactics::Proof;
 
-/// Every field is atomic so that threads can share a tree; with relaxed ordering that costs
-/// one thread nothing. Values and proofs are for the side to move *after* the node's move.
+const VISITOR: u16 = Point::SLOTS as u16;
+
+/// Every field is atomic so that threads can share a tree. Values and proofs are for the side to
+/// move *after* the node's move.
 #[derive(Default)]
 pub struct Node {
+    /// The point, plus [`VISITOR`] for each thread that is at or below the node.
     point: AtomicU16,
     prior: AtomicU16,
     /// 0 if unproved, else the plies to the end: positive for a win.
@@ -18,7 +21,7 @@ pub struct Node {
     estimate: AtomicI16,
     visits: AtomicU32,
     value: AtomicU32,
-    children: AtomicU32,
+    pub children: Link,
 }
 
 impl Node {
@@ -36,11 +39,23 @@ impl Node {
         self.estimate.store(other.estimate.load(Relaxed), Relaxed);
         self.visits.store(other.visits(), Relaxed);
         self.set_value(other.value());
-        self.set_children(other.children());
+        self.children.set(other.children.get());
     }
 
     pub fn point(&self) -> Option<Point> {
-        Point::unpack(self.point.load(Relaxed))
+        Point::unpack(self.point.load(Relaxed) % VISITOR)
+    }
+
+    pub fn visitors(&self) -> u16 {
+        self.point.load(Relaxed) / VISITOR
+    }
+
+    pub fn enter(&self) {
+        self.point.fetch_add(VISITOR, Relaxed);
+    }
+
+    pub fn leave(&self) {
+        self.point.fetch_sub(VISITOR, Relaxed);
     }
 
     pub fn prior(&self) -> f32 {
@@ -56,7 +71,7 @@ impl Node {
     }
 
     pub fn add_visits(&self, visits: u32) {
-        self.visits.store(self.visits().saturating_add(visits), Relaxed);
+        self.visits.fetch_add(visits, Relaxed);
     }
 
     /// From -1 to 1.
@@ -84,11 +99,10 @@ impl Node {
         }
     }
 
-    pub fn set_proof(&self, proof: Option<Proof>) {
+    pub fn set_proof(&self, proof: Proof) {
         let plies = match proof {
-            None => 0,
-            Some(Proof::Win(plies)) => plies as i16,
-            Some(Proof::Loss(plies)) => -(plies as i16),
+            Proof::Win(plies) => plies as i16,
+            Proof::Loss(plies) => -(plies as i16),
         };
         self.proof.store(plies, Relaxed);
     }
@@ -96,13 +110,5 @@ impl Node {
     /// Whether this node's move is proved to lose.
     pub fn is_refuted(&self) -> bool {
         self.proof.load(Relaxed) > 0
-    }
-
-    pub fn children(&self) -> Option<BlockId> {
-        BlockId::new(self.children.load(Relaxed))
-    }
-
-    pub fn set_children(&self, block: Option<BlockId>) {
-        self.children.store(block.map_or(0, BlockId::get), Relaxed);
     }
 }

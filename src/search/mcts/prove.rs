@@ -22,11 +22,13 @@ impl Mcts<'_> {
             let stage = |visits: u32| (visits / first).checked_ilog2().map(|log| log / doublings);
             node.proof().is_none() && stage(node.visits()) > stage(visits_before)
         };
+        // Every thread below the node sees it pass, and each does its part.
+        let share = u64::from(node.visits() / u32::from(node.visitors()).max(1));
         if has_passed(self.settings.solver_visits, 2) {
-            self.solve(node, u64::from(node.visits()) * self.settings.solver_nodes);
+            self.solve(node, share * self.settings.solver_nodes);
         }
         if has_passed(FIRST_PROBE, 3) {
-            self.probe(node, u64::from(node.visits()));
+            self.probe(node, share);
         }
     }
 

@@ -1,13 +1,19 @@
 //! The root of the tree search: when to stop, and which move to play.
 
-use super::Mcts;
+use std::ops::ControlFlow;
+
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+
 use super::node::Node;
+use super::{MOST_IN_A_BATCH, Mcts};
 use crate::game::{Bitboard, Point};
+use crate::search::team::{Helper, Team, Worker};
 use crate::search::{Budget, Source, Variation};
 use crate::tactics::Proof;
 
-/// The most visits between two looks at the state of the root.
-const ROUND: u32 = 512;
+/// Hours of search. It keeps the counts from overflowing.
+const MOST_VISITS: u32 = 1 << 31;
 /// Each prover's check of the chosen move gets one node for this many of the search before it:
 /// where the move looks lost, and where it does not.
 const CHECK_DIVISOR: u64 = 12;
@@ -19,7 +25,7 @@ const WITH_GLANCE: f32 = 1.02;
 const TROUBLED_STRETCH: f32 = 1.7;
 const FALLING_VALUE: f32 = 0.06;
 
-/// What the clock needs to know about how the search has gone.
+/// What the leading thread remembers of how the search has gone.
 struct Trend {
     leader: Option<Point>,
     /// The progress at which the leader last changed.
@@ -27,6 +33,9 @@ struct Trend {
     /// The leader's value a quarter of the way in.
     early_value: Option<f32>,
     first_visits: u32,
+    /// The moves that the provers have checked for a forced reply.
+    checked: Bitboard,
+    next_report: u64,
 }
 
 impl<'a> Mcts<'a> {
@@ -34,36 +43,85 @@ impl<'a> Mcts<'a> {
     pub fn choose(
         &mut self,
         points: &Bitboard,
+        workers: &mut [Worker],
         observe: &mut dyn FnMut(&Variation, &Budget),
     ) -> Variation {
         let root = &self.tree.root;
         self.expand_root(points);
         self.try_each(points, self.settings.root_breadth);
-        let first_visits = root.visits();
-        let mut trend = Trend { leader: None, led_since: 0.0, early_value: None, first_visits };
-        let (mut checked, mut next_report) = (Bitboard::EMPTY, 4096);
+        let mut trend = Trend {
+            leader: None,
+            led_since: 0.0,
+            early_value: None,
+            first_visits: root.visits(),
+            checked: Bitboard::EMPTY,
+            next_report: 4096,
+        };
         let (mut thin_below, mut thinned_at) = (4, 0);
-
-        while !self.budget.is_spent() && !self.is_solved(points) {
-            self.run_round(points);
-            if std::mem::take(&mut self.is_full) {
-                // Once the last thinning has made little room, take larger subtrees.
-                let playouts = self.budget.playouts - thinned_at;
-                if playouts < self.tree.capacity() as u64 / 2 {
-                    thin_below = (thin_below + thin_below / 2).min(root.visits());
-                }
-                thinned_at = self.budget.playouts;
-                self.tree.thin(root, thin_below, self.budget);
-            }
-            if self.budget.nodes() >= next_report {
-                next_report = self.budget.nodes() + self.budget.nodes().min(2_000_000);
-                observe(&self.variation(points), self.budget);
-            }
-            if self.is_enough(points, &mut trend) && self.survives_check(points, &mut checked) {
+        // The helpers stop whenever the arena fills, as thinning frees nodes that they may be in.
+        while self.goes_on(points) {
+            let team = Team::new(workers, self.board, self.budget);
+            if team.run(self.help(points), || self.lead(points, &mut trend, observe)).is_break() {
                 break;
             }
+            // Once the last thinning has made little room, take larger subtrees.
+            if self.budget.total_playouts() - thinned_at < self.tree.capacity() as u64 / 2 {
+                thin_below = (thin_below + thin_below / 2).min(root.visits());
+            }
+            (thinned_at, self.is_full) = (self.budget.total_playouts(), false);
+            self.tree.thin(root, thin_below, self.budget);
         }
         self.variation(points)
+    }
+
+    /// Searches until the move is chosen, or else until the arena is full.
+    fn lead(
+        &mut self,
+        points: &Bitboard,
+        trend: &mut Trend,
+        observe: &mut dyn FnMut(&Variation, &Budget),
+    ) -> ControlFlow<()> {
+        while self.goes_on(points) {
+            self.run_round(points);
+            if self.budget.nodes() >= trend.next_report {
+                trend.next_report = self.budget.nodes() + self.budget.nodes().min(2_000_000);
+                observe(&self.variation(points), self.budget);
+            }
+            if self.is_enough(points, trend) && self.survives_check(points, &mut trend.checked) {
+                break;
+            }
+            if self.is_full {
+                return ControlFlow::Continue(());
+            }
+        }
+        ControlFlow::Break(())
+    }
+
+    /// A helper's job: the leader's rounds, and none of its decisions.
+    fn help<'p>(&self, points: &'p Bitboard) -> impl Fn(&mut Helper<'_>) + Sync + use<'a, 'p> {
+        let Self { tree, proofs, settings, .. } = *self;
+        let table = self.prover.as_ref().map(|&(table, _)| table);
+        move |Helper { number, worker, board, budget }| {
+            let mut mcts = Mcts {
+                rng: Xoshiro256PlusPlus::seed_from_u64(settings.seed ^ board.hash() ^ *number),
+                board,
+                evaluator: &mut worker.evaluator,
+                tree,
+                prover: table.map(|table| (table, &mut *worker.history)),
+                proofs,
+                settings,
+                budget,
+                is_shared: true,
+                is_full: false,
+            };
+            while mcts.goes_on(points) && !mcts.is_full {
+                mcts.run_round(points);
+            }
+        }
+    }
+
+    fn goes_on(&self, points: &Bitboard) -> bool {
+        !self.budget.is_spent() && !self.is_solved(points) && self.tree.root.visits() < MOST_VISITS
     }
 
     /// Gives each of the first `count` moves a visit, so that the value can overrule a low prior.
@@ -75,7 +133,7 @@ impl<'a> Mcts<'a> {
 
     fn run_round(&mut self, points: &Bitboard) {
         let root = &self.tree.root;
-        let mut left = (root.visits() / 8).clamp(16, ROUND);
+        let mut left = (root.visits() / 8).clamp(16, MOST_IN_A_BATCH);
         while left > 0 && !self.budget.is_spent() && !self.is_full {
             let Some(child) = self.select(root, Some(points)) else { return };
             let taken = self.descend(child, left);

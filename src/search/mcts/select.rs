@@ -1,7 +1,7 @@
 //! Selection: which child a descent visits.
 
 use super::node::Node;
-use super::{Mcts, Selection};
+use super::{MOST_IN_A_BATCH, Mcts, Selection, batch_for};
 use crate::game::Bitboard;
 
 impl<'a> Mcts<'a> {
@@ -27,7 +27,8 @@ impl<'a> Mcts<'a> {
                 if allowed.is_some_and(|allowed| !allowed.contains(point)) {
                     continue;
                 }
-                if child.visits() == 0 {
+                let (visits, visitors) = (child.visits(), child.visitors());
+                if visits == 0 && visitors == 0 {
                     // Priors fall along the list, so no later untried child can beat this one.
                     (untried, untried_prior) = (Some(child), child.prior());
                     break 'scan;
@@ -36,7 +37,11 @@ impl<'a> Mcts<'a> {
                     continue;
                 }
                 explored += child.prior();
-                let urgency = urgency(-child.value(), child.prior(), child.visits() as f32);
+                let (value, visits) = match visitors {
+                    0 => (-child.value(), visits as f32),
+                    _ => with_visitors(-child.value(), visits, visitors),
+                };
+                let urgency = urgency(value, child.prior(), visits);
                 if urgency > best_urgency {
                     (best, best_urgency) = (Some(child), urgency);
                 }
@@ -51,6 +56,14 @@ impl<'a> Mcts<'a> {
             best
         }
     }
+}
+
+/// A child's value and visits as if each thread below it had come back with its batch and one
+/// loss, which sends the next thread elsewhere unless the child is far ahead.
+fn with_visitors(value: f32, visits: u32, visitors: u16) -> (f32, f32) {
+    let batch = batch_for(visits, MOST_IN_A_BATCH) as f32;
+    let (visits, visitors) = (visits as f32, f32::from(visitors));
+    ((value * visits - visitors) / (visits + visitors), visits + visitors * batch)
 }
 
 /// A piecewise linear logarithm: quick, and the same on every platform.

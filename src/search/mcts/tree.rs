@@ -4,19 +4,35 @@
 
 use std::num::NonZeroU32;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use super::node::Node;
 use crate::game::{Bitboard, Board, Color};
 use crate::memory::{Zeroable, Zeroed};
 use crate::search::{Budget, Candidate};
 
-pub type BlockId = NonZeroU32;
+type BlockId = NonZeroU32;
+
+/// Leads to a node's first block, or from one block to the next.
+#[derive(Default)]
+pub struct Link(AtomicU32);
+
+impl Link {
+    pub fn get(&self) -> Option<BlockId> {
+        BlockId::new(self.0.load(Acquire))
+    }
+
+    /// Only for a link that no other thread can reach.
+    pub fn set(&self, block: Option<BlockId>) {
+        self.0.store(block.map_or(0, BlockId::get), Relaxed);
+    }
+}
 
 #[repr(align(128))]
 pub struct Block {
     pub nodes: [Node; Self::NODES],
-    next: AtomicU32,
+    next: Link,
     /// In a node's last block, the prior of its best move that has no node yet; 0 if none.
     next_prior: AtomicU32,
 }
@@ -29,14 +45,6 @@ unsafe impl Zeroable for Block {}
 impl Block {
     pub const NODES: usize = 6;
 
-    pub fn next(&self) -> Option<BlockId> {
-        BlockId::new(self.next.load(Relaxed))
-    }
-
-    pub fn set_next(&self, next: Option<BlockId>) {
-        self.next.store(next.map_or(0, BlockId::get), Relaxed);
-    }
-
     pub fn next_prior(&self) -> f32 {
         f32::from_bits(self.next_prior.load(Relaxed))
     }
@@ -46,11 +54,18 @@ impl Block {
     }
 }
 
+/// Aligned so that taking its lock does not evict what every thread reads.
+#[repr(align(128))]
 struct Spare {
     /// The first block that has never been used.
     untouched: u32,
     /// Discarded subtrees. Each is taken apart as its blocks are reused, so freeing takes no time.
     discarded: Vec<BlockId>,
+}
+
+pub struct Frontier<'a> {
+    pub end: &'a Link,
+    pub present: Bitboard,
 }
 
 /// The position at the root.
@@ -89,8 +104,8 @@ impl Tree {
     #[inline]
     pub fn blocks_of(&self, node: &Node) -> impl Iterator<Item = &Block> + use<'_> {
         let block = |id: Option<BlockId>| Some(&self.blocks[id?.get() as usize]);
-        let mut next = node.children();
-        std::iter::from_fn(move || block(next).inspect(|block| next = block.next()))
+        let mut next = node.children.get();
+        std::iter::from_fn(move || block(next).inspect(|block| next = block.next.get()))
     }
 
     #[inline]
@@ -98,24 +113,39 @@ impl Tree {
         self.blocks_of(node).flat_map(|block| &block.nodes).filter(|child| child.point().is_some())
     }
 
-    /// Adds a block after `node`'s last, unless the arena is full. The caller fills it.
-    pub fn append_block(&self, node: &Node) -> Option<&Block> {
-        let id = self.allocate()?;
-        let block = &self.blocks[id.get() as usize];
-        block.set_next(None);
-        match self.blocks_of(node).last() {
-            Some(last) => last.set_next(Some(id)),
-            None => node.set_children(Some(id)),
+    /// The link that ends `node`'s blocks, and the moves that come before it.
+    pub fn frontier<'a>(&'a self, node: &'a Node) -> Frontier<'a> {
+        let mut frontier = Frontier { end: &node.children, present: Bitboard::EMPTY };
+        for block in self.blocks_of(node) {
+            block
+                .nodes
+                .iter()
+                .filter_map(Node::point)
+                .for_each(|point| frontier.present.insert(point));
+            frontier.end = &block.next;
         }
-        Some(block)
+        frontier
+    }
+
+    /// Has `fill` write a new block, and only then shows it to other threads at `end`. If one of
+    /// them has got there first, its block stands. False if the arena is full.
+    pub fn append(&self, end: &Link, fill: impl FnOnce(&Block)) -> bool {
+        let Some(id) = self.allocate() else { return false };
+        let block = &self.blocks[id.get() as usize];
+        block.next.set(None);
+        fill(block);
+        if end.0.compare_exchange(0, id.get(), Release, Relaxed).is_err() {
+            self.discard(Some(id));
+        }
+        true
     }
 
     fn allocate(&self) -> Option<BlockId> {
         let mut spare = self.spare.lock().ok()?;
         if let Some(id) = spare.discarded.pop() {
             let block = &self.blocks[id.get() as usize];
-            spare.discarded.extend(block.next());
-            spare.discarded.extend(block.nodes.iter().filter_map(Node::children));
+            spare.discarded.extend(block.next.get());
+            spare.discarded.extend(block.nodes.iter().filter_map(|node| node.children.get()));
             return Some(id);
         }
         let id =
@@ -124,12 +154,16 @@ impl Tree {
         Some(id)
     }
 
-    /// Cuts off `node`'s descendants. Its value lives on as its estimate.
-    fn collapse(&self, node: &Node) {
+    fn discard(&self, block: Option<BlockId>) {
         if let Ok(mut spare) = self.spare.lock() {
-            spare.discarded.extend(node.children());
+            spare.discarded.extend(block);
         }
-        node.set_children(None);
+    }
+
+    /// Cuts off `node`'s descendants, so no helper may be running. Its value lives on as its estimate.
+    fn collapse(&self, node: &Node) {
+        self.discard(node.children.get());
+        node.children.set(None);
         node.set_estimate(node.value());
     }
 
@@ -139,7 +173,7 @@ impl Tree {
 
     /// Makes room in a full arena by collapsing the subtrees of at most `visits` under `node`.
     pub fn thin(&self, node: &Node, visits: u32, budget: &mut Budget) {
-        for child in self.children(node).filter(|child| child.children().is_some()) {
+        for child in self.children(node).filter(|child| child.children.get().is_some()) {
             if child.visits() <= visits {
                 self.collapse(child);
             } else {
@@ -176,7 +210,7 @@ impl Tree {
             let added = [0, 1].map(|color| stones[color] - anchor.stones[color]);
             if let Some(node) = self.find(&self.root, anchor.hash, anchor.side, added, board) {
                 kept.copy_from(node);
-                node.set_children(None);
+                node.children.set(None);
             }
         }
         self.collapse(&self.root);

@@ -1,0 +1,122 @@
+//! `mizi book show`.
+
+use std::collections::HashSet;
+use std::fmt::Write as _;
+use std::io::Write;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::book::{Book, BookMove, Purpose, Shelf, Terms};
+use crate::cli::diagram::{self, FirstRow};
+use crate::game::{Canonical, Color, Point, Position, Size, Variant, format_moves, parse_moves};
+
+const EXAMPLES: &str = "\
+Examples:
+  mizi book show
+  mizi book show g2h7 --book mine.book
+  mizi book show --swap2 --rule standard";
+
+/// List a book's moves with their visits and bounds, and draw the map of first moves.
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Moves in pos notation, such as g2h7 [default: the empty board]
+    #[arg(conflicts_with = "swap2")]
+    moves: Option<String>,
+    /// A book's file [default: the shipped one]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["swap2", "rule"])]
+    book: Option<PathBuf>,
+    /// Show the shipped Swap2 offers.
+    #[arg(long)]
+    swap2: bool,
+    /// The rule of the shipped book [default: outer-open, or freestyle with --swap2]
+    #[arg(long)]
+    rule: Option<Variant>,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let book = args.open()?;
+    let moves = parse_moves(args.moves.as_deref().unwrap_or_default())?;
+    let body = match book.terms.purpose {
+        Purpose::Offers if moves.is_empty() => list_offers(&book),
+        _ => list_moves(&book, &moves)?,
+    };
+    Ok(write!(std::io::stdout(), "A book of {}.\n{}\n\n{body}", book.terms, headline(&book))?)
+}
+
+impl Args {
+    fn open(&self) -> Result<Arc<Book>> {
+        if let Some(path) = &self.book {
+            return Book::read(path).map(Arc::new);
+        }
+        let (purpose, usual) = if self.swap2 {
+            (Purpose::Offers, Variant::default())
+        } else {
+            (Purpose::Moves, Variant::OUTER_OPEN)
+        };
+        let variant = self.rule.unwrap_or(usual);
+        let book = Shelf::Shipped.find(purpose, variant, Size::default());
+        book.with_context(|| {
+            format!("no such book is shipped for {variant}; `mizi book build` makes one")
+        })
+    }
+}
+
+pub fn headline(book: &Book) -> String {
+    let Some(root) = book.entry(&[]) else { return "No episodes yet.".to_owned() };
+    let finding = match book.terms.purpose {
+        Purpose::Moves => format!("Black scores {}", root.score),
+        Purpose::Offers => format!("{} are even offers", book.offers().count()),
+    };
+    format!("{} episodes, {} positions: {finding}.", root.visits, book.entries.len())
+}
+
+fn list_offers(book: &Book) -> String {
+    let mut text = "Offer         Visits  Black's score\n".to_owned();
+    for (stones, entry) in book.offers() {
+        writeln!(
+            text,
+            "{:12}{:8}  {}",
+            format_moves(stones.moves(), " "),
+            entry.visits,
+            entry.score
+        )
+        .ok();
+    }
+    text
+}
+
+fn list_moves(book: &Book, moves: &[Point]) -> Result<String> {
+    let Terms { variant, size, .. } = book.terms;
+    variant.check_start(moves, size)?;
+    let position = Position::from_moves(variant.rule, size, moves)?;
+    let (known, best) = (book.moves_after(moves), book.best_moves(moves, 0));
+    ensure!(
+        moves.is_empty() || !known.is_empty(),
+        "the book has no moves after {}",
+        format_moves(moves, "")
+    );
+
+    let mut text =
+        if moves.is_empty() { first_move_map(&known, size) } else { diagram::draw(&position) };
+    writeln!(text, "\n  Move  Visits  {}'s score", Color::after(moves.len()))?;
+    let mut seen = HashSet::new();
+    for each in known.iter().filter(|each| seen.insert(Canonical::after(moves, each.point, size))) {
+        let mark = if best.contains(each) { '*' } else { ' ' };
+        writeln!(text, "{mark} {:4}{:8}  {}", each.point.to_string(), each.visits, each.score)?;
+    }
+    Ok(text + "\nMizi chooses among the moves marked *, and their mirror images.\n")
+}
+
+fn first_move_map(known: &[BookMove], size: Size) -> String {
+    let cell = |point: Point| match known.iter().find(|each| each.point == point) {
+        Some(each) => format!("{:3.0} ", each.score.value * 100.0),
+        None => "  . ".to_owned(),
+    };
+    format!(
+        "Black's score in percent, by first move:\n\n{}",
+        diagram::grid(size, 4, FirstRow::Top, cell)
+    )
+}

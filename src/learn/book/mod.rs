@@ -1,0 +1,84 @@
+//! Building an opening book by self-play.
+
+mod openings;
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use self::openings::Openings;
+use super::Crew;
+use super::selfplay::game_rng;
+use super::tabular::{Learner, Method, Remembered, Start, Table};
+use crate::book::{Book, Entry};
+use crate::engine::Options;
+use crate::game::Canonical;
+
+/// An opponent may open anywhere, so under VI-ULCB one episode in this many takes the least
+/// visited first move.
+const COVERING_PERIOD: u64 = 16;
+/// The most work that a crash can cost.
+const SAVE_INTERVAL: Duration = Duration::from_secs(30);
+/// A short run is saved and reported this many times.
+const LEAST_SAVES: u64 = 10;
+
+pub struct Building {
+    pub method: Method,
+    /// In all, counting those that the book has had.
+    pub episodes: u64,
+    /// No episode starts after this long.
+    pub time: Option<Duration>,
+    pub options: Options,
+    pub seed: u64,
+}
+
+impl Building {
+    /// Goes on with `book`. It tells `progress` the number of each episode, and passes the book to
+    /// `save` from time to time and at the end.
+    pub fn run(
+        &self,
+        book: &Book,
+        crew: &Crew,
+        mut progress: impl FnMut(u64),
+        mut save: impl FnMut(&Book) -> Result<()>,
+    ) -> Result<()> {
+        let game = Openings::new(book.terms, &self.options, self.seed);
+        let recall = |stones: &Canonical| {
+            let Entry { visits, score, moves } = book.entries.get(stones)?.clone();
+            Some(Remembered { visits, score, moves })
+        };
+        let table = Table::new(&game, book.terms.bonus, recall);
+        let (mut done, started) = (table.episodes(), Instant::now());
+        let learner = Learner::new(game, table);
+        let mut save = || {
+            let entry = |(stones, Remembered { visits, score, moves }): (&Canonical, _)| {
+                (stones.clone(), Entry { visits, score, moves })
+            };
+            let entries = learner.table().visited().map(entry).collect();
+            save(&Book { terms: book.terms, entries })
+        };
+
+        let play = |number: u64| {
+            let is_covering =
+                self.method != Method::Explore && number.is_multiple_of(COVERING_PERIOD);
+            let start = if is_covering { Start::LeastVisited } else { Start::ByMethod };
+            learner.play_episode(self.method, start, &mut game_rng(self.seed, number));
+            Ok(())
+        };
+        let numbers = (done..self.episodes)
+            .take_while(|_| self.time.is_none_or(|time| started.elapsed() < time));
+        let (mut saved, mut saved_at) = (None, started);
+        crew.run(numbers, play, |()| {
+            done += 1;
+            progress(done);
+            if done.is_multiple_of(self.episodes.div_ceil(LEAST_SAVES))
+                || saved_at.elapsed() >= SAVE_INTERVAL
+            {
+                (saved, saved_at) = (Some(done), Instant::now());
+                save()?;
+            }
+            Ok(())
+        })?;
+        if saved == Some(done) { Ok(()) } else { save() }
+    }
+}
