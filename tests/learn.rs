@@ -109,3 +109,27 @@ fn a_run_resumes_and_promotes_only_what_wins_its_gate() {
     assert!(learn("--out old --generations 2").contains(", promoted"));
     assert!(fs::read(old.join("best.net")).unwrap() == shipped);
 }
+
+#[test]
+fn tuning_climbs_from_a_bad_value_and_resumes_only_its_own_run() {
+    let folder = tempfile::tempdir().unwrap();
+    let tune = |rest: &str| {
+        format!(
+            "tune policy_temperature=9:4 --pairs 60 {QUICK} --rule freestyle -o net=off -j 1 {rest}"
+        )
+    };
+    let tuned = output(folder.path(), &tune("--out new.json"));
+    assert!(number_by(&tuned, "policy_temperature") < 7.0, "{tuned}");
+
+    // A run of version 1, with one pair to go.
+    fs::copy(format!("{SAMPLES}/tune-v1.json"), folder.path().join("old.json")).unwrap();
+    assert!(
+        error(folder.path(), &tune("--out old.json -o solver=off")).contains("holds another run")
+    );
+    let resumed = output(folder.path(), &tune("--out old.json"));
+    assert!(
+        resumed.contains("60 of 60")
+            && (number_by(&resumed, "policy_temperature") - 2.5).abs() < 0.3,
+        "{resumed}"
+    );
+}

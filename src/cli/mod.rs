@@ -20,6 +20,7 @@ mod selfplay;
 mod solve;
 mod tournament;
 mod train;
+mod tune;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;
@@ -62,6 +63,7 @@ enum Command {
     Selfplay(selfplay::Args),
     Train(train::Args),
     Learn(learn::Args),
+    Tune(tune::Args),
     Book(book::Args),
     Bench(bench::Args),
     /// List the engine's options.
@@ -107,6 +109,7 @@ fn run(command: Command) -> Result<()> {
         Command::Selfplay(args) => selfplay::run(&args),
         Command::Train(args) => train::run(&args),
         Command::Learn(args) => learn::run(&args),
+        Command::Tune(args) => tune::run(&args),
         Command::Book(args) => book::run(&args),
         Command::Bench(args) => bench::run(&args),
         Command::Options => options::run(),

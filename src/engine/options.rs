@@ -2,6 +2,7 @@
 //! the manual all read this table.
 
 use std::fmt;
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::str::FromStr;
 use std::sync::Arc;
@@ -145,6 +146,18 @@ pub enum Field {
 }
 
 impl Field {
+    /// The range of a number, and whether it has to be whole.
+    pub fn numbers(&self) -> Option<(RangeInclusive<f64>, bool)> {
+        match *self {
+            Self::Integer(low, high, _) => Some((low as f64..=high as f64, true)),
+            // By way of text, so that 0.1 is not widened to a little more than 0.1.
+            Self::Real(low, high, _) => {
+                Some((low.to_string().parse().ok()?..=high.to_string().parse().ok()?, false))
+            }
+            _ => None,
+        }
+    }
+
     fn set(&self, options: &mut Options, text: &str) -> Option<()> {
         fn within<T: FromStr + PartialOrd>(text: &str, low: T, high: T) -> Option<T> {
             text.parse().ok().filter(|value| (low..=high).contains(value))

@@ -1,17 +1,20 @@
 //! Learning from self-play: games, the data sets that hold them, the trainer, and the loop of
-//! generations that joins them; and opening books.
+//! generations that joins them; opening books; and the tuning of options.
 
 pub mod book;
 pub mod dataset;
+mod duel;
 mod game;
 mod gate;
 pub mod generations;
 mod mix;
 mod plot;
 pub mod selfplay;
+pub mod spsa;
 pub mod tabular;
 pub mod train;
 mod workers;
 
+pub use duel::Pace;
 pub use mix::Mix;
 pub use workers::Crew;

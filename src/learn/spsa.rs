@@ -1,0 +1,201 @@
+//! Tuning options by SPSA: each pair of games sets all of them a step up or down at random against
+//! the opposite steps, and they all move a little towards the winner.
+
+use std::fmt;
+use std::path::Path;
+use std::str::FromStr;
+
+use anyhow::{Context, Result, bail, ensure};
+use rand::{Rng, RngExt};
+use serde::{Deserialize, Serialize};
+
+use crate::engine::{OPTIONS, OptionError};
+use crate::files::{read_versioned, write_atomically};
+
+const VERSION: u32 = 1;
+/// A knob's step, as a share of its start, where none is given.
+const USUAL_STEP: f64 = 0.25;
+/// Pure noise moves a knob about this many steps over a whole run, whatever its length. More
+/// would wander, and less would not get far.
+const DRIFT: f64 = 1.0;
+/// The gain falls in a line to this share of its first value.
+const LAST_GAIN: f64 = 0.1;
+
+/// One option under tuning. Its text form is `NAME[=START][:STEP]`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Knob {
+    pub name: String,
+    pub start: f64,
+    step: f64,
+    range: (f64, f64),
+    is_whole: bool,
+}
+
+impl FromStr for Knob {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let (text, step) =
+            text.split_once(':').map_or((text, None), |(text, step)| (text, Some(step)));
+        let (name, start) =
+            text.split_once('=').map_or((text, None), |(name, start)| (name, Some(start)));
+        let spec = OPTIONS.iter().find(|spec| spec.name.eq_ignore_ascii_case(name));
+        let spec = spec.ok_or_else(|| OptionError::Unknown(name.to_owned()))?;
+        let Some((range, is_whole)) = spec.field.numbers() else {
+            bail!("option {name} is not a number")
+        };
+        let start =
+            start.unwrap_or(spec.default).parse().ok().filter(|start| range.contains(start));
+        let start: f64 = start.with_context(|| format!("option {name} takes {}", spec.field))?;
+        let usual = (start * USUAL_STEP).max(if is_whole { 1.0 } else { 0.0 });
+        let step = step
+            .map_or(Some(usual), |step| step.parse().ok())
+            .filter(|step| step.is_normal() && *step > 0.0);
+        let step = step.with_context(|| format!("give {name} a step above 0, as {name}:0.1"))?;
+        Ok(Self { name: spec.name.to_owned(), start, step, range: range.into_inner(), is_whole })
+    }
+}
+
+impl Knob {
+    fn within_range(&self, value: f64) -> f64 {
+        value.max(self.range.0).min(self.range.1)
+    }
+
+    /// `value` as the option takes it.
+    pub fn setting(&self, value: f64) -> String {
+        let decimals =
+            if self.is_whole { 0.0 } else { (2.0 - self.step.log10().floor()).clamp(0.0, 6.0) };
+        format!("{:.*}", decimals as usize, self.within_range(value))
+    }
+}
+
+/// For each knob, 1 if the first side of a pair has it a step up, and -1 if a step down.
+pub type Signs = Vec<f64>;
+
+/// A run, as its file holds it.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Spsa {
+    version: u32,
+    /// The clock, the rule and the other options, in words.
+    conditions: String,
+    pub knobs: Vec<Knob>,
+    pub pairs: u64,
+    pub played: u64,
+    pub values: Vec<f64>,
+}
+
+impl Spsa {
+    pub fn new(knobs: Vec<Knob>, pairs: u64, conditions: String) -> Result<Self> {
+        for (index, knob) in knobs.iter().enumerate() {
+            ensure!(
+                knobs[..index].iter().all(|other| other.name != knob.name),
+                "{} is given twice",
+                knob.name
+            );
+        }
+        let values = knobs.iter().map(|knob| knob.start).collect();
+        Ok(Self { version: VERSION, conditions, knobs, pairs, played: 0, values })
+    }
+
+    /// The run in `path`, if there is one, which has to be this one further on.
+    pub fn or_resumed(self, path: &Path) -> Result<Self> {
+        if !path.exists() {
+            return Ok(self);
+        }
+        let saved: Self = read_versioned(path, VERSION)?;
+        ensure!(
+            (&saved.knobs, saved.pairs, &saved.conditions, saved.values.len())
+                == (&self.knobs, self.pairs, &self.conditions, self.values.len()),
+            "{} holds another run, of {} pairs at {}; give its options, or a new --out",
+            path.display(),
+            saved.pairs,
+            saved.conditions
+        );
+        Ok(saved)
+    }
+
+    pub fn write(&self, path: &Path) -> Result<()> {
+        write_atomically(path, serde_json::to_string_pretty(self)? + "\n")
+    }
+
+    pub fn draw_signs(&self, rng: &mut impl Rng) -> Signs {
+        self.knobs.iter().map(|_| if rng.random() { 1.0 } else { -1.0 }).collect()
+    }
+
+    /// The values of the two sides of a pair.
+    pub fn sides(&self, signs: &Signs) -> [Vec<f64>; 2] {
+        [1.0, -1.0].map(|side| {
+            let each = self.knobs.iter().zip(&self.values).zip(signs);
+            each.map(|((knob, value), sign)| knob.within_range(value + side * sign * knob.step))
+                .collect()
+        })
+    }
+
+    /// Takes in a pair in which the first side made `half_points` out of 4.
+    pub fn learn(&mut self, signs: &Signs, half_points: usize) {
+        let done = self.played as f64 / self.pairs as f64;
+        let gain = 2.0 * DRIFT / (self.pairs as f64).sqrt() * (1.0 - (1.0 - LAST_GAIN) * done);
+        let lead = half_points as f64 - 2.0;
+        for ((knob, value), sign) in self.knobs.iter().zip(&mut self.values).zip(signs) {
+            *value = knob.within_range(*value + gain * lead * sign * knob.step);
+        }
+        self.played += 1;
+    }
+}
+
+impl fmt::Display for Spsa {
+    /// As lines for `mizi.conf`.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "# After {} of {} pairs at {}", self.played, self.pairs, self.conditions)?;
+        self.knobs
+            .iter()
+            .zip(&self.values)
+            .try_for_each(|(knob, &value)| writeln!(f, "{} {}", knob.name, knob.setting(value)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::naive::rng;
+
+    #[test]
+    fn it_finds_a_noisy_optimum_and_keeps_to_the_range() {
+        let knobs = ["exploration=2:0.4", "vcf_nodes=100:40", "doubt=0.7:0.1"]
+            .map(|text| text.parse().unwrap());
+        // A step away from the best costs 10 Elo, and the best doubt is out of range.
+        let elo = |x: &[f64]| {
+            -10.0
+                * (((x[0] - 1.0) / 0.4).powi(2)
+                    + ((x[1] - 200.0) / 40.0).powi(2)
+                    + ((x[2] - 1.1) / 0.1).powi(2))
+        };
+        let (mut spsa, rng) = (Spsa::new(knobs.into(), 4000, String::new()).unwrap(), &mut rng(1));
+        while spsa.played < spsa.pairs {
+            let signs = spsa.draw_signs(rng);
+            let [first, second] = spsa.sides(&signs).map(|values| elo(&values));
+            let chance = 1.0 / (1.0 + 10_f64.powf((second - first) / 400.0));
+            spsa.learn(&signs, (0..2).map(|_| 2 * usize::from(rng.random_bool(chance))).sum());
+        }
+        let [exploration, nodes, doubt] = spsa.values[..] else { unreachable!() };
+        assert!(
+            (exploration - 1.0).abs() < 0.3
+                && (nodes - 200.0).abs() < 30.0
+                && (0.9..=1.0).contains(&doubt),
+            "{spsa}"
+        );
+    }
+
+    #[test]
+    fn a_knob_is_a_number_with_a_step() {
+        for (text, fault) in [
+            ("search", "option search is not a number"),
+            ("doubt=2", "option doubt takes 0.0 to 1.0"),
+            ("doubt=0", "give doubt a step above 0, as doubt:0.1"),
+            ("doubt:NaN", "give doubt a step above 0, as doubt:0.1"),
+            ("luck", "there is no option \"luck\""),
+        ] {
+            assert_eq!(text.parse::<Knob>().unwrap_err().to_string(), fault);
+        }
+    }
+}
