@@ -56,6 +56,21 @@ fn a_refused_gtp_command_changes_nothing() {
 }
 
 #[test]
+fn threads_and_pondering_add_nothing_to_what_the_relay_hears() {
+    converse(
+        "--nodes 5000 -o thread_num=2 -o pondering=on -o book=off",
+        "genmove 0       -> = H2
+         time_left 0 100 -> =
+         play 1 A15      -> =
+         genmove 0       -> =
+         undo            -> =
+         genmove 0       -> =
+         clear_board     -> =
+         player          -> = 0",
+    );
+}
+
+#[test]
 fn an_overline_wins_outer_open_unless_the_rule_is_exact() {
     let moves = ["A1", "A15", "B1", "C15", "C1", "E15", "E1", "G15", "F1", "I15", "D1"];
     let script: String =
