@@ -33,6 +33,11 @@ fn a_person_can_err_and_undo() {
 }
 
 #[test]
+fn completions_know_the_subcommands_and_their_flags() {
+    assert!(mizi("completions bash", "").contains("--episodes"));
+}
+
+#[test]
 fn brain_speaks_the_protocol() {
     assert!(mizi("brain", "START 15\nBEGIN\n").ends_with("\n7,7\n"));
 }

@@ -4,6 +4,7 @@ mod analyze;
 mod args;
 mod bench;
 mod book;
+mod completions;
 mod convert;
 mod diagram;
 mod event;
@@ -68,6 +69,7 @@ enum Command {
     Bench(bench::Args),
     /// List the engine's options.
     Options,
+    Completions(completions::Args),
 }
 
 pub fn main() -> ExitCode {
@@ -113,5 +115,6 @@ fn run(command: Command) -> Result<()> {
         Command::Book(args) => book::run(&args),
         Command::Bench(args) => bench::run(&args),
         Command::Options => options::run(),
+        Command::Completions(args) => completions::run(&args),
     }
 }
