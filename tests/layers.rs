@@ -8,7 +8,7 @@ fn sources(folder: &Path) -> Vec<PathBuf> {
     paths.flat_map(|path| if path.is_dir() { sources(&path) } else { vec![path] }).collect()
 }
 
-/// The first name of each path that starts at the root of the crate, in a file `depth` modules deep.
+/// The first name of each path from the crate's root, in a file `depth` modules deep.
 fn roots_named(code: &str, depth: usize) -> Vec<String> {
     let name = |rest: &str| rest.chars().take_while(|&c| c.is_alphanumeric() || c == '_').collect();
     ["crate::".to_owned(), "super::".repeat(depth)]

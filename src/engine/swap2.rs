@@ -8,7 +8,8 @@ use crate::book::{OFFER_STONES, Purpose};
 use crate::game::{Board, Color, Point, Position, Symmetry};
 use crate::search::{Budget, Limits, Source, StopSignal, Variation};
 
-/// With no book, an offer is the last one standing of `2^ROUNDS`, as each round drops the more lopsided half.
+/// With no book, an offer is the last one standing of `2^ROUNDS`, as each round drops the more
+/// lopsided half.
 const ROUNDS: u32 = 6;
 /// The share of an ordinary move's nodes that the rounds plan on, since the net's are slow ones.
 const NODES_DIVISOR: u64 = 4;

@@ -8,14 +8,15 @@ mod handover;
 mod limits;
 mod mcts;
 mod root_proofs;
+mod searcher;
 mod settings;
 mod solving;
 mod team;
 
 pub use budget::{Budget, StopSignal};
 pub use finding::{Candidate, Source, Variation};
-pub use handover::Searcher;
 pub use limits::{Clock, Limits};
+pub use searcher::Searcher;
 pub use settings::{Mode, Selection, Settings, Simulation};
 pub use solving::Solving;
 pub use team::searching_thread;

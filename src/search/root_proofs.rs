@@ -13,7 +13,9 @@ const SHORTENING_DIVISOR: u64 = 6;
 const BEHIND_DIVISOR: u64 = 8;
 /// A decided game is not worth keeping the opponent waiting for.
 const MOST_FOR_A_DECIDED_GAME: u64 = 300_000;
+/// Each question about a book move gets nodes within these, whatever the clock.
 const LEAST_FOR_A_BOOK_MOVE: u64 = 1000;
+const MOST_FOR_A_BOOK_MOVE: u64 = 300_000;
 
 pub struct RootProofs<'a> {
     pub board: &'a mut Board,
@@ -49,7 +51,7 @@ impl RootProofs<'_> {
     pub fn approves(&mut self, point: Point) -> bool {
         let us = self.board.side();
         let nodes = (self.budget.expected_nodes() / THREATS_DIVISOR)
-            .clamp(LEAST_FOR_A_BOOK_MOVE, MOST_FOR_A_DECIDED_GAME);
+            .clamp(LEAST_FOR_A_BOOK_MOVE, MOST_FOR_A_BOOK_MOVE);
         let wins = |solver: &mut Solver<'_, PatternEvaluator, Budget>, side, nodes| {
             solver.prove(side, Reach::Threats, nodes).proof().is_some()
         };

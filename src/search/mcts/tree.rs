@@ -160,7 +160,8 @@ impl Tree {
         }
     }
 
-    /// Cuts off `node`'s descendants, so no helper may be running. Its value lives on as its estimate.
+    /// Cuts off `node`'s descendants. Its value lives on as its estimate.
+    /// No helper may be running.
     fn collapse(&self, node: &Node) {
         self.discard(node.children.get());
         node.children.set(None);
