@@ -1,6 +1,6 @@
 //! Playing from the book.
 
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, RngExt, SeedableRng};
@@ -9,6 +9,9 @@ use super::Engine;
 use crate::book::{self, Purpose};
 use crate::game::{Board, Variant};
 use crate::search::{Budget, Limits, Source, Variation};
+
+/// A little more than it takes to parse the shipped book, which its first use does.
+const READING_TIME: Duration = Duration::from_millis(60);
 
 impl Engine {
     /// A move that needs no search, if there is one.
@@ -31,6 +34,9 @@ impl Engine {
         limits: &Limits,
         budget: &mut Budget,
     ) -> Option<Variation> {
+        if !budget.has_time_for(READING_TIME) {
+            return None;
+        }
         let book = self.options.shelf.find(Purpose::Moves, self.variant(board), board.size())?;
         let moves = book::moves_to(board).filter(|moves| moves.len() < book.terms.plies)?;
         let mut best = book.best_moves(&moves, budget.expected_nodes());
