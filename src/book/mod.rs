@@ -86,13 +86,13 @@ impl fmt::Display for Estimate {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Entry {
+pub struct Entry<Move = Point> {
     /// The episodes that came through this position.
     pub visits: u64,
     /// Black's.
     pub score: Estimate,
     /// The moves that episodes choose among, as played on the canonical form. None at the horizon.
-    pub moves: Vec<Point>,
+    pub moves: Vec<Move>,
 }
 
 /// A move that leads to a position of the book.

@@ -9,10 +9,9 @@ use anyhow::Result;
 use self::openings::Openings;
 use super::Crew;
 use super::selfplay::game_rng;
-use super::tabular::{Learner, Method, Remembered, Start, Table};
-use crate::book::{Book, Entry};
+use super::tabular::{Learner, Method, Start, Table};
+use crate::book::Book;
 use crate::engine::Options;
-use crate::game::Canonical;
 
 /// An opponent may open anywhere, so under VI-ULCB one episode in this many takes the least
 /// visited first move.
@@ -43,18 +42,12 @@ impl Building {
         mut save: impl FnMut(&Book) -> Result<()>,
     ) -> Result<()> {
         let game = Openings::new(book.terms, &self.options, self.seed);
-        let recall = |stones: &Canonical| {
-            let Entry { visits, score, moves } = book.entries.get(stones)?.clone();
-            Some(Remembered { visits, score, moves })
-        };
-        let table = Table::new(&game, book.terms.bonus, recall);
+        let table = Table::new(&game, book.terms.bonus, |stones| book.entries.get(stones).cloned());
         let (mut done, started) = (table.episodes(), Instant::now());
         let learner = Learner::new(game, table);
         let mut save = || {
-            let entry = |(stones, Remembered { visits, score, moves }): (&Canonical, _)| {
-                (stones.clone(), Entry { visits, score, moves })
-            };
-            let entries = learner.table().visited().map(entry).collect();
+            let entries =
+                learner.table().visited().map(|(stones, entry)| (stones.clone(), entry)).collect();
             save(&Book { terms: book.terms, entries })
         };
 

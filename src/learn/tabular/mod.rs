@@ -15,7 +15,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rand::Rng;
 
-pub use table::{Remembered, Table};
+pub use table::Table;
 
 /// The first player wants the reward high, and the second low. A state is reached at one ply only.
 pub trait Game {

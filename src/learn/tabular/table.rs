@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::{Game, Method, Start};
-use crate::book::Estimate;
+use crate::book::{Entry, Estimate};
 
 pub type StateId = usize;
 pub const ROOT: StateId = 0;
@@ -48,13 +48,6 @@ struct Node<G: Game> {
     values: Values,
 }
 
-/// What has to be kept of a visited state for learning to go on.
-pub struct Remembered<Move> {
-    pub visits: u64,
-    pub score: Estimate,
-    pub moves: Vec<Move>,
-}
-
 pub struct Table<G: Game> {
     nodes: Vec<Node<G>>,
     ids: HashMap<G::State, StateId>,
@@ -64,15 +57,11 @@ pub struct Table<G: Game> {
 
 impl<G: Game> Table<G> {
     /// A table of all the states that `recall` knows and that can be reached from the start.
-    pub fn new(
-        game: &G,
-        bonus: f64,
-        recall: impl Fn(&G::State) -> Option<Remembered<G::Move>>,
-    ) -> Self {
+    pub fn new(game: &G, bonus: f64, recall: impl Fn(&G::State) -> Option<Entry<G::Move>>) -> Self {
         let mut table = Self { nodes: Vec::new(), ids: HashMap::new(), bonus };
         let mut id = table.id_of(G::State::default(), 0);
         while let Some(node) = table.nodes.get_mut(id) {
-            if let Some(Remembered { visits, score, moves }) = recall(&node.state) {
+            if let Some(Entry { visits, score, moves }) = recall(&node.state) {
                 (node.visits, node.mean) = (visits, score.value);
                 table.expand(id, moves, game);
             }
@@ -81,12 +70,12 @@ impl<G: Game> Table<G> {
         table
     }
 
-    pub fn visited(&self) -> impl Iterator<Item = (&G::State, Remembered<G::Move>)> {
+    pub fn visited(&self) -> impl Iterator<Item = (&G::State, Entry<G::Move>)> {
         self.nodes.iter().filter(|node| node.visits > 0).filter_map(|node| {
             let Values { bounds: Interval { low, high }, measured, .. } = node.values;
             let moves = node.moves.as_ref()?.iter().map(|&(played, _)| played).collect();
             let score = Estimate { value: measured?, low, high };
-            Some((&node.state, Remembered { visits: node.visits, score, moves }))
+            Some((&node.state, Entry { visits: node.visits, score, moves }))
         })
     }
 
