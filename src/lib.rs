@@ -52,6 +52,10 @@ mod review;
 #[doc(hidden)]
 pub mod cli;
 
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod fuzz;
+
 pub use engine::{Engine, GameOver, OptionError, Options, Report};
 pub use game::{
     Color, IllegalMove, NotationError, Outcome, Point, Position, Rule, Setup, Size, SizeError,

@@ -53,7 +53,7 @@ fn it_reads_a_notepad_config_beside_itself_from_a_path_with_spaces() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_huge_line_and_a_long_search_stay_under_the_smallest_memory_limit() {
-    let mut script = vec![b'x'; 100 << 20];
+    let mut script = vec![b'x'; 200 << 20];
     script.extend(b"\nSTART 20\nINFO max_memory 70000000\nINFO clock_by_position off\n");
     script.extend(b"INFO max_node 3000\nTURN 9,9\n");
     let (mut brain, said) = converse(Path::new(BRAIN), &script);

@@ -8,11 +8,13 @@ use std::str::FromStr;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::{Book, Entry, Estimate, Purpose, Terms};
-use crate::files::read_text;
+use crate::files::{MEGABYTE, decode_text, read_bytes};
 use crate::game::{Bitboard, Canonical, Point, format_moves, parse_moves};
 
 const MAGIC: &str = "mizi-book";
 const VERSION: u32 = 1;
+/// Some five million positions.
+const MAX_BYTES: u64 = 256 * MEGABYTE;
 const END: &str = "end";
 /// Stands for an empty list of moves.
 const NO_MOVES: &str = "-";
@@ -39,7 +41,7 @@ impl Terms {
 
 impl Book {
     pub fn read(path: &Path) -> Result<Self> {
-        Self::parse(&read_text(path)?)
+        Self::parse(&decode_text(&read_bytes(path, MAX_BYTES)?))
             .with_context(|| format!("cannot use the book {}", path.display()))
     }
 

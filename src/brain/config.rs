@@ -1,9 +1,10 @@
 //! Options from `mizi.conf` and the command line. Piskvork can pass no arguments, hence the file.
 
 use crate::engine::Options;
-use crate::files::read_text;
+use crate::files::{MEGABYTE, decode_text, read_bytes};
 
 const FILE_NAME: &str = "mizi.conf";
+const MAX_BYTES: u64 = MEGABYTE;
 /// A file that is not a configuration at all should not flood the manager.
 const MAX_FILE_WARNINGS: usize = 20;
 
@@ -11,10 +12,8 @@ const MAX_FILE_WARNINGS: usize = 20;
 pub fn load(arguments: &[String], warnings: &mut Vec<String>) -> Options {
     let mut options = Options::default();
     let path = std::env::current_exe().map(|exe| exe.with_file_name(FILE_NAME));
-    match path.ok().filter(|path| path.exists()).map(|path| read_text(&path)) {
-        Some(Ok(text)) => {
-            warnings.extend(apply_file(&mut options, &text).into_iter().take(MAX_FILE_WARNINGS))
-        }
+    match path.ok().filter(|path| path.exists()).map(|path| read_bytes(&path, MAX_BYTES)) {
+        Some(Ok(bytes)) => warnings.extend(apply_file(&mut options, &decode_text(&bytes))),
         Some(Err(error)) => warnings.push(format!("{error:#}")),
         None => {}
     }
@@ -23,13 +22,17 @@ pub fn load(arguments: &[String], warnings: &mut Vec<String>) -> Options {
     options
 }
 
-fn apply_file(options: &mut Options, text: &str) -> Vec<String> {
+/// Applies every line that is right, and returns warnings about the first that are wrong.
+pub fn apply_file(options: &mut Options, text: &str) -> Vec<String> {
     let apply = |(index, line): (usize, &str)| {
         let line = without_comment(line);
         let error = (!line.is_empty()).then(|| options.assign(line))?.err()?;
         Some(format!("skipped {FILE_NAME} line {}: {error}", index + 1))
     };
-    text.lines().enumerate().filter_map(apply).collect()
+    let mut faults = text.lines().enumerate().filter_map(apply);
+    let warnings = faults.by_ref().take(MAX_FILE_WARNINGS).collect();
+    faults.for_each(drop);
+    warnings
 }
 
 /// A `#` within a word, as in a path, starts no comment.

@@ -1,6 +1,7 @@
 //! The loop that joins GTP to the engine. The relay waits for each reply, so nothing has to be read
 //! during a search.
 
+use std::io::BufRead;
 use std::time::{Duration, Instant};
 
 use super::time_control::DEFAULT_TURN_TIME;
@@ -33,13 +34,17 @@ struct Session {
 /// Plays until `quit` or the end of the input.
 pub fn run(terms: Terms, options: Options) {
     safety_net::silence_panics();
+    converse(terms, options, std::io::stdin().lock(), |reply| _ = output::print(reply));
+}
+
+pub fn converse(terms: Terms, options: Options, input: impl BufRead, send: fn(&str)) {
     let position = Position::new(terms.variant.rule, terms.size);
     let mut session =
         Session { terms, engine: Engine::new(options), position, clocks: [None; 2], own: None };
-    let mut requests = LineReader(std::io::stdin().lock()).filter_map(|line| Request::parse(&line));
+    let mut requests = LineReader(input).filter_map(|line| Request::parse(&line));
     while let Some(request) = session.ponder_while(|| requests.next()) {
         let command = request.command.as_ref().map_err(String::clone);
-        output::print(&request.reply(&command.and_then(|command| session.obey(command))));
+        send(&request.reply(&command.and_then(|command| session.obey(command))));
         if request.command == Ok(Command::Quit) {
             break;
         }

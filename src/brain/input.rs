@@ -1,5 +1,6 @@
 //! The thread that reads stdin.
 
+use std::io::BufRead;
 use std::sync::mpsc::{Receiver, sync_channel};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
@@ -37,28 +38,33 @@ impl Context {
 pub fn listen() -> Receiver<Request> {
     let (queue, requests) = sync_channel(QUEUE_LENGTH);
     std::thread::spawn(move || {
-        let (mut parser, mut hurry) = (Parser::default(), StopSignal::default());
-        let ended = Arc::new(OnceLock::new());
-        for line in LineReader(std::io::stdin().lock()) {
-            log::debug!("received {}", line.text);
-            let (received, mut commands) = (Instant::now(), Vec::new());
-            parser.feed(&line, |command| commands.push(command));
-            for command in commands {
-                if command == Command::End {
-                    ended.get_or_init(|| received);
-                }
-                if command == Command::End || command.is_move_now() {
-                    // This hurries every request so far, and none that comes later.
-                    std::mem::take(&mut hurry).stop();
-                }
-                let (hurry, ended) = (hurry.clone(), Arc::clone(&ended));
-                let context = Context { dialect: parser.dialect(), received, hurry, ended };
-                if queue.send(Request { command, context }).is_err() {
-                    return;
-                }
-            }
-        }
-        hurry.stop();
+        read(std::io::stdin().lock(), |request| queue.send(request).is_ok())
     });
     requests
+}
+
+/// Passes each request of `input` to `deliver`, for as long as that returns true.
+pub fn read(input: impl BufRead, mut deliver: impl FnMut(Request) -> bool) {
+    let (mut parser, mut hurry) = (Parser::default(), StopSignal::default());
+    let ended = Arc::new(OnceLock::new());
+    for line in LineReader(input) {
+        log::debug!("received {}", line.text);
+        let (received, mut commands) = (Instant::now(), Vec::new());
+        parser.feed(&line, |command| commands.push(command));
+        for command in commands {
+            if command == Command::End {
+                ended.get_or_init(|| received);
+            }
+            if command == Command::End || command.is_move_now() {
+                // This hurries every request so far, and none that comes later.
+                std::mem::take(&mut hurry).stop();
+            }
+            let (hurry, ended) = (hurry.clone(), Arc::clone(&ended));
+            let context = Context { dialect: parser.dialect(), received, hurry, ended };
+            if !deliver(Request { command, context }) {
+                return;
+            }
+        }
+    }
+    hurry.stop();
 }

@@ -3,15 +3,15 @@
 //! One thread reads and parses all the time, so that "move now" and `END` get through during a
 //! search. The other takes the commands in order, thinks, and writes every reply.
 
-mod config;
+pub(crate) mod config;
 mod game;
 #[cfg(feature = "cli")]
 pub(crate) mod gtp;
-mod input;
+pub(crate) mod input;
 mod logging;
 mod output;
 mod safety_net;
-mod session;
+pub(crate) mod session;
 mod time_control;
 
 use std::ffi::OsString;
@@ -63,7 +63,8 @@ pub fn run(options: &[String], mut warnings: Vec<String>) -> ExitCode {
     safety_net::silence_panics();
     let options = config::load(options, &mut warnings);
     let thinker = searching_thread().spawn(move || {
-        let (mut session, requests) = (Session::new(options, warnings), input::listen());
+        let (mut session, requests) =
+            (Session::new(options, warnings, output::send), input::listen());
         while let Some(request) = session.await_request(&requests)
             && session.handle(request).is_continue()
         {}

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use super::game::Game;
 use super::input::{Context, Request};
 use super::time_control::TimeControl;
-use super::{logging, output, safety_net};
+use super::{logging, safety_net};
 use crate::engine::{Engine, Options, Report, Swap2};
 use crate::game::{Color, Point, Position, Rule, Size};
 use crate::protocol::{Command, Dialect, Info, Owner, Reply, Xy};
@@ -19,6 +19,7 @@ const LIVE_INTERVAL: Duration = Duration::from_millis(100);
 type Refusal = String;
 
 pub struct Session {
+    output: fn(&Reply<'_>, Dialect),
     engine: Engine,
     game: Option<Game>,
     rule: Rule,
@@ -44,9 +45,14 @@ struct SelfPlay {
 }
 
 impl Session {
-    pub fn new(options: Options, mut warnings: Vec<String>) -> Self {
+    pub fn new(
+        options: Options,
+        mut warnings: Vec<String>,
+        output: fn(&Reply<'_>, Dialect),
+    ) -> Self {
         warnings.extend(logging::direct_to(&options.log).err());
         Self {
+            output,
             engine: Engine::new(options),
             game: None,
             rule: Rule::default(),
@@ -130,7 +136,7 @@ impl Session {
     }
 
     fn send(&self, reply: Reply<'_>) {
-        output::send(&reply, self.dialect);
+        (self.output)(&reply, self.dialect);
     }
 
     fn game(&mut self) -> Result<&mut Game, Refusal> {
@@ -293,7 +299,7 @@ impl Session {
             (self.dialect == Dialect::Yixin && self.detail >= 1, self.detail >= 2);
         let show = |report: &Report| {
             if is_live && !context.is_abandoned() {
-                output::send(&Reply::Live { report, is_detailed }, Dialect::Yixin);
+                (self.output)(&Reply::Live { report, is_detailed }, Dialect::Yixin);
             }
         };
         let mut next_update = LIVE_INTERVAL;

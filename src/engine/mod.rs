@@ -14,12 +14,12 @@ pub use report::Report;
 pub use swap2::Swap2;
 
 use crate::eval::Knowledge;
+use crate::files::MEGABYTE;
 use crate::game::{Bitboard, Board, Outcome, Point, Position};
 use crate::search::{
     Budget, Candidate, Limits, Mode, Searcher, Settings, Solving, Source, StopSignal, Variation,
 };
 
-const MEGABYTE: u64 = 1 << 20;
 /// The part of a memory limit that is kept for code, stacks, pattern tables and the runtime.
 const PROCESS_RESERVE: u64 = 28 * MEGABYTE;
 /// The same for each further thread's evaluator and stack.

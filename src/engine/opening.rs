@@ -6,7 +6,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, RngExt, SeedableRng};
 
 use super::Engine;
-use crate::book::{self, Purpose};
+use crate::book::{self, Purpose, Terms};
 use crate::game::{Board, Variant};
 use crate::search::{Budget, Limits, Source, Variation};
 
@@ -34,7 +34,7 @@ impl Engine {
         limits: &Limits,
         budget: &mut Budget,
     ) -> Option<Variation> {
-        if !budget.has_time_for(READING_TIME) {
+        if board.ply() >= Terms::MAX_PLIES || !budget.has_time_for(READING_TIME) {
             return None;
         }
         let book = self.options.shelf.find(Purpose::Moves, self.variant(board), board.size())?;

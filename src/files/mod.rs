@@ -11,5 +11,5 @@ mod text;
 
 #[cfg(feature = "cli")]
 pub use self::{atomic::write_atomically, json::read_versioned, lock::lock};
-pub use bytes::{checksum, read_bytes};
-pub use text::read_text;
+pub use bytes::{MEGABYTE, check_size, checksum, open_within, read_bytes};
+pub use text::{decode_text, read_text};

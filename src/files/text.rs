@@ -4,18 +4,18 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::read_bytes;
+use super::{MEGABYTE, read_bytes};
 
-/// Far above any real record, opening list or configuration.
-const MAX_TEXT_BYTES: u64 = 16 << 20;
+/// Far above any real record, opening list or event.
+const MAX_TEXT_BYTES: u64 = 16 * MEGABYTE;
+
+pub fn read_text(path: &Path) -> Result<String> {
+    Ok(decode_text(&read_bytes(path, MAX_TEXT_BYTES)?))
+}
 
 /// Reads UTF-8 or UTF-16, with or without a byte order mark, and turns every line end into `\n`.
 /// Bytes in other encodings become U+FFFD, since in our formats only names and comments have any.
-pub fn read_text(path: &Path) -> Result<String> {
-    Ok(decode(&read_bytes(path, MAX_TEXT_BYTES)?))
-}
-
-fn decode(bytes: &[u8]) -> String {
+pub fn decode_text(bytes: &[u8]) -> String {
     let utf16 = |unit: fn([u8; 2]) -> u16| {
         String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
     };
@@ -31,7 +31,7 @@ fn decode(bytes: &[u8]) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::decode;
+    use super::decode_text;
 
     #[test]
     fn every_encoding_reads_the_same() {
@@ -40,7 +40,7 @@ mod tests {
             let little: Vec<u8> = units().flat_map(u16::to_le_bytes).collect();
             let big: Vec<u8> = units().flat_map(u16::to_be_bytes).collect();
             for bytes in [saved.as_bytes(), &little, &big] {
-                assert_eq!(decode(bytes), "a é\nb\n");
+                assert_eq!(decode_text(bytes), "a é\nb\n");
             }
         }
     }

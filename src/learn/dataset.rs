@@ -3,53 +3,57 @@
 //! in the postcard format. Games are only ever appended, so a kill can tear only the last.
 
 use std::fs::File;
-use std::io::{Read, Seek, SeekFrom, Write};
+use std::io::{BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use serde::Serialize;
 
 use super::game::Game;
-use crate::files::{checksum, lock, read_bytes, write_atomically};
+use crate::files::{MEGABYTE, check_size, checksum, lock, open_within, write_atomically};
 
 pub const EXTENSION: &str = "games";
 const MAGIC: &[u8; 8] = b"MIZIDATA";
 const VERSION: u32 = 1;
 /// Over a hundred million positions.
-const MAX_BYTES: u64 = 4 << 30;
+const MAX_BYTES: u64 = 4096 * MEGABYTE;
+/// Over a game that fills the largest board, with every move searched on every turn.
+const MAX_FRAME_BYTES: u64 = 4 * MEGABYTE;
+const FRAME_HEAD: usize = 3 * size_of::<u32>();
 
 pub struct DataSet {
     /// The settings of the self-play, in words.
     pub recipe: String,
     pub games: Vec<Game>,
     /// The length of the file, less any torn frame at its end.
-    whole_bytes: usize,
+    whole_bytes: u64,
 }
 
 impl DataSet {
     pub fn read(path: &Path) -> Result<Self> {
-        Self::decode(&read_bytes(path, MAX_BYTES)?).with_context(|| path.display().to_string())
+        Self::decode(open_within(path, MAX_BYTES)?).with_context(|| path.display().to_string())
     }
 
-    fn decode(bytes: &[u8]) -> Result<Self> {
-        let rest = bytes.strip_prefix(MAGIC).context("this is not a Mizi data set")?;
-        let (&version, mut rest) = rest.split_first_chunk().context("the data set is cut short")?;
-        let version = u32::from_le_bytes(version);
+    pub fn decode(input: impl Read) -> Result<Self> {
+        let mut input = BufReader::new(input);
+        let magic = next_bytes(&mut input, MAGIC.len())?;
+        ensure!(magic.is_some_and(|magic| magic == MAGIC), "this is not a Mizi data set");
+        let [version] = next_words(&mut input)?.context("the data set is cut short")?;
         ensure!(
             version == VERSION,
             "the data set is of version {version}, and this Mizi reads {VERSION}"
         );
-        let recipe =
-            postcard::from_bytes(next_frame(&mut rest)?.context("the data set is cut short")?)?;
-        let mut games = Vec::new();
-        while let Some(frame) =
-            next_frame(&mut rest).with_context(|| format!("after {} games", games.len()))?
+        let first = next_frame(&mut input)?.context("the data set is cut short")?;
+        let (recipe, mut games) = (postcard::from_bytes(&first)?, Vec::new());
+        let mut whole_bytes = header(&first).len() as u64;
+        while let Some(content) =
+            next_frame(&mut input).with_context(|| format!("after {} games", games.len()))?
         {
-            let game: Game = postcard::from_bytes(frame)?;
+            let game: Game = postcard::from_bytes(&content)?;
             game.check()?;
             games.push(game);
+            whole_bytes += (FRAME_HEAD + content.len()) as u64;
         }
-        Ok(Self { recipe, games, whole_bytes: bytes.len() - rest.len() })
+        Ok(Self { recipe, games, whole_bytes })
     }
 }
 
@@ -77,62 +81,75 @@ pub fn read_all(paths: &[PathBuf]) -> Result<Vec<Game>> {
     Ok(games)
 }
 
-/// `None` at the end, or if only part of a frame is left.
-fn next_frame<'a>(rest: &mut &'a [u8]) -> Result<Option<&'a [u8]>> {
-    let Some((head, body)) = rest.split_first_chunk::<12>() else { return Ok(None) };
-    let [length, inverse, sum] = [0, 1, 2].map(|i| u32::from_le_bytes(head.as_chunks().0[i]));
+/// `None` if the input ends first, as for the other readers here.
+fn next_bytes(input: &mut impl Read, count: usize) -> Result<Option<Vec<u8>>> {
+    let mut bytes = Vec::with_capacity(count);
+    Ok((input.take(count as u64).read_to_end(&mut bytes)? == count).then_some(bytes))
+}
+
+fn next_words<const N: usize>(input: &mut impl Read) -> Result<Option<[u32; N]>> {
+    let words =
+        |bytes: Vec<u8>| std::array::from_fn(|i| u32::from_le_bytes(bytes.as_chunks().0[i]));
+    Ok(next_bytes(input, N * size_of::<u32>())?.map(words))
+}
+
+fn next_frame(input: &mut impl Read) -> Result<Option<Vec<u8>>> {
+    let Some([length, inverse, sum]) = next_words(input)? else { return Ok(None) };
     // Without this, a damaged length would pass for a torn end, and the games after it be dropped.
-    ensure!(length == !inverse, "the data set is damaged: a length is wrong");
-    let Some((content, after)) = body.split_at_checked(length as usize) else { return Ok(None) };
-    ensure!(sum == checksum(content) as u32, "the data set is damaged: a checksum is wrong");
-    *rest = after;
+    ensure!(
+        length == !inverse && u64::from(length) <= MAX_FRAME_BYTES,
+        "the data set is damaged: a length is wrong"
+    );
+    let Some(content) = next_bytes(input, length as usize)? else { return Ok(None) };
+    ensure!(sum == checksum(&content) as u32, "the data set is damaged: a checksum is wrong");
     Ok(Some(content))
 }
 
-fn frame(content: &impl Serialize) -> Result<Vec<u8>> {
-    let content = postcard::to_stdvec(content)?;
-    let length = u32::try_from(content.len())?;
-    let head = [length, !length, checksum(&content) as u32].map(u32::to_le_bytes);
-    Ok([head.as_flattened(), &content].concat())
+pub fn frame(content: &[u8]) -> Vec<u8> {
+    let length = content.len() as u32;
+    let head = [length, !length, checksum(content) as u32].map(u32::to_le_bytes);
+    [head.as_flattened(), content].concat()
+}
+
+/// All that comes before the games.
+pub fn header(recipe: &[u8]) -> Vec<u8> {
+    [&MAGIC[..], &VERSION.to_le_bytes(), &frame(recipe)].concat()
 }
 
 pub struct Writer {
     file: File,
     path: PathBuf,
+    bytes: u64,
 }
 
 impl Writer {
     /// Starts the file, or goes on with it if it has the same recipe. Also returns its games so far.
     pub fn open(path: &Path, recipe: &str) -> Result<(Self, Vec<Game>)> {
         if !path.exists() {
-            write_atomically(
-                path,
-                [&MAGIC[..], &VERSION.to_le_bytes(), &frame(&recipe)?].concat(),
-            )?;
+            write_atomically(path, header(&postcard::to_stdvec(recipe)?))?;
         }
         let cannot_write = || format!("cannot write {}", path.display());
         let mut file = lock(path, path)?;
+        check_size(path, file.metadata()?.len(), MAX_BYTES)?;
         // On Windows the lock bars every other handle, even our own.
-        let mut bytes = Vec::new();
-        (&file).take(MAX_BYTES).read_to_end(&mut bytes).with_context(cannot_write)?;
-        ensure!((bytes.len() as u64) < MAX_BYTES, "{} is full: start another file", path.display());
-        let known = DataSet::decode(&bytes).with_context(|| path.display().to_string())?;
+        let known = DataSet::decode(&file).with_context(|| path.display().to_string())?;
         ensure!(
             known.recipe == recipe,
             "{} was made with other settings. Restore them, or use another file.\n  then: {}\n  now:  {recipe}",
             path.display(),
             known.recipe,
         );
-        let end = known.whole_bytes as u64;
+        let end = known.whole_bytes;
         file.set_len(end)
             .and_then(|()| file.seek(SeekFrom::Start(end)))
             .with_context(cannot_write)?;
-        Ok((Self { file, path: path.to_owned() }, known.games))
+        Ok((Self { file, path: path.to_owned(), bytes: end }, known.games))
     }
 
     pub fn append(&mut self, game: &Game) -> Result<()> {
-        self.file
-            .write_all(&frame(game)?)
-            .with_context(|| format!("cannot write {}", self.path.display()))
+        let (frame, path) = (frame(&postcard::to_stdvec(game)?), self.path.display());
+        self.bytes += frame.len() as u64;
+        ensure!(self.bytes <= MAX_BYTES, "{path} is full: start another file");
+        self.file.write_all(&frame).with_context(|| format!("cannot write {path}"))
     }
 }

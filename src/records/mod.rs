@@ -124,7 +124,7 @@ pub fn read(path: &Path, assumed: Assumed) -> Result<Vec<Record>> {
     parse(&text, &name, assumed).with_context(|| path.display().to_string())
 }
 
-fn parse(text: &str, file_stem: &str, assumed: Assumed) -> Result<Vec<Record>> {
+pub fn parse(text: &str, file_stem: &str, assumed: Assumed) -> Result<Vec<Record>> {
     let start = text.trim_start();
     let mut records = if start.is_empty() {
         bail!("the file is empty");

@@ -27,7 +27,7 @@ pub fn check(moves: &[Point], variant: Variant, size: Size) -> Result<()> {
 }
 
 /// Each opening with its line number. Blank lines, and comments from `#`, are skipped.
-pub(super) fn parse(text: &str, size: Size) -> Result<Vec<(usize, Vec<Point>)>> {
+pub fn parse(text: &str, size: Size) -> Result<Vec<(usize, Vec<Point>)>> {
     let lines = (1..).zip(text.lines().map(|line| line.split('#').next().unwrap_or(line).trim()));
     lines
         .filter(|(_, line)| !line.is_empty())

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::Net;
 use super::weights::Weights;
-use crate::files::{checksum, read_bytes};
+use crate::files::{MEGABYTE, checksum, read_bytes};
 
 const MAGIC: &[u8; 8] = b"MIZI-NET";
 /// A version fixes the shape as well as the layout.
@@ -16,7 +16,7 @@ const VERSION: u64 = 1;
 const HEADER_BYTES: usize = 48;
 /// The checksum covers all that follows it.
 const CHECKED_FROM: usize = 24;
-const MAX_BYTES: u64 = 8 << 20;
+const MAX_BYTES: u64 = 8 * MEGABYTE;
 
 /// The work behind a net, its ancestors' included.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

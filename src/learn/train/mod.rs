@@ -5,7 +5,7 @@ mod loss;
 mod math;
 mod model;
 mod optimiser;
-mod sample;
+pub mod sample;
 #[cfg(test)]
 mod tests;
 

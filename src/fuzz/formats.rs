@@ -1,0 +1,102 @@
+//! Whatever a file holds, it is refused, or else it works and reads back as it is written.
+
+use std::sync::Arc;
+
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+
+use super::{light_options, may_name_a_file};
+use crate::book::{Book, Shelf};
+use crate::brain::config::apply_file;
+use crate::engine::{Engine, Options};
+use crate::eval::Knowledge;
+use crate::eval::net::weights::Weights;
+use crate::eval::net::{Lineage, Net};
+use crate::files::decode_text;
+use crate::game::{Position, Rule, Size, Variant, parse_moves};
+use crate::learn::dataset::{DataSet, frame, header};
+use crate::learn::train::sample::{Boards, Example, split};
+use crate::records::{self, Assumed, Format, openings};
+use crate::search::{Limits, StopSignal};
+
+fn few_nodes() -> Limits {
+    Limits::default().nodes(300)
+}
+
+fn play_a_move(options: Options) {
+    let moves = parse_moves("h8 i9 j8 i8 i7").expect("these are points");
+    let game = Position::from_moves(Rule::Renju, Size::default(), &moves);
+    let mut game = game.expect("these are moves");
+    let report = Engine::new(options).search(&game, &few_nodes()).expect("the game is not over");
+    game.play(report.best_move()).expect("the move is legal");
+}
+
+/// `mizi.conf`.
+pub fn config(bytes: &[u8]) {
+    let (text, mut options) = (decode_text(bytes), light_options());
+    if !may_name_a_file(&text) {
+        apply_file(&mut options, &text);
+        play_a_move(options);
+    }
+}
+
+/// psq, SGF, pos and opening files.
+pub fn records(bytes: &[u8]) {
+    let text = decode_text(bytes);
+    for (_, moves) in openings::parse(&text, Size::default()).unwrap_or_default() {
+        _ = openings::check(&moves, Variant::OUTER_OPEN, Size::default());
+    }
+    let records = records::parse(&text, "1_2_3_1", Assumed::default()).unwrap_or_default();
+    for record in records.iter().filter(|record| !record.moves.is_empty()) {
+        for format in [Format::Pos, Format::Psq, Format::Sgf, Format::Offsets] {
+            let (written, size) = (record.write(format), Some(record.size));
+            let read = records::parse(&written, "", Assumed { size, rule: None });
+            assert_eq!(read.expect(&written)[0].moves, record.moves, "{written}");
+        }
+    }
+}
+
+/// A checksum stops random changes at the door, so the bytes serve as a sound net's weights too.
+pub fn net(bytes: &[u8]) {
+    _ = Net::decode(bytes);
+    let mut values = bytes.as_chunks().0.iter().map(|&pair| i16::from_le_bytes(pair)).cycle();
+    let mut weights = Weights::zeroed();
+    for (tensor, _) in weights.tensors() {
+        tensor.iter_mut().zip(&mut values).for_each(|(weight, value)| *weight = value);
+    }
+    let net = Net::decode(&Net::new(weights, Lineage::default()).encode());
+    let knowledge = Knowledge::Net(Arc::new(net.expect("a net reads back")));
+    for search in ["search=mcts", "search=alphabeta"] {
+        let mut options = Options { knowledge: knowledge.clone(), ..light_options() };
+        options.assign(search).expect("these are options");
+        play_a_move(options);
+    }
+}
+
+pub fn book(bytes: &[u8]) {
+    let Ok(book) = Book::parse(&decode_text(bytes)) else { return };
+    let text = book.to_text();
+    assert_eq!(Book::parse(&text).expect(&text).to_text(), text);
+
+    let (variant, size) = (book.terms.variant, book.terms.size);
+    let (shelf, is_outer_open) = (Shelf::Only(Arc::new(book)), variant.is_outer_open);
+    let mut engine = Engine::new(Options { shelf, is_outer_open, ..light_options() });
+    let mut game = Position::new(variant.rule, size);
+    _ = engine.swap2(&game, &few_nodes(), &StopSignal::default());
+    for _ in 0..3 {
+        let report = engine.search(&game, &few_nodes()).expect("the game is not over");
+        variant.play(&mut game, report.best_move()).expect("the move is legal");
+    }
+}
+
+/// As a whole file, and as one game under a checksum that is right.
+pub fn dataset(bytes: &[u8]) {
+    for file in [bytes, &[header(&[0]), frame(bytes)].concat()] {
+        let Ok(DataSet { games, .. }) = DataSet::decode(file) else { continue };
+        let (mut boards, mut example) = (Boards::default(), Example::default());
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(0);
+        for sample in split(&games).expect("the games have been checked").concat() {
+            boards.fill(&mut example, sample, &mut rng);
+        }
+    }
+}

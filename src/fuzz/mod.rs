@@ -1,0 +1,35 @@
+//! A fuzz target for each parser. A target takes any bytes, puts whatever it accepts to use, and
+//! panics only at a bug. `scripts/fuzz` drives them by coverage, and `tests/fuzz.rs` briefly.
+
+mod formats;
+mod protocols;
+
+use crate::engine::Options;
+
+pub type Target = fn(&[u8]);
+
+/// Each has its starting inputs, and those that once failed, in `tests/fuzz-inputs/NAME`.
+pub const TARGETS: [(&str, Target); 7] = [
+    ("piskvork", protocols::piskvork),
+    ("gtp", protocols::gtp),
+    ("config", formats::config),
+    ("records", formats::records),
+    ("net", formats::net),
+    ("book", formats::book),
+    ("dataset", formats::dataset),
+];
+
+/// An engine that is quick to set up.
+fn light_options() -> Options {
+    let mut options = Options::default();
+    for assignment in ["memory=1", "net=off"] {
+        options.assign(assignment).expect("these are options");
+    }
+    options
+}
+
+/// Such an input could make the engine read or write whatever file it names.
+fn may_name_a_file(text: &str) -> bool {
+    let text = text.to_ascii_lowercase();
+    ["log", "net", "book"].iter().any(|option| text.contains(option))
+}

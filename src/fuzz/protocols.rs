@@ -1,0 +1,50 @@
+//! Whatever a manager sends, each reply has to be one that it can read.
+
+use std::time::Duration;
+
+use super::{light_options, may_name_a_file};
+use crate::brain::session::Session;
+use crate::brain::{gtp, input};
+use crate::game::{Size, Variant};
+use crate::protocol::{Dialect, Reply};
+use crate::search::Limits;
+
+/// Piskvork's lines, and Yixin-Board's.
+pub fn piskvork(script: &[u8]) {
+    if may_name_a_file(&String::from_utf8_lossy(script)) {
+        return;
+    }
+    // Reading to the end first tells every search to move at once.
+    let mut requests = Vec::new();
+    input::read(script, |request| {
+        requests.push(request);
+        true
+    });
+    let mut session = Session::new(light_options(), Vec::new(), check_reply);
+    _ = requests.into_iter().try_for_each(|request| session.handle(request));
+}
+
+fn check_reply(reply: &Reply<'_>, dialect: Dialect) {
+    let text = reply.render(dialect);
+    assert!(text.ends_with('\n') && !text.contains("the search failed"), "{text:?}");
+    for line in text.lines() {
+        let starts_well = line.starts_with(|c: char| c.is_ascii_uppercase() || c.is_ascii_digit());
+        assert!(starts_well || matches!(reply, Reply::About), "{line:?}");
+        assert!(is_plain(line), "{line:?}");
+    }
+}
+
+pub fn gtp(script: &[u8]) {
+    let variant =
+        if script.len().is_multiple_of(2) { Variant::OUTER_OPEN } else { Variant::default() };
+    let limits = Limits::default().nodes(1);
+    let terms = gtp::Terms { variant, size: Size::default(), lag: Duration::ZERO, limits };
+    gtp::converse(terms, light_options(), script, |reply| {
+        let is_one_line = reply.strip_suffix('\n').is_some_and(is_plain);
+        assert!(reply.starts_with(['=', '?']) && is_one_line, "{reply:?}");
+    });
+}
+
+fn is_plain(line: &str) -> bool {
+    line.bytes().all(|byte| byte == b' ' || byte.is_ascii_graphic())
+}
