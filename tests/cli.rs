@@ -38,6 +38,17 @@ fn completions_know_the_subcommands_and_their_flags() {
 }
 
 #[test]
+fn a_closed_pipe_changes_no_exit_code() {
+    for (args, code) in [("options", 0), ("completions zsh", 0), ("book show", 0), ("solve z99", 1)]
+    {
+        let (_, closed) = std::io::pipe().unwrap();
+        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_mizi"));
+        command.args(args.split(' ')).stdout(closed.try_clone().unwrap()).stderr(closed);
+        assert_eq!(command.status().unwrap().code(), Some(code), "{args}");
+    }
+}
+
+#[test]
 fn brain_speaks_the_protocol() {
     assert!(mizi("brain", "START 15\nBEGIN\n").ends_with("\n7,7\n"));
 }

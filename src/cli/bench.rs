@@ -11,6 +11,7 @@ use crate::engine::bench::{self, Bench};
 
 /// Measure speed, and print a signature of the search.
 #[derive(clap::Args)]
+#[command(after_help = "Examples:\n  mizi bench\n  mizi bench -o avx2=off --json")]
 pub struct Args {
     /// Nodes for each position and kind of search. The signature depends on it.
     #[arg(long, default_value_t = Bench::DEFAULT_NODES, value_parser = clap::value_parser!(u64).range(1..))]

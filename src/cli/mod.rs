@@ -23,7 +23,7 @@ mod tournament;
 mod train;
 mod tune;
 
-use std::io::ErrorKind;
+use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -51,6 +51,9 @@ struct Cli {
 enum Command {
     Play(play::Args),
     /// Speak the Piskvork protocol on stdin and stdout, as pbrain-mizi does.
+    #[command(
+        after_help = "Example:\n  printf 'START 15\\nTURN 7,7\\n' | mizi brain -o search=mcts"
+    )]
     Brain(args::EngineArgs),
     Gtp(gtp::Args),
     Solve(solve::Args),
@@ -84,11 +87,16 @@ pub fn main() -> ExitCode {
         return ExitCode::SUCCESS;
     }
     if error.is::<event::Interrupted>() {
-        eprintln!("{error}");
+        writeln!(std::io::stderr(), "{error}").ok();
         return ExitCode::from(130);
     }
-    eprintln!("error: {error:#}");
+    complain(&error);
     ExitCode::FAILURE
+}
+
+/// Unlike `eprintln!`, this does not panic when nobody is reading.
+fn complain(error: &anyhow::Error) {
+    writeln!(std::io::stderr(), "error: {error:#}").ok();
 }
 
 fn run(command: Command) -> Result<()> {

@@ -134,7 +134,7 @@ fn run_suite(path: &Path, engine: &Engine, limits: &Limits, as_json: bool) -> Re
             match attempt.with_context(|| format!("{} line {number}", path.display())) {
                 Ok(solved) => solved,
                 Err(error) => {
-                    eprintln!("error: {error:#}");
+                    super::complain(&error);
                     bad += 1;
                     continue;
                 }

@@ -7,7 +7,10 @@ use anyhow::{Context, Result};
 use super::event::RunArgs;
 use crate::arena::config::Config;
 
-const NOTES: &str = r#"A small tournament file:
+const NOTES: &str = r#"Example:
+  mizi tournament league.toml -j 2
+
+A small tournament file:
   games = 20                  # for each pairing
   rule = "renju"
   openings = "openings.txt"   # paths are relative to this file
