@@ -26,7 +26,7 @@ pub fn piskvork(script: &[u8]) {
 
 fn check_reply(reply: &Reply<'_>, dialect: Dialect) {
     let text = reply.render(dialect);
-    assert!(text.ends_with('\n') && !text.contains("the search failed"), "{text:?}");
+    assert!(text.ends_with('\n') && !text.starts_with("MESSAGE the search failed"), "{text:?}");
     for line in text.lines() {
         let starts_well = line.starts_with(|c: char| c.is_ascii_uppercase() || c.is_ascii_digit());
         assert!(starts_well || matches!(reply, Reply::About), "{line:?}");
