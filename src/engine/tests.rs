@@ -109,6 +109,7 @@ fn any_position_gets_a_legal_move_and_a_playable_line_under_any_options() {
         "clock_by_position=off", "selection=ucb1", "simulation=playout", "vcf_nodes=0",
         "pruning=off", "solver=off", "solver_visits=2", "decisive_lead=0", "net=shipped",
         "root_noise=1", "exploration=0", "policy_temperature=0.1", "thread_num=4",
+        "transpositions=off", "draw_penalty=2", "surprise_bonus=10", "caution=0",
     ];
     for seed in 0..900 {
         let mut rng = rng(seed);
@@ -173,6 +174,18 @@ fn a_full_tree_keeps_searching() {
         // One megabyte holds under 50,000 nodes, and each playout needs one.
         assert!(report.playouts > 120_000 && report.best().line.len() > 6, "{report:?}");
     }
+}
+
+#[test]
+fn move_orders_share_their_playouts() {
+    let game = position(Rule::Freestyle, "a3 e3 e1 d7", "c1 e7 c4 c6", Color::Black);
+    let visits_per_playout = |transpositions| {
+        let mut engine = engine(&["search=mcts", "memory=16", "solver=off", transpositions]);
+        let playouts = engine.search(&game, &nodes(100_000)).unwrap().playouts;
+        engine.candidates().iter().map(|each| each.visits).sum::<u32>() as f64 / playouts as f64
+    };
+    let [apart, shared] = ["transpositions=off", "transpositions=on"].map(visits_per_playout);
+    assert!(apart < 1.05 && shared > 1.15, "{apart} {shared}");
 }
 
 #[test]

@@ -39,6 +39,13 @@ impl PartialEq for Knowledge {
     }
 }
 
+/// How a position is likely to end, for the side to move.
+#[derive(Clone, Copy)]
+pub struct Forecast {
+    pub score: Score,
+    pub draw_rate: f32,
+}
+
 /// The seam between search and knowledge.
 ///
 /// There are no make and unmake hooks. The net catches up with the board when it is asked, so
@@ -60,9 +67,15 @@ impl Evaluator {
     /// The worth of a position to the side to move.
     #[inline]
     pub fn value(&mut self, board: &Board) -> Score {
+        self.forecast(board).score
+    }
+
+    /// The patterns foresee no draws.
+    #[inline]
+    pub fn forecast(&mut self, board: &Board) -> Forecast {
         match self {
-            Self::Patterns(patterns) => patterns.value(board),
-            Self::Net(net) => net.value(board),
+            Self::Patterns(patterns) => Forecast { score: patterns.value(board), draw_rate: 0.0 },
+            Self::Net(net) => net.forecast(board),
         }
     }
 

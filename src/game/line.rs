@@ -74,10 +74,10 @@ impl Line {
         (window & 0x3FF, window >> 12 & 0x3FF)
     }
 
-    /// The cell at `offset` and the four on either side of it, two bits each.
+    /// The four cells from `offset` on, two bits each.
     #[inline]
-    pub const fn nine(self, offset: i32) -> usize {
-        (self.cells >> (2 * (self.along + offset + 1))) as usize & 0x3_FFFF
+    pub const fn four(self, offset: i32) -> u8 {
+        (self.cells >> (2 * (self.along + offset + SIGHT as i32))) as u8
     }
 
     /// This line with a stone on the empty cell at `offset`.
@@ -92,13 +92,6 @@ impl Line {
     pub fn gaps(self, reach: usize) -> impl Iterator<Item = i32> {
         let window = (self.cells >> (2 * self.along)) as u32;
         offsets(window & window >> 1 & !(1 << (2 * SIGHT)), reach)
-    }
-
-    /// The offsets of the cells within `reach` steps that are not walls.
-    #[inline]
-    pub fn on_board(self, reach: usize) -> impl Iterator<Item = i32> {
-        let window = (self.cells >> (2 * self.along)) as u32;
-        offsets(window | window >> 1, reach)
     }
 }
 

@@ -52,7 +52,8 @@ impl Point {
         bits.checked_sub(1).map(Self)
     }
 
-    /// The point `steps` along `direction`, which the caller knows to be on the board.
+    /// The point `steps` along `direction`, which the caller knows to be on the board. Up to five
+    /// steps off it, the index is still one that no point of any board has.
     pub(crate) const fn step(self, direction: Direction, steps: i32) -> Self {
         let (dx, dy) = direction.vector();
         Self((self.0 as i32 + steps * (dy * Self::STRIDE as i32 + dx)) as u16)

@@ -6,7 +6,7 @@ use super::{Clock, Limits, Settings};
 use crate::game::Board;
 
 /// A move aims at this fraction of the match clock. Most games are decided within 25 moves a side.
-const MOVES_TO_PLAN_FOR: u32 = 16;
+const MOVES_TO_PLAN_FOR: u32 = 12;
 /// How far past its target a troubled move may run.
 const MAX_STRETCH: u32 = 3;
 /// Held back for each move that the game could still last, since even an instant reply takes time.

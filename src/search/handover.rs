@@ -13,7 +13,7 @@ use crate::game::{Bitboard, Board, Point, Threat};
 use crate::tactics::{Pressure, Proof, Replies, Vcf};
 
 /// The root can afford this many times a leaf's search for a win by fours.
-const ROOT_VCF_FACTOR: u32 = 8;
+const ROOT_VCF_FACTOR: u32 = 24;
 /// A forced move is searched only as far as it takes to report a win rate.
 const FORCED_MOVE_NODES: u64 = 500;
 

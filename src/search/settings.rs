@@ -39,6 +39,7 @@ pub struct Settings {
     pub minimax_backup: bool,
     pub clock_by_position: bool,
 
+    pub transpositions: bool,
     pub mask_reach: usize,
     pub depth_discount: f32,
     pub doubt: f32,
@@ -47,6 +48,9 @@ pub struct Settings {
     pub simulation: Simulation,
     pub exploration: f32,
     pub first_play_reduction: f32,
+    pub draw_penalty: f32,
+    pub surprise_bonus: f32,
+    pub caution: f32,
     pub policy_temperature: f32,
     pub root_noise: f32,
     /// For self-play: how many of the root's moves get a visit whatever their priors.

@@ -3,7 +3,7 @@
 //! It catches up with a board by comparing stones, so it follows any jump in the search, and
 //! pays only for the cells that can see a difference.
 
-use super::inputs::{self, REGIONS, RowId, SIGHT, SLOTS};
+use super::inputs::{self, Content, Flanks, REGIONS, RowId, SIGHT, SLOTS};
 use super::simd::{LANES, Simd};
 use super::weights::{CHANNELS, MAX_CELL, Row, Weights};
 use crate::game::{Bitboard, Board, Color, Direction, Point, Rule, Size};
@@ -14,7 +14,9 @@ pub struct Accumulator {
     pub sums: [Row<i16>; REGIONS],
     /// A bit for each region whose sum has changed since the reader last cleared this.
     pub changed_regions: u16,
-    lines: [[RowId; 4]; SLOTS],
+    /// These two are by [`Point::index`], which has room for points just off the board.
+    flanks: [Flanks; Point::SLOTS],
+    centres: [Content; Point::SLOTS],
     threats: [RowId; SLOTS],
     regions: [u8; SLOTS],
     stones: [Bitboard; 2],
@@ -28,7 +30,8 @@ impl Accumulator {
             cells: [Row([0; _]); _],
             sums: [Row([0; _]); _],
             changed_regions: u16::MAX,
-            lines: [[0; 4]; _],
+            flanks: [[[0; 4]; 2]; _],
+            centres: [Content::Empty; _],
             threats: [0; _],
             regions: [0; _],
             stones: [Bitboard::EMPTY; 2],
@@ -44,7 +47,7 @@ impl Accumulator {
         let context = inputs::context(board);
         let stale = if self.field == Some(field) {
             let changed = (stones[0] ^ self.stones[0]) | (stones[1] ^ self.stones[1]);
-            self.reread_lines(board, &changed);
+            self.reread_flanks(board, &changed);
             let mut stale = changed | changed.union_jack(SIGHT);
             // Under most rules a threat depends on one cell more than a line's row does.
             if board.reach() > SIGHT {
@@ -73,22 +76,26 @@ impl Accumulator {
         self.sums.fill(Row([0; _]));
         (self.field, self.changed_regions) = (Some(field), u16::MAX);
         for point in field.2.iter() {
-            self.lines[inputs::slot(point)] = inputs::line_rows(board, point);
+            self.flanks[point.index()] = inputs::flanks_at(board, point);
+            self.centres[point.index()] = inputs::content_at(board, point);
             self.regions[inputs::slot(point)] = inputs::region(point, board.size()) as u8;
         }
     }
 
-    /// Rereads the lines that cross `changed`.
+    /// Rereads the flanks that hold one of `changed`. Four cells in a line are the left flank of
+    /// the point after them, and the right flank of the one before.
     #[inline(always)]
-    fn reread_lines(&mut self, board: &Board, changed: &Bitboard) {
-        let side = board.side();
+    fn reread_flanks(&mut self, board: &Board, changed: &Bitboard) {
         for stone in changed.iter() {
+            self.centres[stone.index()] = inputs::content_at(board, stone);
             for direction in Direction::ALL {
                 let line = board.line(stone, direction);
-                for offset in line.on_board(SIGHT) {
-                    let slot = inputs::slot(stone.step(direction, offset));
-                    self.lines[slot][direction as usize] =
-                        inputs::line_row(line.nine(offset), side);
+                for after in 1..SIGHT as i32 + 1 {
+                    let first = after - SIGHT as i32;
+                    let [left, right] = inputs::flank_numbers(line.four(first), board.side());
+                    self.flanks[stone.step(direction, after).index()][0][direction as usize] = left;
+                    self.flanks[stone.step(direction, first - 1).index()][1][direction as usize] =
+                        right;
                 }
             }
         }
@@ -103,7 +110,8 @@ impl Accumulator {
         weights: &Weights<i16>,
     ) {
         let slot = inputs::slot(point);
-        let (lines, region) = (self.lines[slot], usize::from(self.regions[slot]));
+        let lines = inputs::line_rows(self.centres[point.index()], self.flanks[point.index()]);
+        let region = usize::from(self.regions[slot]);
         self.threats[slot] = threats;
         let most = if inputs::sees_stone(lines) { MAX_CELL } else { 0 };
         let row = |id: RowId| weights.embeddings[usize::from(id)].0.as_chunks::<LANES>().0;

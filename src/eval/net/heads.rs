@@ -5,7 +5,7 @@ use super::inputs::{self, CONTEXTS, REGION_KINDS, REGIONS, RINGS};
 use super::layer::{Aligned, Bias, Layer};
 use super::simd::{LANES, Simd};
 use super::weights::*;
-use crate::eval::{Logit, RatedMove, Score};
+use crate::eval::{Forecast, Logit, RatedMove, Score};
 use crate::game::Point;
 
 const ANY_POSITIVE: Option<i16> = Some(i16::MAX);
@@ -131,8 +131,8 @@ impl Heads {
     }
 }
 
-/// The log-odds of the expected score, in which a draw counts a half.
-pub fn score(outputs: &Outputs) -> Score {
+/// The score is the log-odds of the expected result, in which a draw counts a half.
+pub fn forecast(outputs: &Outputs) -> Forecast {
     // A polynomial stands in for ln(1 + e^x): it is quick, and the same on every platform.
     let softplus = |output: i16| {
         let x = f32::from(output) / (1 << bits::UNIT) as f32;
@@ -140,5 +140,7 @@ pub fn score(outputs: &Outputs) -> Score {
         let cube = tail * tail * tail;
         x.max(0.0) + std::f32::consts::LN_2 * cube * cube
     };
-    Score::from_log_odds(softplus(outputs[WIN]) - softplus(outputs[LOSS]))
+    let [win, loss] = [outputs[WIN], outputs[LOSS]].map(softplus);
+    let exp = |x: f32| (0..6).fold(1.0 + x / 64.0, |power, _| power * power);
+    Forecast { score: Score::from_log_odds(win - loss), draw_rate: 2.0 / (exp(win) + exp(loss)) }
 }

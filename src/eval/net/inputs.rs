@@ -1,6 +1,8 @@
 //! What the net sees of a board. Everything is relative to the side to move, and unchanged by
 //! turning or mirroring the board, so the net is exactly symmetric.
 
+use wide::i16x8;
+
 use crate::game::{Board, Color, Direction, Point, Rule, Size, Threat, cell};
 
 /// How far along a line a cell sees.
@@ -76,13 +78,12 @@ pub static FLANK_CELLS: [Flank; FLANKS] = {
     flanks
 };
 
-/// By the side to move, then left or right: eight bits of a line to a flank number.
-static FLANK_NUMBERS: [[[u8; 256]; 2]; 2] = {
-    let mut numbers = [[[0; 256]; 2]; 2];
+static FLANK_NUMBERS: [[[u8; 2]; 256]; 2] = {
+    let mut numbers = [[[0; 2]; 256]; 2];
     let mut i = 0;
     while i < 1024 {
         let (side, half, bits) = (i / 512, i / 256 % 2, i % 256);
-        numbers[side][half][bits] = number(unpack(bits, Color::BOTH[side], half == 0)) as u8;
+        numbers[side][bits][half] = number(unpack(bits, Color::BOTH[side], half == 0)) as u8;
         i += 1;
     }
     numbers
@@ -120,25 +121,43 @@ const fn number(cells: Flank) -> usize {
 }
 
 /// The row of a line, whichever way it is read.
-#[inline(always)]
 pub fn row_of(centre: Content, left: usize, right: usize) -> RowId {
     let (low, high) = (left.min(right), left.max(right));
     (centre as usize * FLANK_PAIRS + high * (high + 1) / 2 + low) as RowId
 }
 
-/// The row for the nine cells in `bits`, whose centre is on the board.
+/// The numbers of a cell's flanks: to the left in each direction, then to the right.
+pub type Flanks = [[u8; 4]; 2];
+
+/// The number of the four cells in `bits` as a left flank, and as a right one.
 #[inline(always)]
-pub fn line_row(bits: usize, side: Color) -> RowId {
-    let [left, right] = &FLANK_NUMBERS[side.index()];
-    // Empty, own and enemy are 0, 1 and 2; looked up in a constant, since a branch would miss.
-    let centres = if side == Color::Black { 0b00_10_01_00 } else { 0b00_01_10_00 };
-    let centre = [Content::Empty, Content::Own, Content::Enemy, Content::Wall];
-    let centre = centre[centres >> (bits >> 7 & 6) & 3];
-    row_of(centre, left[bits & 0xFF].into(), right[bits >> 10 & 0xFF].into())
+pub fn flank_numbers(bits: u8, side: Color) -> [u8; 2] {
+    FLANK_NUMBERS[side.index()][usize::from(bits)]
 }
 
-pub fn line_rows(board: &Board, point: Point) -> [RowId; 4] {
-    Direction::ALL.map(|direction| line_row(board.line(point, direction).nine(0), board.side()))
+pub fn flanks_at(board: &Board, point: Point) -> Flanks {
+    let lines = Direction::ALL.map(|direction| board.line(point, direction));
+    let number = |first: i32, half: usize| {
+        lines.map(|line| flank_numbers(line.four(first), board.side())[half])
+    };
+    [number(-(SIGHT as i32), 0), number(1, 1)]
+}
+
+#[inline(always)]
+pub fn content_at(board: &Board, point: Point) -> Content {
+    content(board.line(point, Direction::Row).four(0).into(), board.side())
+}
+
+/// [`row_of`] in all four directions at once.
+#[inline(always)]
+pub fn line_rows(centre: Content, flanks: Flanks) -> [RowId; 4] {
+    let widen =
+        |half: [u8; 4]| i16x8::from_u8x16_low(bytemuck::cast([half, [0; 4], [0; 4], [0; 4]]));
+    let (left, right) = (widen(flanks[0]), widen(flanks[1]));
+    let (low, high) = (left.min(right), left.max(right));
+    let first = i16x8::splat((centre as usize * FLANK_PAIRS) as i16);
+    let rows: i16x8 = first + ((high * high + high) >> 1) + low;
+    bytemuck::cast::<_, [[RowId; 4]; 2]>(rows)[0]
 }
 
 /// A cell that sees no stone counts for nothing, so the board's size makes no difference.

@@ -12,7 +12,7 @@ use crate::game::{Point, Position, Rule, Size, Symmetry};
 fn opinion(evaluator: &mut NetEvaluator, board: &Board) -> (Score, Vec<RatedMove>) {
     let mut moves = MoveList::default();
     evaluator.policy(board, board.empty_points(), &mut moves);
-    (evaluator.value(board), moves.to_vec())
+    (evaluator.forecast(board).score, moves.to_vec())
 }
 
 #[test]

@@ -51,7 +51,10 @@ impl Example {
             board.occupied() | (board.occupied().union_jack(SIGHT) & *board.empty_points());
         self.cells.clear();
         self.cells.extend(in_sight.iter().filter_map(|point| {
-            let lines @ [a, b, c, d] = inputs::line_rows(board, point);
+            let lines @ [a, b, c, d] = inputs::line_rows(
+                inputs::content_at(board, point),
+                inputs::flanks_at(board, point),
+            );
             let rows = [a, b, c, d, inputs::threat_row(board, point, context)];
             inputs::sees_stone(lines).then(|| Cell {
                 slot: inputs::slot(point),

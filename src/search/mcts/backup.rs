@@ -8,7 +8,7 @@ use crate::tactics::{Pressure, Proof};
 impl Mcts<'_> {
     #[inline]
     pub(super) fn back_up(&self, node: &Node) {
-        let (mut sum, mut weight, mut all_visits) = (0.0, 0, 0);
+        let (mut sum, mut draws, mut weight, mut all_visits) = (0.0, 0.0, 0, 0);
         let (mut best, mut refuted_prior, mut refuted_visits) = (f32::NEG_INFINITY, 0.0, 0.0);
         for child in self.tree.children(node).take_while(|child| child.visits() > 0) {
             all_visits += child.visits();
@@ -18,6 +18,7 @@ impl Mcts<'_> {
                 continue;
             }
             sum -= child.value() * child.visits() as f32;
+            draws += child.draw_rate() * child.visits() as f32;
             weight += child.visits();
             best = best.max(-child.value());
         }
@@ -27,6 +28,7 @@ impl Mcts<'_> {
             let hope = (1.0 - refuted_prior).max(0.0);
             return node.set_value(hope * node.estimate() - (1.0 - hope));
         }
+        node.set_draw_rate(draws / weight as f32);
         let discount = self.settings.discount();
         let own_visits = node.visits().saturating_sub(all_visits);
         let mean =
@@ -41,6 +43,7 @@ impl Mcts<'_> {
 
     pub(super) fn settle(&self, node: &Node, proof: Proof) {
         node.set_proof(proof);
+        node.set_draw_rate(0.0);
         node.set_value(self.reward_of(proof));
     }
 

@@ -2,8 +2,9 @@
 
 use rand::RngExt;
 
+use super::arena::Block;
 use super::node::Node;
-use super::tree::{Block, Frontier};
+use super::tree::Frontier;
 use super::{Mcts, Selection};
 use crate::eval::{MoveList, RatedMove};
 use crate::game::Bitboard;
@@ -12,9 +13,12 @@ use crate::tactics::{Pressure, Replies};
 impl Mcts<'_> {
     /// Adds a block from within the mask. Once that is used up it goes beyond, since only a
     /// complete list of refuted moves proves a loss. If that list has its nodes already, it returns
-    /// the threat that made the list.
+    /// the threat that made the list. Another move order's children are taken over instead.
     #[inline(never)]
     pub(super) fn grow(&mut self, node: &Node) -> Option<Pressure> {
+        if self.adopt(node) {
+            return None;
+        }
         let mut replies = Replies::masked(self.board, self.settings.mask());
         let frontier @ Frontier { present, .. } = self.tree.frontier(node);
         if (replies.points - present).is_empty() {
@@ -30,6 +34,8 @@ impl Mcts<'_> {
     /// Gives the root a child for each of `points`, with a little seeded noise on the priors.
     pub(super) fn expand_root(&mut self, points: &Bitboard) {
         let root = &self.tree.root;
+        self.adopt(root);
+        root.add_visits(self.tree.missed_visits(root));
         loop {
             let frontier = self.tree.frontier(root);
             if (*points - frontier.present).is_empty() {
@@ -51,9 +57,10 @@ impl Mcts<'_> {
 
     /// Adds the best of `points` that are not yet present. False if the arena is full.
     fn add_block(&mut self, frontier: &Frontier<'_>, points: &Bitboard) -> bool {
-        let tree = self.tree;
+        let (arena, hash) =
+            (&self.tree.arena, frontier.present.is_empty().then(|| self.board.hash()));
         let is_added =
-            tree.append(frontier.end, |block| self.fill(block, points, &frontier.present));
+            arena.append(frontier.end, hash, |block| self.fill(block, points, &frontier.present));
         self.is_full |= !is_added;
         is_added
     }
@@ -66,6 +73,7 @@ impl Mcts<'_> {
                 points.iter().map(|point| RatedMove::new(point, self.rng.random_range(0..64))),
             ),
         }
+        self.favour_surprises(&mut moves);
         let best = moves.iter().copied().max().expect("there is a point to add");
         let temperature = self.temperature();
         let odds = |rated: RatedMove| rated.odds_against(best, temperature);
@@ -77,7 +85,7 @@ impl Mcts<'_> {
             let rated = moves.pop_best();
             slot.reset(rated.map(RatedMove::point), rated.map_or(0.0, odds) / total);
         }
-        block.set_next_prior(moves.iter().copied().max().map_or(0.0, odds) / total);
+        block.next_prior.set(moves.iter().copied().max().map_or(0.0, odds) / total);
     }
 }
 

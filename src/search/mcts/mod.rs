@@ -1,12 +1,16 @@
 //! Monte Carlo tree search. This file holds the descent; each of its steps has a file of its own.
 
+mod arena;
 mod backup;
+mod choice;
 mod expand;
 mod node;
 mod prove;
 mod root;
 mod select;
 mod simulate;
+mod surprises;
+mod transpose;
 mod tree;
 
 pub use tree::Tree;
@@ -23,10 +27,11 @@ use crate::tactics::{Proof, SolverTable};
 /// The most visits between two looks at the state of the root.
 const MOST_IN_A_BATCH: u32 = 512;
 
-/// A descent spends up to a quarter of a child's visits below it before coming back, so that the
-/// moves on the way down are made once for many playouts, and threads seldom meet near the root.
+/// A descent spends about a third of a child's visits below it before coming back, so that the
+/// moves on the way down are made once for many playouts, the net has few stones to catch up with,
+/// and threads seldom meet near the root.
 fn batch_for(visits: u32, limit: u32) -> u32 {
-    (visits / 4).clamp(1, limit)
+    (visits / 3 + 3).min(limit)
 }
 
 pub struct Mcts<'a> {
@@ -55,6 +60,7 @@ impl Mcts<'_> {
         }
         self.board.make(child.point().expect("a child has a move"));
         let taken = self.visit(child, batch_for(before, limit));
+        self.note_surprise(child, before);
         if self.looks_won(child) {
             self.try_to_prove(child, before);
         }
@@ -77,7 +83,7 @@ impl Mcts<'_> {
             self.sample(node);
             return 1;
         }
-        let mut spent = 0;
+        let mut spent = self.catch_up(node, visits);
         while spent < visits && node.proof().is_none() && !self.budget.is_spent() && !self.is_full {
             if let Some(child) = self.select(node, None) {
                 let taken = self.descend(child, visits - spent);
@@ -114,8 +120,11 @@ impl Mcts<'_> {
         let sample = self.simulate();
         node.set_estimate(sample.reward);
         node.set_value(sample.reward);
-        if let Some(proof) = sample.proof {
-            node.set_proof(proof);
+        node.set_draw_rate(sample.draw_rate);
+        match sample.proof {
+            Some(proof) => node.set_proof(proof),
+            None if self.adopt(node) => self.learn_from_all(node),
+            None => {}
         }
         node.add_visits(1);
     }

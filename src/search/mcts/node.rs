@@ -2,11 +2,41 @@
 
 use std::sync::atomic::{AtomicI16, AtomicU16, AtomicU32, Ordering::Relaxed};
 
-use super::tree::Link;
+use super::arena::Link;
 use crate::game::Point;
 use crate::tactics::Proof;
 
 const VISITOR: u16 = Point::SLOTS as u16;
+
+/// A number from 0 to 1, in 16 bits.
+#[derive(Default)]
+pub struct Share(AtomicU16);
+
+impl Share {
+    pub fn get(&self) -> f32 {
+        f32::from(self.0.load(Relaxed)) * (1.0 / f32::from(u16::MAX))
+    }
+
+    /// Only zero is stored as zero.
+    pub fn set(&self, share: f32) {
+        let bits = ((share * f32::from(u16::MAX)) as u16).max(u16::from(share > 0.0));
+        self.0.store(bits, Relaxed);
+    }
+}
+
+/// A number from -1 to 1, in 16 bits.
+#[derive(Default)]
+struct Reward(AtomicI16);
+
+impl Reward {
+    fn get(&self) -> f32 {
+        f32::from(self.0.load(Relaxed)) * (1.0 / f32::from(i16::MAX))
+    }
+
+    fn set(&self, reward: f32) {
+        self.0.store((reward * f32::from(i16::MAX)) as i16, Relaxed);
+    }
+}
 
 /// Every field is atomic so that threads can share a tree. Values and proofs are for the side to
 /// move *after* the node's move.
@@ -14,13 +44,14 @@ const VISITOR: u16 = Point::SLOTS as u16;
 pub struct Node {
     /// The point, plus [`VISITOR`] for each thread that is at or below the node.
     point: AtomicU16,
-    prior: AtomicU16,
+    prior: Share,
     /// 0 if unproved, else the plies to the end: positive for a win.
     proof: AtomicI16,
     /// The simulation made on the first visit, which stands for all visits that no child had.
-    estimate: AtomicI16,
+    estimate: Reward,
+    value: Reward,
+    draw_rate: Share,
     visits: AtomicU32,
-    value: AtomicU32,
     pub children: Link,
 }
 
@@ -34,11 +65,12 @@ impl Node {
 
     pub fn copy_from(&self, other: &Self) {
         self.point.store(other.point.load(Relaxed), Relaxed);
-        self.prior.store(other.prior.load(Relaxed), Relaxed);
+        self.prior.0.store(other.prior.0.load(Relaxed), Relaxed);
         self.proof.store(other.proof.load(Relaxed), Relaxed);
-        self.estimate.store(other.estimate.load(Relaxed), Relaxed);
+        self.estimate.0.store(other.estimate.0.load(Relaxed), Relaxed);
         self.visits.store(other.visits(), Relaxed);
-        self.set_value(other.value());
+        self.value.0.store(other.value.0.load(Relaxed), Relaxed);
+        self.draw_rate.0.store(other.draw_rate.0.load(Relaxed), Relaxed);
         self.children.set(other.children.get());
     }
 
@@ -59,11 +91,11 @@ impl Node {
     }
 
     pub fn prior(&self) -> f32 {
-        f32::from(self.prior.load(Relaxed)) * (1.0 / f32::from(u16::MAX))
+        self.prior.get()
     }
 
     pub fn set_prior(&self, prior: f32) {
-        self.prior.store(((prior * f32::from(u16::MAX)) as u16).max(1), Relaxed);
+        self.prior.set(prior.max(f32::MIN_POSITIVE));
     }
 
     pub fn visits(&self) -> u32 {
@@ -76,19 +108,27 @@ impl Node {
 
     /// From -1 to 1.
     pub fn value(&self) -> f32 {
-        f32::from_bits(self.value.load(Relaxed))
+        self.value.get()
     }
 
     pub fn set_value(&self, value: f32) {
-        self.value.store(value.to_bits(), Relaxed);
+        self.value.set(value);
+    }
+
+    pub fn draw_rate(&self) -> f32 {
+        self.draw_rate.get()
+    }
+
+    pub fn set_draw_rate(&self, rate: f32) {
+        self.draw_rate.set(rate);
     }
 
     pub fn estimate(&self) -> f32 {
-        f32::from(self.estimate.load(Relaxed)) * (1.0 / f32::from(i16::MAX))
+        self.estimate.get()
     }
 
     pub fn set_estimate(&self, estimate: f32) {
-        self.estimate.store((estimate * f32::from(i16::MAX)) as i16, Relaxed);
+        self.estimate.set(estimate);
     }
 
     pub fn proof(&self) -> Option<Proof> {

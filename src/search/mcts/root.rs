@@ -1,4 +1,4 @@
-//! The root of the tree search: when to stop, and which move to play.
+//! The root of the tree search: its rounds, and when to stop.
 
 use std::ops::ControlFlow;
 
@@ -9,8 +9,7 @@ use super::node::Node;
 use super::{MOST_IN_A_BATCH, Mcts};
 use crate::game::{Bitboard, Point};
 use crate::search::team::{Helper, Team, Worker};
-use crate::search::{Budget, Source, Variation};
-use crate::tactics::Proof;
+use crate::search::{Budget, Variation};
 
 /// Hours of search. It keeps the counts from overflowing.
 const MOST_VISITS: u32 = 1 << 31;
@@ -65,7 +64,7 @@ impl<'a> Mcts<'a> {
                 break;
             }
             // Once the last thinning has made little room, take larger subtrees.
-            if self.budget.total_playouts() - thinned_at < self.tree.capacity() as u64 / 2 {
+            if self.budget.total_playouts() - thinned_at < self.tree.arena.capacity() as u64 / 2 {
                 thin_below = (thin_below + thin_below / 2).min(root.visits());
             }
             (thinned_at, self.is_full) = (self.budget.total_playouts(), false);
@@ -146,25 +145,6 @@ impl<'a> Mcts<'a> {
         }
     }
 
-    fn options<'p>(&self, points: &'p Bitboard) -> impl Iterator<Item = &'a Node> + use<'a, 'p> {
-        let is_allowed = |child: &&Node| child.point().is_some_and(|point| points.contains(point));
-        self.tree.children(&self.tree.root).filter(is_allowed)
-    }
-
-    fn leader(&self, points: &Bitboard) -> &'a Node {
-        self.best_of(self.options(points)).expect("the root has a child for each point")
-    }
-
-    /// The quickest win, else the most visited move that is not refuted, else the slowest loss.
-    fn best_of(&self, children: impl Iterator<Item = &'a Node>) -> Option<&'a Node> {
-        let merit = |child: &Node| match child.proof().filter(|_| self.settings.proof_backup) {
-            Some(Proof::Loss(plies)) => (2, -i64::from(plies), 0.0),
-            None => (1, i64::from(child.visits()), child.prior() - child.value()),
-            Some(Proof::Win(plies)) => (0, i64::from(plies), child.prior()),
-        };
-        children.reduce(|best, child| if merit(child) > merit(best) { child } else { best })
-    }
-
     fn is_solved(&self, points: &Bitboard) -> bool {
         self.settings.proof_backup && self.leader(points).proof().is_some()
     }
@@ -228,20 +208,5 @@ impl<'a> Mcts<'a> {
         }
         self.board.unmake();
         !leader.is_refuted()
-    }
-
-    fn line_from(&self, first: &'a Node) -> Vec<Point> {
-        let visited =
-            |node: &&'a Node| self.best_of(self.tree.children(node).filter(|c| c.visits() > 0));
-        std::iter::successors(Some(first), visited).filter_map(Node::point).collect()
-    }
-
-    fn variation(&self, points: &Bitboard) -> Variation {
-        let leader = self.leader(points);
-        let line = self.line_from(leader);
-        match leader.proof().filter(|_| self.settings.proof_backup) {
-            Some(proof) => Variation::proved(line, proof.before()),
-            None => Variation::estimated(line, -leader.value(), Source::Mcts),
-        }
     }
 }

@@ -10,8 +10,9 @@ impl<'a> Mcts<'a> {
     pub(super) fn select(&self, node: &Node, allowed: Option<&Bitboard>) -> Option<&'a Node> {
         let parent_visits = node.visits().max(1) as f32;
         let log_visits = log2(parent_visits);
-        let puct_scale =
-            self.settings.exploration * (1.0 + log_visits / 8.0) * parent_visits.sqrt();
+        let exploration = self.settings.exploration * (1.0 + log_visits / 8.0);
+        let puct_scale = exploration * (parent_visits * openness(node)).sqrt();
+        let draw_penalty = self.draw_penalty(node);
         let urgency = |value: f32, prior: f32, visits: f32| match self.settings.selection {
             Selection::Puct => value + puct_scale * prior / (1.0 + visits),
             Selection::Ucb1 => {
@@ -41,21 +42,38 @@ impl<'a> Mcts<'a> {
                     0 => (-child.value(), visits as f32),
                     _ => with_visitors(-child.value(), visits, visitors),
                 };
-                let urgency = urgency(value, child.prior(), visits);
+                let urgency =
+                    urgency(value - draw_penalty * child.draw_rate(), child.prior(), visits);
                 if urgency > best_urgency {
                     (best, best_urgency) = (Some(child), urgency);
                 }
             }
-            untried_prior = if allowed.is_none() { block.next_prior() } else { 0.0 };
+            untried_prior = if allowed.is_none() { block.next_prior.get() } else { 0.0 };
         }
 
-        let first_play = node.value() - self.settings.first_play_reduction * f32::sqrt(explored);
+        let first_play = node.value()
+            - draw_penalty * node.draw_rate()
+            - self.settings.first_play_reduction * f32::sqrt(explored);
         if untried_prior > 0.0 && urgency(first_play, untried_prior, 0.0) > best_urgency {
             untried
         } else {
             best
         }
     }
+
+    /// What a move loses by being sure to draw. A dead line is soon understood, so the visits are
+    /// better spent where the game is still open.
+    pub(super) fn draw_penalty(&self, node: &Node) -> f32 {
+        self.settings.draw_penalty * (1.0 - node.draw_rate())
+    }
+}
+
+/// The variance of a node's result, as a share of an ordinary one. Where the game is nearly won or
+/// drawn the moves differ less in value, and the priors would otherwise drown that.
+fn openness(node: &Node) -> f32 {
+    const LEAST: f32 = 0.05;
+    const ORDINARY: f32 = 0.64;
+    ((1.0 - node.draw_rate() - node.value() * node.value()).max(0.0) + LEAST) / ORDINARY
 }
 
 /// A child's value and visits as if each thread below it had come back with its batch and one

@@ -3,7 +3,7 @@
 use rand::RngExt;
 
 use super::Mcts;
-use crate::eval::{MoveList, RatedMove};
+use crate::eval::{Forecast, MoveList, RatedMove, Score};
 use crate::game::{Point, Threat};
 use crate::search::Simulation;
 use crate::tactics::{Pressure, Proof, Replies, Vcf, Verdict, verdict};
@@ -12,6 +12,7 @@ use crate::tactics::{Pressure, Proof, Replies, Vcf, Verdict, verdict};
 pub struct Sample {
     /// From -1 to 1, shrunk by the simulation's length.
     pub reward: f32,
+    pub draw_rate: f32,
     /// Set if every move on the way was forced.
     pub proof: Option<Proof>,
 }
@@ -19,7 +20,7 @@ pub struct Sample {
 enum Step {
     Play { point: Point, is_forced: bool },
     Proved(Proof),
-    Estimated(f32),
+    Estimated(Forecast),
 }
 
 impl Mcts<'_> {
@@ -36,10 +37,13 @@ impl Mcts<'_> {
                 Step::Proved(proof) => {
                     break Sample {
                         reward: self.reward_of(proof),
+                        draw_rate: 0.0,
                         proof: all_forced.then_some(proof),
                     };
                 }
-                Step::Estimated(reward) => break Sample { reward, proof: None },
+                Step::Estimated(Forecast { score, draw_rate }) => {
+                    break Sample { reward: score.reward(), draw_rate, proof: None };
+                }
             }
         };
         for _ in 0..plies {
@@ -64,7 +68,9 @@ impl Mcts<'_> {
     fn step(&mut self, can_prove: bool) -> Step {
         match verdict(self.board) {
             Some(Verdict::Win(_, plies)) => return Step::Proved(Proof::Win(plies)),
-            Some(Verdict::Draw) => return Step::Estimated(0.0),
+            Some(Verdict::Draw) => {
+                return Step::Estimated(Forecast { score: Score::DRAW, draw_rate: 1.0 });
+            }
             None => {}
         }
         let them = self.board.counts(!self.board.side());
@@ -79,19 +85,19 @@ impl Mcts<'_> {
             }
         }
         if ends_on_value && is_calm {
-            return Step::Estimated(self.evaluator.value(self.board).reward());
+            return Step::Estimated(self.evaluator.forecast(self.board));
         }
 
         let Replies { pressure, points } = Replies::masked(self.board, self.settings.mask());
+        let is_forced = points.len() == 1 && pressure != Pressure::None;
+        if ends_on_value && !is_forced && !must_block && !points.is_empty() {
+            return Step::Estimated(self.evaluator.forecast(self.board));
+        }
         let mut moves = MoveList::default();
         self.evaluator.policy(self.board, &points, &mut moves);
         let Some(best) = moves.iter().copied().max() else {
             return Step::Proved(Proof::Loss(pressure.plies_to_loss()));
         };
-        let is_forced = moves.len() == 1 && pressure != Pressure::None;
-        if ends_on_value && !is_forced && !must_block {
-            return Step::Estimated(self.evaluator.value(self.board).reward());
-        }
         let chosen = if ends_on_value { best } else { self.draw_by_policy(&moves, best) };
         Step::Play { point: chosen.point(), is_forced }
     }

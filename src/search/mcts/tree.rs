@@ -1,67 +1,10 @@
-//! The arena. Children come in blocks of one size, best priors first, and a node gets another
-//! block only once it has tried all it has. Most nodes never need a second, and equal blocks
-//! can be freed and reused in any order, so keeping a subtree for the next move copies nothing.
+//! The tree as a whole: walking it, thinning it, and carrying it over to the next move.
 
-use std::num::NonZeroU32;
-use std::sync::Mutex;
-use std::sync::atomic::AtomicU32;
-use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-
+use super::arena::{Arena, Block, Link};
 use super::node::Node;
+use super::surprises::Surprises;
 use crate::game::{Bitboard, Board, Color};
-use crate::memory::{Zeroable, Zeroed};
 use crate::search::{Budget, Candidate};
-
-type BlockId = NonZeroU32;
-
-/// Leads to a node's first block, or from one block to the next.
-#[derive(Default)]
-pub struct Link(AtomicU32);
-
-impl Link {
-    pub fn get(&self) -> Option<BlockId> {
-        BlockId::new(self.0.load(Acquire))
-    }
-
-    /// Only for a link that no other thread can reach.
-    pub fn set(&self, block: Option<BlockId>) {
-        self.0.store(block.map_or(0, BlockId::get), Relaxed);
-    }
-}
-
-#[repr(align(128))]
-pub struct Block {
-    pub nodes: [Node; Self::NODES],
-    next: Link,
-    /// In a node's last block, the prior of its best move that has no node yet; 0 if none.
-    next_prior: AtomicU32,
-}
-
-const _: () = assert!(size_of::<Block>() == 128);
-
-// SAFETY: a block is only atomic integers.
-unsafe impl Zeroable for Block {}
-
-impl Block {
-    pub const NODES: usize = 6;
-
-    pub fn next_prior(&self) -> f32 {
-        f32::from_bits(self.next_prior.load(Relaxed))
-    }
-
-    pub fn set_next_prior(&self, prior: f32) {
-        self.next_prior.store(prior.to_bits(), Relaxed);
-    }
-}
-
-/// Aligned so that taking its lock does not evict what every thread reads.
-#[repr(align(128))]
-struct Spare {
-    /// The first block that has never been used.
-    untouched: u32,
-    /// Discarded subtrees. Each is taken apart as its blocks are reused, so freeing takes no time.
-    discarded: Vec<BlockId>,
-}
 
 pub struct Frontier<'a> {
     pub end: &'a Link,
@@ -77,40 +20,36 @@ struct Anchor {
 
 pub struct Tree {
     pub root: Node,
-    blocks: Zeroed<Block>,
-    spare: Mutex<Spare>,
+    pub(super) arena: Arena,
+    pub(super) surprises: Surprises,
     anchor: Option<Anchor>,
 }
 
 impl Tree {
     pub fn new(bytes: usize) -> Self {
-        // The root needs a block for every six points, whatever the limit. A sixteenth is left
-        // for the list of discarded subtrees.
-        let least = 1024 * size_of::<Block>();
-        let most = size_of::<Block>().saturating_mul(u32::MAX as usize);
         Self {
             root: Node::default(),
-            blocks: Zeroed::with_bytes((bytes / 16 * 15).clamp(least, most)),
-            spare: Mutex::new(Spare { untouched: 1, discarded: Vec::new() }),
+            arena: Arena::new(bytes),
+            surprises: Surprises::new(),
             anchor: None,
         }
     }
 
-    /// The number of blocks.
-    pub fn capacity(&self) -> usize {
-        self.blocks.len()
-    }
-
     #[inline]
     pub fn blocks_of(&self, node: &Node) -> impl Iterator<Item = &Block> + use<'_> {
-        let block = |id: Option<BlockId>| Some(&self.blocks[id?.get() as usize]);
-        let mut next = node.children.get();
-        std::iter::from_fn(move || block(next).inspect(|block| next = block.next.get()))
+        self.arena.blocks_from(&node.children)
     }
 
     #[inline]
     pub fn children(&self, node: &Node) -> impl Iterator<Item = &Node> + use<'_> {
         self.blocks_of(node).flat_map(|block| &block.nodes).filter(|child| child.point().is_some())
+    }
+
+    /// The visits that `node`'s children have had by other move orders, and it has not counted.
+    #[inline]
+    pub fn missed_visits(&self, node: &Node) -> u32 {
+        let below = self.blocks_of(node).flat_map(|block| &block.nodes).map(Node::visits);
+        below.fold(1, u32::saturating_add).saturating_sub(node.visits())
     }
 
     /// The link that ends `node`'s blocks, and the moves that come before it.
@@ -127,44 +66,10 @@ impl Tree {
         frontier
     }
 
-    /// Has `fill` write a new block, and only then shows it to other threads at `end`. If one of
-    /// them has got there first, its block stands. False if the arena is full.
-    pub fn append(&self, end: &Link, fill: impl FnOnce(&Block)) -> bool {
-        let Some(id) = self.allocate() else { return false };
-        let block = &self.blocks[id.get() as usize];
-        block.next.set(None);
-        fill(block);
-        if end.0.compare_exchange(0, id.get(), Release, Relaxed).is_err() {
-            self.discard(Some(id));
-        }
-        true
-    }
-
-    fn allocate(&self) -> Option<BlockId> {
-        let mut spare = self.spare.lock().ok()?;
-        if let Some(id) = spare.discarded.pop() {
-            let block = &self.blocks[id.get() as usize];
-            spare.discarded.extend(block.next.get());
-            spare.discarded.extend(block.nodes.iter().filter_map(|node| node.children.get()));
-            return Some(id);
-        }
-        let id =
-            BlockId::new(spare.untouched).filter(|id| (id.get() as usize) < self.blocks.len())?;
-        spare.untouched += 1;
-        Some(id)
-    }
-
-    fn discard(&self, block: Option<BlockId>) {
-        if let Ok(mut spare) = self.spare.lock() {
-            spare.discarded.extend(block);
-        }
-    }
-
     /// Cuts off `node`'s descendants. Its value lives on as its estimate.
     /// No helper may be running.
     fn collapse(&self, node: &Node) {
-        self.discard(node.children.get());
-        node.children.set(None);
+        self.arena.cut(&node.children);
         node.set_estimate(node.value());
     }
 
@@ -173,11 +78,13 @@ impl Tree {
     }
 
     /// Makes room in a full arena by collapsing the subtrees of at most `visits` under `node`.
+    /// A shared subtree is entered only by a move order that has counted all its visits, which
+    /// keeps the walk in proportion to the root's.
     pub fn thin(&self, node: &Node, visits: u32, budget: &mut Budget) {
         for child in self.children(node).filter(|child| child.children.get().is_some()) {
             if child.visits() <= visits {
                 self.collapse(child);
-            } else {
+            } else if self.missed_visits(child) == 0 {
                 budget.check();
                 if !budget.is_spent() {
                     self.thin(child, visits, budget);
@@ -212,6 +119,7 @@ impl Tree {
             if let Some(node) = self.find(&self.root, anchor.hash, anchor.side, added, board) {
                 kept.copy_from(node);
                 node.children.set(None);
+                node.set_estimate(node.value());
             }
         }
         self.collapse(&self.root);

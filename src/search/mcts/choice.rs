@@ -1,0 +1,64 @@
+//! Which move the tree recommends, and the line that it expects.
+
+use super::Mcts;
+use super::node::Node;
+use crate::game::{Bitboard, Point};
+use crate::search::{Source, Variation};
+use crate::tactics::Proof;
+
+/// A move with fewer than the most visits over this is not played, whatever its value.
+const LEAST_VISITS_DIVISOR: u32 = 8;
+
+impl<'a> Mcts<'a> {
+    /// The root's children among `points`.
+    pub(super) fn options<'p>(
+        &self,
+        points: &'p Bitboard,
+    ) -> impl Iterator<Item = &'a Node> + use<'a, 'p> {
+        let is_allowed = |child: &&Node| child.point().is_some_and(|point| points.contains(point));
+        self.tree.children(&self.tree.root).filter(is_allowed)
+    }
+
+    /// The move to play. Visits lag behind a late discovery, so a better value can outweigh them.
+    pub(super) fn leader(&self, points: &Bitboard) -> &'a Node {
+        let favourite = self.best_of(self.options(points));
+        let favourite = favourite.expect("the root has a child for each point");
+        if favourite.proof().is_some() {
+            return favourite;
+        }
+        let draw_penalty = self.draw_penalty(&self.tree.root);
+        let merit = |child: &Node| {
+            let uncertainty = (favourite.visits() as f32 / child.visits().max(1) as f32).sqrt();
+            -child.value() - draw_penalty * child.draw_rate() - self.settings.caution * uncertainty
+        };
+        let least_visits = (favourite.visits() / LEAST_VISITS_DIVISOR).max(1);
+        self.options(points)
+            .filter(|child| !child.is_refuted() && child.visits() >= least_visits)
+            .fold(favourite, |best, child| if merit(child) > merit(best) { child } else { best })
+    }
+
+    /// The quickest win, else the most visited move that is not refuted, else the slowest loss.
+    pub(super) fn best_of(&self, children: impl Iterator<Item = &'a Node>) -> Option<&'a Node> {
+        let merit = |child: &Node| match child.proof().filter(|_| self.settings.proof_backup) {
+            Some(Proof::Loss(plies)) => (2, -i64::from(plies), 0.0),
+            None => (1, i64::from(child.visits()), child.prior() - child.value()),
+            Some(Proof::Win(plies)) => (0, i64::from(plies), child.prior()),
+        };
+        children.reduce(|best, child| if merit(child) > merit(best) { child } else { best })
+    }
+
+    pub(super) fn line_from(&self, first: &'a Node) -> Vec<Point> {
+        let visited =
+            |node: &&'a Node| self.best_of(self.tree.children(node).filter(|c| c.visits() > 0));
+        std::iter::successors(Some(first), visited).filter_map(Node::point).collect()
+    }
+
+    pub(super) fn variation(&self, points: &Bitboard) -> Variation {
+        let leader = self.leader(points);
+        let line = self.line_from(leader);
+        match leader.proof().filter(|_| self.settings.proof_backup) {
+            Some(proof) => Variation::proved(line, proof.before()),
+            None => Variation::estimated(line, -leader.value(), Source::Mcts),
+        }
+    }
+}
