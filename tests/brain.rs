@@ -59,10 +59,27 @@ fn a_huge_line_and_a_long_search_stay_under_the_smallest_memory_limit() {
     let (mut brain, said) = converse(Path::new(BRAIN), &script);
     // The net stays loaded, and the patterns fill the tables much sooner than it would.
     ask(&mut brain, b"INFO net off\nINFO max_node 3000000\nBOARD\n9,9,2\nDONE\n");
-    let status = std::fs::read_to_string(format!("/proc/{}/status", brain.id())).unwrap();
+    let peak_bytes = memory_of(&brain, "VmHWM:");
     assert!(brain.wait().unwrap().success());
     assert!(said.starts_with("UNKNOWN command xxx") && said.len() < 500, "{said}");
-    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
-    let peak_bytes = peak.trim_end_matches("kB").trim().parse::<u64>().unwrap() * 1024;
     assert!((30_000_000..70_000_000).contains(&peak_bytes), "{peak_bytes}");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_later_game_starts_on_untouched_tables() {
+    let game = b"START 15\nINFO max_memory 70000000\nINFO net off\nINFO max_node 1\nTURN 7,7\n";
+    let (mut brain, _) = converse(Path::new(BRAIN), game);
+    let first = memory_of(&brain, "VmRSS:");
+    (0..4).for_each(|_| drop(ask(&mut brain, game)));
+    let last = memory_of(&brain, "VmRSS:");
+    assert!(brain.wait().unwrap().success());
+    assert!(last < first + 12_000_000, "{first} {last}");
+}
+
+#[cfg(target_os = "linux")]
+fn memory_of(brain: &Child, key: &str) -> u64 {
+    let status = std::fs::read_to_string(format!("/proc/{}/status", brain.id())).unwrap();
+    let value = status.lines().find_map(|line| line.strip_prefix(key)).unwrap();
+    value.trim_end_matches("kB").trim().parse::<u64>().unwrap() * 1024
 }

@@ -44,12 +44,10 @@ impl<T: Zeroable> Zeroed<T> {
     fn with_len(len: usize) -> Option<Self> {
         let layout =
             Layout::array::<u8>((len * size_of::<T>()).checked_add(align_of::<T>())?).ok()?;
-        // SAFETY: the size is not zero, as an alignment is at least 1.
-        let allocation = NonNull::new(unsafe { alloc::alloc_zeroed(layout) })?;
+        let allocation = pages::take(layout)?;
         let padding = allocation.addr().get().wrapping_neg() % align_of::<T>();
         // SAFETY: the padding is less than the alignment, which the layout has to spare.
         let first = unsafe { allocation.add(padding) }.cast();
-        ask_for_huge_pages(allocation, layout.size());
         Some(Self { allocation, layout, first, len })
     }
 }
@@ -65,22 +63,57 @@ impl<T: Zeroable> Deref for Zeroed<T> {
 
 impl<T> Drop for Zeroed<T> {
     fn drop(&mut self) {
-        // SAFETY: this is the pointer that `alloc_zeroed` returned for this layout.
-        unsafe { alloc::dealloc(self.allocation.as_ptr(), self.layout) }
+        // SAFETY: this is the pointer that `take` returned for this layout.
+        unsafe { pages::give_back(self.allocation, self.layout) }
     }
 }
 
-/// Huge pages spare a randomly probed table its TLB misses and most of its page faults.
+/// Straight from the kernel. The C library keeps freed tables for the next game, and then clears
+/// them by hand on the first move's clock.
 #[cfg(target_os = "linux")]
-fn ask_for_huge_pages(start: NonNull<u8>, bytes: usize) {
-    const HUGE_PAGE: usize = 2 << 20;
-    let skip = start.addr().get().wrapping_neg() % HUGE_PAGE;
-    let whole_pages = bytes.saturating_sub(skip) / HUGE_PAGE * HUGE_PAGE;
-    if whole_pages > 0 {
-        // SAFETY: the range lies within our allocation, and the advice changes no contents.
-        unsafe { libc::madvise(start.add(skip).as_ptr().cast(), whole_pages, libc::MADV_HUGEPAGE) };
+mod pages {
+    use std::alloc::Layout;
+    use std::ptr::{NonNull, null_mut};
+
+    pub fn take(layout: Layout) -> Option<NonNull<u8>> {
+        let access = libc::PROT_READ | libc::PROT_WRITE;
+        let kind = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS;
+        // SAFETY: a new mapping at no fixed address touches no memory that is in use.
+        let start = unsafe { libc::mmap(null_mut(), layout.size(), access, kind, -1, 0) };
+        if start == libc::MAP_FAILED {
+            return None;
+        }
+        // Huge pages spare a randomly probed table its TLB misses and most of its page faults.
+        // SAFETY: the range is our mapping, and the advice changes no contents.
+        unsafe { libc::madvise(start, layout.size(), libc::MADV_HUGEPAGE) };
+        NonNull::new(start.cast())
+    }
+
+    /// # Safety
+    ///
+    /// `start` must have come from [`take`] for `layout`, and must not be used again.
+    pub unsafe fn give_back(start: NonNull<u8>, layout: Layout) {
+        // SAFETY: the caller gives up the whole mapping.
+        unsafe { libc::munmap(start.as_ptr().cast(), layout.size()) };
     }
 }
 
 #[cfg(not(target_os = "linux"))]
-fn ask_for_huge_pages(_start: NonNull<u8>, _bytes: usize) {}
+mod pages {
+    use std::alloc::{self, Layout};
+    use std::ptr::NonNull;
+
+    pub fn take(layout: Layout) -> Option<NonNull<u8>> {
+        assert!(layout.size() > 0);
+        // SAFETY: the size is not zero.
+        NonNull::new(unsafe { alloc::alloc_zeroed(layout) })
+    }
+
+    /// # Safety
+    ///
+    /// `start` must have come from [`take`] for `layout`, and must not be used again.
+    pub unsafe fn give_back(start: NonNull<u8>, layout: Layout) {
+        // SAFETY: the caller gives up what `alloc_zeroed` returned for this layout.
+        unsafe { alloc::dealloc(start.as_ptr(), layout) }
+    }
+}
