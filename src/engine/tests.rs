@@ -109,7 +109,7 @@ fn any_position_gets_a_legal_move_and_a_playable_line_under_any_options() {
         "clock_by_position=off", "selection=ucb1", "simulation=playout", "vcf_nodes=0",
         "pruning=off", "solver=off", "solver_visits=2", "decisive_lead=0", "net=shipped",
         "root_noise=1", "exploration=0", "policy_temperature=0.1", "thread_num=4",
-        "transpositions=off", "draw_penalty=2", "surprise_bonus=10", "caution=0",
+        "transpositions=off", "draw_penalty=2", "surprise_bonus=10", "caution=0", "threat_bonus=10",
     ];
     for seed in 0..900 {
         let mut rng = rng(seed);
@@ -194,8 +194,9 @@ fn the_tree_is_kept_for_the_next_move() {
     let mut engine = engine(&["search=mcts", "memory=16"]);
     let line = engine.search(&game, &nodes(100_000)).unwrap().best().line.clone();
     line[..2].iter().for_each(|&point| game.play(point).unwrap());
-    let mut glance = || engine.search(&game, &nodes(1)).unwrap().best().line.clone();
-    assert_eq!(glance()[..3], line[2..5]);
+    let playouts = engine.search(&game, &nodes(1)).unwrap().playouts;
+    let expected = engine.candidates().into_iter().find(|each| each.point == line[2]).unwrap();
+    assert!(u64::from(expected.visits) > 10 * playouts, "{} {playouts}", expected.visits);
 }
 
 #[test]

@@ -5,10 +5,11 @@ use std::time::Duration;
 use super::{Clock, Limits, Settings};
 use crate::game::Board;
 
-/// A move aims at this fraction of the match clock. Most games are decided within 25 moves a side.
-const MOVES_TO_PLAN_FOR: u32 = 12;
+/// A move aims at this fraction of the match clock. Most games are decided within a dozen searched
+/// moves a side, and a clear choice ends well short of its aim.
+const MOVES_TO_PLAN_FOR: u32 = 8;
 /// How far past its target a troubled move may run.
-const MAX_STRETCH: u32 = 3;
+const MAX_STRETCH: u32 = 2;
 /// Held back for each move that the game could still last, since even an instant reply takes time.
 const RESERVE_PER_MOVE: Duration = Duration::from_millis(1);
 

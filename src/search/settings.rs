@@ -50,6 +50,7 @@ pub struct Settings {
     pub first_play_reduction: f32,
     pub draw_penalty: f32,
     pub surprise_bonus: f32,
+    pub threat_bonus: f32,
     pub caution: f32,
     pub policy_temperature: f32,
     pub root_noise: f32,

@@ -127,7 +127,7 @@ pub static OPTIONS: &[Spec] = &[
         name: "minimax_weight",
         default: "0.55",
         field: Field::Real(0.0, 1.0, |o, x| o.search.minimax_weight = x),
-        help: "The best child's share of a node's value.",
+        help: "The best child's share of a node's value, at eight visits.",
     },
     Spec {
         name: "doubt",
@@ -174,6 +174,12 @@ pub static OPTIONS: &[Spec] = &[
         default: "1.6",
         field: Field::Real(0.0, 10.0, |o, x| o.search.surprise_bonus = x),
         help: "The most that a point's logit gains from beating its prior elsewhere in the tree.",
+    },
+    Spec {
+        name: "threat_bonus",
+        default: "0.9",
+        field: Field::Real(0.0, 10.0, |o, x| o.search.threat_bonus = x),
+        help: "What a move's logit gains in MCTS from making a three.",
     },
     Spec {
         name: "caution",

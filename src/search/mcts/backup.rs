@@ -3,7 +3,11 @@
 
 use super::Mcts;
 use super::node::Node;
+use crate::search::Simulation;
 use crate::tactics::{Pressure, Proof};
+
+/// The evaluator's opinion of a node counts as this many visits more than a playout's would.
+const ESTIMATE_WEIGHT: u32 = 2;
 
 impl Mcts<'_> {
     #[inline]
@@ -30,15 +34,24 @@ impl Mcts<'_> {
         }
         node.set_draw_rate(draws / weight as f32);
         let discount = self.settings.discount();
-        let own_visits = node.visits().saturating_sub(all_visits);
+        let own_visits = node.visits().saturating_sub(all_visits)
+            + if self.settings.simulation == Simulation::Value { ESTIMATE_WEIGHT } else { 0 };
         let mean =
             (discount * sum + node.estimate() * own_visits as f32) / (weight + own_visits) as f32;
-        let blend = if self.settings.minimax_backup { self.settings.minimax_weight } else { 0.0 };
-        let value = mean + blend * (discount * best - mean);
+        let value = mean + self.minimax_share(weight) * (discount * best - mean);
         // The moves that are left may share the fate of the refuted, until they are as well tried.
         let doubt =
             refuted_prior * refuted_visits / (refuted_visits + weight as f32) * self.settings.doubt;
         node.set_value(value - doubt * (value + 1.0));
+    }
+
+    /// The best of a few visits is mostly the luckiest, so its share grows with `visits`: it is
+    /// `minimax_weight` at 8, and stops at 256.
+    fn minimax_share(&self, visits: u32) -> f32 {
+        if !self.settings.minimax_backup {
+            return 0.0;
+        }
+        (self.settings.minimax_weight * (8 + visits.ilog2().min(8)) as f32 / 11.0).min(1.0)
     }
 
     pub(super) fn settle(&self, node: &Node, proof: Proof) {

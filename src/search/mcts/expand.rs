@@ -6,8 +6,8 @@ use super::arena::Block;
 use super::node::Node;
 use super::tree::Frontier;
 use super::{Mcts, Selection};
-use crate::eval::{MoveList, RatedMove};
-use crate::game::Bitboard;
+use crate::eval::{Logit, MoveList, RatedMove};
+use crate::game::{Bitboard, Threat};
 use crate::tactics::{Pressure, Replies};
 
 impl Mcts<'_> {
@@ -74,6 +74,7 @@ impl Mcts<'_> {
             ),
         }
         self.favour_surprises(&mut moves);
+        self.favour_threats(&mut moves);
         let best = moves.iter().copied().max().expect("there is a point to add");
         let temperature = self.temperature();
         let odds = |rated: RatedMove| rated.odds_against(best, temperature);
@@ -86,6 +87,18 @@ impl Mcts<'_> {
             slot.reset(rated.map(RatedMove::point), rated.map_or(0.0, odds) / total);
         }
         block.next_prior.set(moves.iter().copied().max().map_or(0.0, odds) / total);
+    }
+
+    /// A three, or a move that prepares several, narrows the replies, so its visits teach more than
+    /// its prior says. A four gets nothing, as it is too often a way to put off the question.
+    fn favour_threats(&self, moves: &mut MoveList) {
+        let bonus = (100.0 * self.settings.threat_bonus) as Logit;
+        for rated in moves.iter_mut() {
+            let threat = self.board.threat(rated.point(), self.board.side());
+            if (Threat::DoubleOpenTwo..Threat::Four).contains(&threat) {
+                rated.boost(if threat >= Threat::OpenThree { bonus } else { bonus * 2 / 3 });
+            }
+        }
     }
 }
 

@@ -4,6 +4,9 @@ use super::node::Node;
 use super::{MOST_IN_A_BATCH, Mcts, Selection, batch_for};
 use crate::game::Bitboard;
 
+/// How far a child is marked down for a value that has strayed from its estimate on few visits.
+const DISTRUST: f32 = 0.3;
+
 impl<'a> Mcts<'a> {
     /// The child to visit among `allowed`, or `None` if the node should get more children.
     #[inline]
@@ -13,6 +16,7 @@ impl<'a> Mcts<'a> {
         let exploration = self.settings.exploration * (1.0 + log_visits / 8.0);
         let puct_scale = exploration * (parent_visits * openness(node)).sqrt();
         let draw_penalty = self.draw_penalty(node);
+        let distrust = if self.settings.selection == Selection::Puct { DISTRUST } else { 0.0 };
         let urgency = |value: f32, prior: f32, visits: f32| match self.settings.selection {
             Selection::Puct => value + puct_scale * prior / (1.0 + visits),
             Selection::Ucb1 => {
@@ -42,8 +46,9 @@ impl<'a> Mcts<'a> {
                     0 => (-child.value(), visits as f32),
                     _ => with_visitors(-child.value(), visits, visitors),
                 };
-                let urgency =
-                    urgency(value - draw_penalty * child.draw_rate(), child.prior(), visits);
+                let drift = (child.value() - child.estimate()).abs() / visits.sqrt();
+                let value = value - draw_penalty * child.draw_rate() - distrust * drift;
+                let urgency = urgency(value, child.prior(), visits);
                 if urgency > best_urgency {
                     (best, best_urgency) = (Some(child), urgency);
                 }
