@@ -149,6 +149,8 @@ impl Session {
         // Yixin-Board sends START before every position of the same game.
         if self.dialect == Dialect::Piskvork {
             self.engine.clear();
+            // Most managers start the clock only after the OK.
+            self.engine.warm_up();
             self.time.new_game();
         }
         for warning in std::mem::take(&mut self.warnings) {

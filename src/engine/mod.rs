@@ -15,7 +15,7 @@ pub use swap2::Swap2;
 
 use crate::eval::Knowledge;
 use crate::files::MEGABYTE;
-use crate::game::{Bitboard, Board, Outcome, Point, Position};
+use crate::game::{self, Bitboard, Board, Outcome, Point, Position};
 use crate::search::{
     Budget, Candidate, Limits, Mode, Searcher, Settings, Solving, Source, StopSignal, Variation,
 };
@@ -133,6 +133,12 @@ impl Engine {
         let bytes = self.table_bytes().min(fillable.max(MEGABYTE as usize));
         Ok(Solving::new(&mut board, self.options.evaluator(), &settings, &mut budget, bytes)
             .solve())
+    }
+
+    /// Does the work that is needed once in a process, which would take all of a 20 ms move.
+    pub(crate) fn warm_up(&self) {
+        game::build_tables();
+        self.options.evaluator();
     }
 
     /// The moves that MCTS visited in the latest search, if it decided that one.

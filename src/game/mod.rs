@@ -35,5 +35,6 @@ pub use position::{IllegalMove, Outcome, Position, Setup};
 pub use rule::{Rule, UnknownRule};
 pub use size::{Size, SizeError};
 pub use symmetry::{Canonical, Symmetry};
+pub use tables::build_tables;
 pub use threat::{Threat, ThreatCounts};
 pub use variant::Variant;

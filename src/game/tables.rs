@@ -9,13 +9,15 @@ use super::{Color, Pattern, Rule, Star, Threat};
 /// The distinct sets of five cells, once all that lies behind a wall is ignored.
 const FLANKS: usize = 364;
 
+type Threats = [Threat; 1 << 16];
+
 pub struct Tables {
     /// Ten bits of a line to a flank number; the left one is premultiplied by [`FLANKS`].
     left: [u32; 1024],
     right: [u16; 1024],
     /// Two flanks to Black's pattern (low nibble) and White's (high nibble).
     patterns: Box<[u8; FLANKS * FLANKS]>,
-    threats: [Box<[Threat; 1 << 16]>; 2],
+    threats: [&'static Threats; 2],
     /// How far away a stone can change a pattern.
     pub reach: usize,
 }
@@ -68,12 +70,25 @@ impl Tables {
             }),
             right: std::array::from_fn(|bits| number(unpack(bits)) as u16),
             patterns: patterns.try_into().expect("the length matches"),
-            threats: Color::BOTH
-                .map(|color| Star::tabulate(|star| Threat::of(star, rule.has_fouls(color)))),
+            threats: Color::BOTH.map(|color| threats(rule.has_fouls(color))),
             // Only a rule that cares how a run ends needs to see the cell after it.
             reach: if rule == Rule::Freestyle { SIGHT - 1 } else { SIGHT },
         }
     }
+}
+
+/// Builds every rule's tables now, so that no move has to wait for them.
+pub fn build_tables() {
+    for rule in Rule::ALL {
+        Tables::of(rule);
+    }
+}
+
+/// The slowest table to build, so rules and colours share it.
+fn threats(has_fouls: bool) -> &'static Threats {
+    static THREATS: [OnceLock<Box<Threats>>; 2] = [const { OnceLock::new() }; _];
+    THREATS[usize::from(has_fouls)]
+        .get_or_init(|| Star::tabulate(|star| Threat::of(star, has_fouls)))
 }
 
 fn unpack(bits: usize) -> [u64; SIGHT] {
