@@ -78,6 +78,23 @@ fn a_later_game_starts_on_untouched_tables() {
 }
 
 #[cfg(target_os = "linux")]
+#[test]
+fn game_after_game_leaves_no_memory_behind() {
+    let (mut brain, _) = converse(Path::new(BRAIN), b"START 15\nINFO max_node 300\nTURN 4,4\n");
+    let mut held_after = |games: usize| {
+        for game in 0..games {
+            ask(&mut brain, format!("START {}\nTURN 4,4\n", 9 + game % 14).as_bytes());
+        }
+        // `PLAY` is answered like a move, and takes no tables.
+        ask(&mut brain, b"RESTART\nPLAY 0,0\n");
+        memory_of(&brain, "RssAnon:")
+    };
+    let (first, last) = (held_after(0), held_after(60));
+    assert!(brain.wait().unwrap().success());
+    assert!(last < first + 300_000, "{first} {last}");
+}
+
+#[cfg(target_os = "linux")]
 fn memory_of(brain: &Child, key: &str) -> u64 {
     let status = std::fs::read_to_string(format!("/proc/{}/status", brain.id())).unwrap();
     let value = status.lines().find_map(|line| line.strip_prefix(key)).unwrap();

@@ -20,6 +20,7 @@ use std::process::ExitCode;
 use self::session::Session;
 use crate::engine::Options;
 use crate::engine::bench::{self, Bench};
+use crate::memory;
 use crate::search::searching_thread;
 
 const USAGE: &str = "\
@@ -61,6 +62,7 @@ pub fn main(args: impl IntoIterator<Item = OsString>) -> ExitCode {
 /// Plays until `END` or the end of the input. Each of `options` is `KEY=VALUE`.
 pub fn run(options: &[String], mut warnings: Vec<String>) -> ExitCode {
     safety_net::silence_panics();
+    memory::return_large_blocks();
     let options = config::load(options, &mut warnings);
     let thinker = searching_thread().spawn(move || {
         let (mut session, requests) =
