@@ -20,7 +20,7 @@ use self::player::Player;
 const SMALLEST_MEMORY: u64 = 70_000_000;
 const GOMOCUP_MEMORY: u64 = 350 << 20;
 /// A reused brain may hold this much more after its last game than after a tenth of them.
-const TOLERATED_GROWTH: u64 = 2 << 20;
+const TOLERATED_GROWTH: u64 = 1 << 20;
 
 #[derive(Parser)]
 struct Args {
@@ -68,6 +68,7 @@ fn play_afresh(number: u64) -> Tally {
 
 fn play_reusing(first: u64, games: u64) -> Tally {
     let mut players = [(); 2].map(|()| Player::launch(SMALLEST_MEMORY));
+    read_the_book(&mut players[0]);
     let (mut tally, mut at_rest) = (Tally::default(), Vec::new());
     for number in first..first + games {
         tally = tally.join(Terms::of_game(number).play(&mut players));
@@ -83,6 +84,12 @@ fn play_reusing(first: u64, games: u64) -> Tally {
     }
     players.into_iter().for_each(Player::dismiss);
     tally
+}
+
+/// A brain keeps the book from its first use on, which must not pass for growth.
+fn read_the_book(player: &mut Player) {
+    player.start(Size::default(), "INFO opening outer-open");
+    player.awake(|brain| brain.ask_for_move("BEGIN"));
 }
 
 fn think_long(limit: Duration, memory: u64) {
