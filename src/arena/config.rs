@@ -167,3 +167,17 @@ impl EngineConfig {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_shipped_tournament_resolves() {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("manager-configs/mizi");
+        let paths = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
+        let files = paths.filter(|path| path.extension().is_some_and(|kind| kind == "toml"));
+        let events = files.map(|path| Config::read(&path).unwrap().resolve(&folder).unwrap());
+        assert_eq!(events.filter(|event| event.engines.len() >= 2).count(), 8);
+    }
+}
