@@ -10,12 +10,15 @@ use super::team::Worker;
 use super::{Budget, Mode, Searcher, Settings, Source, Variation};
 use crate::eval::MoveList;
 use crate::game::{Bitboard, Board, Point, Threat};
-use crate::tactics::{Pressure, Proof, Replies, Vcf};
+use crate::tactics::{Pressure, Proof, Replies, Vcf, drawing_moves};
 
 /// The root can afford this many times a leaf's search for a win by fours.
 const ROOT_VCF_FACTOR: u32 = 24;
-/// A forced move is searched only as far as it takes to report a win rate.
+/// A forced move, or a drawn ending, is searched only as far as it takes to report a line.
 const FORCED_MOVE_NODES: u64 = 500;
+/// The share of a move's nodes for proving a draw, and the most, which keeps that within 5 MB.
+const DRAW_DIVISOR: u64 = 4;
+const MOST_DRAW_NODES: u64 = 100_000;
 
 /// Called with the best line so far.
 pub type Observer<'a> = &'a mut dyn FnMut(&Variation, &Budget);
@@ -63,12 +66,15 @@ impl Root<'_> {
 
     fn search_replies(&mut self, all: &Bitboard, pressure: Pressure) -> Variation {
         let all = *all;
-        if all.len() == 1 && self.settings.clock_by_position {
-            let outer = self.budget.begin_slice(FORCED_MOVE_NODES);
-            let variation = self.search(&all, pressure);
-            self.budget.end_slice(outer);
-            let source = if variation.proof.is_some() { Source::Proof } else { Source::Force };
-            return Variation { source, ..variation };
+        if self.settings.clock_by_position {
+            if all.len() == 1 {
+                let variation = self.glance(&all, pressure);
+                let source = if variation.proof.is_some() { Source::Proof } else { Source::Force };
+                return Variation { source, ..variation };
+            }
+            if let Some(draws) = self.drawing_moves(&all) {
+                return Variation { win_rate: 0.5, ..self.glance(&draws, pressure) };
+            }
         }
 
         let masked = Replies::masked(self.board, self.settings.mask()).points & all;
@@ -86,6 +92,21 @@ impl Root<'_> {
             return Variation::estimated(variation.line, -1.0, widened.source);
         }
         widened
+    }
+
+    fn drawing_moves(&mut self, points: &Bitboard) -> Option<Bitboard> {
+        let nodes = (self.budget.expected_nodes() / DRAW_DIVISOR).min(MOST_DRAW_NODES);
+        let outer = self.budget.begin_slice(nodes);
+        let draws = drawing_moves(self.board, points, self.budget);
+        self.budget.end_slice(outer);
+        draws
+    }
+
+    fn glance(&mut self, points: &Bitboard, pressure: Pressure) -> Variation {
+        let outer = self.budget.begin_slice(FORCED_MOVE_NODES);
+        let variation = self.search(points, pressure);
+        self.budget.end_slice(outer);
+        variation
     }
 
     /// A five, or a win by fours.

@@ -2,6 +2,7 @@
 //!
 //! Everything here is exact. A reported win or loss is a proof; anything else means unknown.
 
+mod endgame;
 mod proof;
 mod replies;
 mod solver;
@@ -10,6 +11,7 @@ mod tests;
 mod vcf;
 mod zone;
 
+pub use endgame::{drawing_moves, is_endgame};
 pub use proof::Proof;
 pub use replies::{Pressure, Replies, Verdict, five_blocks, verdict};
 pub use solver::{Answer, Meter, MoveOrder, Reach, Solver, SolverTable};
