@@ -1,6 +1,6 @@
 //! A book as text: its terms, a line for each position, and a last line that shows it to be whole.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::fmt::{Display, Write};
 use std::path::Path;
 use std::str::FromStr;
@@ -46,14 +46,33 @@ impl Book {
     }
 
     pub fn parse(text: &str) -> Result<Self> {
+        Self::parse_part(text, |_| None)
+    }
+
+    /// Only what choosing a move after `moves` needs, which is quick enough to read for each move.
+    /// The text has to be as [`Book::to_text`] wrote it.
+    pub(super) fn parse_after(text: &str, moves: &[Point]) -> Result<Self> {
+        Self::parse_part(text, |terms| {
+            let next = terms.size.points().map(|point| Canonical::after(moves, point, terms.size));
+            let positions = next.chain([Canonical::new(moves, terms.size)]);
+            Some(positions.map(|stones| list(stones.moves())).collect())
+        })
+    }
+
+    /// `wanted` names the positions to read, or `None` for all.
+    fn parse_part(text: &str, wanted: impl Fn(&Terms) -> Option<HashSet<String>>) -> Result<Self> {
         let lines = (1..).zip(text.lines().map(str::trim));
         let mut lines = lines.filter(|(_, line)| !line.is_empty() && !line.starts_with('#'));
         let terms = parse_terms(&mut lines.by_ref().map(|(_, line)| line))?;
-        let mut entries = BTreeMap::new();
+        let (wanted, mut entries) = (wanted(&terms), BTreeMap::new());
         for (number, line) in lines.by_ref() {
             if line == END {
                 ensure!(lines.next().is_none(), "there is more after its end, at line {number}");
                 return Ok(Self { terms, entries });
+            }
+            let stones = line.split(' ').next().unwrap_or_default();
+            if wanted.as_ref().is_some_and(|wanted| !wanted.contains(stones)) {
+                continue;
             }
             let (stones, entry) =
                 parse_entry(line, &terms).with_context(|| format!("line {number}"))?;
@@ -69,9 +88,6 @@ impl Book {
             "{MAGIC} {VERSION}\npurpose {purpose}\nrule {variant}\nsize {size}\nplies {plies}\n\
              width {width}\nnodes {nodes}\nbonus {bonus}\n# stones, visits, Black's score, low, high, moves\n"
         );
-        let list = |moves: &[Point]| {
-            if moves.is_empty() { NO_MOVES.to_owned() } else { format_moves(moves, "") }
-        };
         for (stones, Entry { visits, score: Estimate { value, low, high }, moves }) in &self.entries
         {
             let (stones, moves) = (list(stones.moves()), list(moves));
@@ -79,6 +95,10 @@ impl Book {
         }
         text + END + "\n"
     }
+}
+
+fn list(moves: &[Point]) -> String {
+    if moves.is_empty() { NO_MOVES.to_owned() } else { format_moves(moves, "") }
 }
 
 fn parse_terms<'a>(lines: &mut impl Iterator<Item = &'a str>) -> Result<Terms> {

@@ -1,26 +1,22 @@
 //! The books that an engine has to hand.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
+
+use anyhow::Result;
 
 use super::{Book, Purpose};
-use crate::game::{Rule, Size, Variant};
+use crate::game::{Point, Rule, Size, Variant};
 
-/// A book for the 15x15 board. It is parsed only when a game calls for it.
+/// A book for the 15x15 board, as text.
 struct Shipped {
     purpose: Purpose,
     variant: Variant,
     text: &'static str,
-    parsed: OnceLock<Arc<Book>>,
 }
 
 impl Shipped {
     const fn new(purpose: Purpose, rule: Rule, is_outer_open: bool, text: &'static str) -> Self {
-        Self { purpose, variant: Variant { rule, is_outer_open }, text, parsed: OnceLock::new() }
-    }
-
-    fn book(&self) -> Arc<Book> {
-        let parse = || Arc::new(Book::parse(self.text).expect("the tests read the embedded books"));
-        self.parsed.get_or_init(parse).clone()
+        Self { purpose, variant: Variant { rule, is_outer_open }, text }
     }
 }
 
@@ -55,18 +51,34 @@ pub enum Shelf {
 
 impl Shelf {
     pub fn find(&self, purpose: Purpose, variant: Variant, size: Size) -> Option<Arc<Book>> {
+        self.open(purpose, variant, size, Book::parse)
+    }
+
+    /// A book of moves, or at least the part of it that follows `moves`.
+    pub fn find_after(&self, moves: &[Point], variant: Variant, size: Size) -> Option<Arc<Book>> {
+        self.open(Purpose::Moves, variant, size, |text| Book::parse_after(text, moves))
+    }
+
+    fn open(
+        &self,
+        purpose: Purpose,
+        variant: Variant,
+        size: Size,
+        parse: impl Fn(&str) -> Result<Book>,
+    ) -> Option<Arc<Book>> {
         // Whether an overline wins makes no difference to Outer-Open's first few moves.
         let is_like_outer_open = variant.is_outer_open && variant.rule == Rule::Standard;
         let suits = |made_for: Variant| {
             made_for == variant || (is_like_outer_open && made_for == Variant::OUTER_OPEN)
         };
         let book = match self {
-            Self::Shipped => SHIPPED
-                .iter()
-                .find(|shipped| shipped.purpose == purpose && suits(shipped.variant))?
-                .book(),
+            Self::Shipped if size == Size::default() => {
+                let is_wanted = |each: &&Shipped| each.purpose == purpose && suits(each.variant);
+                let book = parse(SHIPPED.iter().find(is_wanted)?.text);
+                Arc::new(book.expect("the tests read the embedded books"))
+            }
             Self::Only(book) => book.clone(),
-            Self::Empty => return None,
+            Self::Shipped | Self::Empty => return None,
         };
         let terms = book.terms;
         (terms.purpose == purpose && terms.size == size && suits(terms.variant)).then_some(book)

@@ -90,3 +90,14 @@ fn the_shipped_books_answer_every_first_move_and_have_many_offers() {
         assert!(find(Purpose::Moves, rule).is_none());
     }
 }
+
+#[test]
+fn the_part_of_a_shipped_book_that_is_read_for_a_move_gives_the_same_moves() {
+    let (variant, size) = (Variant::OUTER_OPEN, Size::default());
+    let whole = Shelf::Shipped.find(Purpose::Moves, variant, size).unwrap();
+    for stones in whole.entries.keys().step_by(37) {
+        let part = Shelf::Shipped.find_after(stones.moves(), variant, size).unwrap();
+        assert!(part.entries.len() < 100 && part.entry(stones.moves()).is_some());
+        assert_eq!(part.moves_after(stones.moves()), whole.moves_after(stones.moves()));
+    }
+}

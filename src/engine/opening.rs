@@ -1,17 +1,14 @@
 //! Playing from the book.
 
-use std::time::{Duration, SystemTime};
+use std::time::SystemTime;
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, RngExt, SeedableRng};
 
 use super::Engine;
-use crate::book::{self, Purpose, Terms};
+use crate::book::{self, Terms};
 use crate::game::{Board, Variant};
 use crate::search::{Budget, Limits, Source, Variation};
-
-/// A little more than it takes to parse the shipped book, which its first use does.
-const READING_TIME: Duration = Duration::from_millis(60);
 
 impl Engine {
     /// A move that needs no search, if there is one.
@@ -34,11 +31,12 @@ impl Engine {
         limits: &Limits,
         budget: &mut Budget,
     ) -> Option<Variation> {
-        if board.ply() >= Terms::MAX_PLIES || !budget.has_time_for(READING_TIME) {
+        if board.ply() >= Terms::MAX_PLIES {
             return None;
         }
-        let book = self.options.shelf.find(Purpose::Moves, self.variant(board), board.size())?;
-        let moves = book::moves_to(board).filter(|moves| moves.len() < book.terms.plies)?;
+        let moves = book::moves_to(board)?;
+        let book = self.options.shelf.find_after(&moves, self.variant(board), board.size());
+        let book = book.filter(|book| moves.len() < book.terms.plies)?;
         let mut best = book.best_moves(&moves, budget.expected_nodes());
         let mut rng = self.variety(limits, board);
         while let Some(chosen) = draw(&mut best, &mut rng) {
