@@ -35,9 +35,24 @@ impl Board {
             }
             "RESTART" | "BOARD" | "YXBOARD" | "SWAP2BOARD" => self.filled.clear(),
             "TAKEBACK" => self.filled.retain(|point| *point != numbers),
+            "YXSWAP2STEP1" => self.filled.clear(),
             "INFO" => {}
             _ => self.filled.extend(numbers.get(..2).map(<[usize]>::to_vec)),
         }
+    }
+
+    /// Fills in `ANY` and `STONES`.
+    fn expand(&self, text: &str) -> String {
+        let mut spaced = (0..25).map(|index| vec![index / 5 * 3, index % 5 * 3]);
+        let any = spaced.find(|point| !self.filled.contains(point));
+        let added = any.as_ref().filter(|_| text.contains("STONES ANY"));
+        let stones: Vec<_> = self.filled.iter().chain(added).collect();
+        let line = |(index, at): (usize, &&Vec<usize>)| {
+            format!("{},{},{}", at[0], at[1], 1 + (stones.len() - index) % 2)
+        };
+        let lines = stones.iter().enumerate().map(line).collect::<Vec<_>>().join(";");
+        let any = any.map(|at| format!("{},{}", at[0], at[1])).unwrap_or_default();
+        text.replace("STONES ANY", &lines).replace("STONES", &lines).replace("ANY", &any)
     }
 
     fn is_legal(&self, line: &str) -> bool {
@@ -88,10 +103,7 @@ impl Brain {
         match line.split_once(' ').unwrap_or((line, "")) {
             (">", text) => self.send(text)?,
             ("<", pattern) => self.expect(pattern)?,
-            ("~", pattern) => {
-                let is_match = |message: &String| glob(&format!("MESSAGE {pattern}"), message);
-                ensure!(self.messages.iter().any(is_match), "got {:?}", self.messages);
-            }
+            ("~", pattern) => ensure!(self.has_said(pattern), "got {:?}", self.messages),
             ("line-end", "crlf") => self.line_end = "\r\n",
             ("line-end", "cr") => self.line_end = "\r",
             ("line-end", "lf") => self.line_end = "\n",
@@ -111,9 +123,13 @@ impl Brain {
         Ok(())
     }
 
+    fn has_said(&self, pattern: &str) -> bool {
+        self.messages.iter().any(|message| glob(&format!("MESSAGE {pattern}"), message))
+    }
+
     fn send(&mut self, text: &str) -> Result<()> {
         let mut bytes = String::new();
-        for line in text.split(';').map(str::trim) {
+        for line in self.board.expand(text).split(';').map(str::trim) {
             self.board.follow(line);
             bytes.extend([line, self.line_end]);
         }
@@ -134,7 +150,7 @@ impl Brain {
             None => glob(choice, &line),
         };
         ensure!(pattern.split(" | ").any(is_match), "got {line:?} after {:?}", self.messages);
-        if line.starts_with(|c: char| c.is_ascii_digit()) {
+        if line.starts_with(|c: char| c.is_ascii_digit()) || line.contains("SWAP2 MOVE") {
             self.board.follow(&line);
         }
         Ok(())
@@ -149,10 +165,20 @@ impl Drop for Brain {
 
 fn play(path: &Path) -> Result<()> {
     let text = std::fs::read_to_string(path)?;
-    let mut brain = None;
-    for (number, line) in
-        (1..).zip(text.lines()).filter(|(_, l)| !l.is_empty() && !l.starts_with('#'))
-    {
+    let lines: Vec<&str> = text.lines().collect();
+    let (mut brain, mut number, mut repeated) = (None::<Brain>, 0, 0);
+    while let Some(&line) = lines.get(number) {
+        number += 1;
+        if line == "repeat" {
+            repeated = number;
+        } else if let Some(pattern) = line.strip_prefix("until ")
+            && !brain.as_ref().is_some_and(|brain| brain.has_said(pattern))
+        {
+            number = repeated;
+        }
+        if line.is_empty() || ["#", "repeat", "until "].iter().any(|word| line.starts_with(word)) {
+            continue;
+        }
         let result = match (line.strip_prefix("launch"), &mut brain) {
             (Some(args), _) => Brain::launch(args).map(|new| brain = Some(new)),
             (None, Some(brain)) => brain.step(line),

@@ -49,6 +49,9 @@ mod learn;
 mod review;
 
 #[cfg(feature = "cli")]
+mod table;
+
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 

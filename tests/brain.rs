@@ -50,6 +50,15 @@ fn it_reads_a_notepad_config_beside_itself_from_a_path_with_spaces() {
     assert!(std::fs::read_to_string(log).unwrap().contains("received TURN 7,7"));
 }
 
+#[test]
+fn only_the_tables_of_the_rule_in_play_are_built() {
+    let script = b"INFO log debug\nSTART 15\nINFO rule 4\nINFO max_node 1\nTURN 7,7\n";
+    let (mut brain, said) = converse(Path::new(BRAIN), script);
+    assert!(brain.wait().unwrap().success());
+    let built = said.lines().filter_map(|line| Some(line.split_once("building the tables of ")?.1));
+    assert_eq!(built.collect::<Vec<_>>(), ["renju"]);
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn a_huge_line_and_a_long_search_stay_under_the_smallest_memory_limit() {

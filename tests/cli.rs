@@ -82,6 +82,15 @@ fn solve_numbers_its_line_on_the_board() {
 }
 
 #[test]
+fn every_board_has_row_1_at_the_bottom() {
+    for args in ["solve h8 --nodes 1", "analyze h8 --nodes 1", "book show", "book show g2", "play"]
+    {
+        let screen = mizi(args, "");
+        assert!(screen.find("\n15 ").unwrap() < screen.find("\n 1 ").unwrap(), "{screen}");
+    }
+}
+
+#[test]
 fn a_suite_gives_a_json_line_for_each_puzzle_and_names_a_bad_one() {
     let file = tempfile::NamedTempFile::new().unwrap();
     let puzzle = |id, rule| {

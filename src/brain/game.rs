@@ -8,24 +8,32 @@ use crate::protocol::{Owner, Xy};
 pub struct Game {
     pub size: Size,
     stones: Vec<(Point, Owner)>,
+    /// With equal counts, this is all that tells whose stones are Black.
+    is_our_turn: bool,
 }
 
 impl Game {
     pub fn new(size: Size) -> Self {
-        Self { size, stones: Vec::new() }
+        Self { size, stones: Vec::new(), is_our_turn: true }
     }
 
+    /// With us to move.
     pub fn from_stones(size: Size, stones: &[(Xy, Owner)]) -> Result<Self, String> {
         let mut game = Self::new(size);
         stones.iter().try_for_each(|&(xy, owner)| game.place(xy, owner).map(drop))?;
-        Ok(game)
+        Ok(Self { is_our_turn: true, ..game })
     }
 
     /// `moves` in the order of play, of which those of `own` are ours.
     pub fn from_moves(size: Size, moves: &[Xy], own: Color) -> Result<Self, String> {
         let owner = |ply| if Color::after(ply) == own { Owner::Own } else { Owner::Opponent };
         let stones: Vec<_> = moves.iter().enumerate().map(|(ply, &xy)| (xy, owner(ply))).collect();
-        Self::from_stones(size, &stones)
+        let is_our_turn = Color::after(moves.len()) == own;
+        Ok(Self { is_our_turn, ..Self::from_stones(size, &stones)? })
+    }
+
+    pub fn moves(&self) -> Vec<Xy> {
+        self.stones.iter().map(|&(point, _)| point.into()).collect()
     }
 
     pub fn is_empty(&self) -> bool {
@@ -37,19 +45,35 @@ impl Game {
         if self.stones.iter().any(|&(stone, _)| stone == point) {
             return Err(format!("{},{} is occupied", xy.0, xy.1));
         }
-        self.stones.push((point, owner));
+        self.push(point, owner);
         Ok(point)
     }
 
     pub fn place_own(&mut self, point: Point) {
-        self.stones.push((point, Owner::Own));
+        self.push(point, Owner::Own);
+    }
+
+    fn push(&mut self, point: Point, owner: Owner) {
+        self.stones.push((point, owner));
+        self.is_our_turn = owner != Owner::Own;
     }
 
     pub fn take_back(&mut self, xy: Xy) -> Result<(), String> {
         let point = self.locate(xy)?;
         let index = self.stones.iter().position(|&(stone, _)| stone == point);
-        self.stones.remove(index.ok_or_else(|| format!("{},{} is empty", xy.0, xy.1))?);
+        let index = index.ok_or_else(|| format!("{},{} is empty", xy.0, xy.1))?;
+        self.is_our_turn = self.stones.remove(index).1 != Owner::Opponent;
         Ok(())
+    }
+
+    /// The game as the side to move sees it: after our own move, the stones change hands.
+    pub fn for_side_to_move(&self) -> Self {
+        let seen = |&(point, owner): &(Point, Owner)| match owner {
+            Owner::Own if !self.is_our_turn => (point, Owner::Opponent),
+            Owner::Opponent if !self.is_our_turn => (point, Owner::Own),
+            _ => (point, owner),
+        };
+        Self { size: self.size, stones: self.stones.iter().map(seen).collect(), is_our_turn: true }
     }
 
     /// Deals the stones out in turn, so that the next move is ours.

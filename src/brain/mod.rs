@@ -10,7 +10,7 @@ pub(crate) mod gtp;
 pub(crate) mod input;
 mod logging;
 mod output;
-mod safety_net;
+pub(crate) mod safety_net;
 pub(crate) mod session;
 mod time_control;
 

@@ -9,11 +9,10 @@ use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::args::EngineArgs;
-use super::diagram;
 use super::event::stop_on_ctrl_c;
 use super::position::PositionArgs;
 use crate::engine::{Engine, Report};
-use crate::game::format_moves;
+use crate::game::{diagram, format_moves};
 use crate::search::Limits;
 
 /// As much of a line as fits a terminal.

@@ -1,4 +1,4 @@
-//! `mizi gtp`: the engine behind the Computer Olympiad's relay.
+//! `mizi gtp`: the engine behind the Computer Olympiad's relay, or behind a Go-style GUI.
 
 use std::time::Duration;
 
@@ -8,22 +8,34 @@ use super::args::EngineArgs;
 use crate::brain::gtp::{self, Terms};
 use crate::engine::Options;
 use crate::game::{Size, Variant};
+use crate::protocol::gtp::Dialect;
 use crate::search::Limits;
 
-/// Speak the GTP dialect of the Computer Olympiad's relay on stdin and stdout.
+const RELAY_LAG: Duration = Duration::from_secs(2);
+const EXAMPLES: &str = "\
+Examples:
+  mizi gtp --rule outer-open-exact --option memory=4096
+  mizi gtp --standard --rule renju";
+
+/// Speak GTP on stdin and stdout: the dialect of the Computer Olympiad's relay, or the standard.
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  mizi gtp --rule outer-open-exact --option memory=4096")]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// outer-open; outer-open-exact, where an overline does not win; or any other rule.
-    #[arg(long, default_value_t = Variant::OUTER_OPEN)]
-    rule: Variant,
+    /// Speak GTP version 2, for Go-style GUIs and match tools.
+    #[arg(long)]
+    standard: bool,
+    /// outer-open; outer-open-exact, where an overline does not win; or any other rule
+    /// [default: outer-open, or freestyle with --standard]
+    #[arg(long)]
+    rule: Option<Variant>,
     /// Such as 15, or 20x15.
     #[arg(long, default_value = "15")]
     size: Size,
-    /// How long the relay takes to pass on a move, while Mizi's clock runs.
-    #[arg(long, value_name = "TIME", default_value = "2s", value_parser = humantime::parse_duration)]
-    lag: Duration,
-    /// The most to think about a move [default: 5s until time_left is sent]
+    /// How long the relay takes to pass on a move, while Mizi's clock runs
+    /// [default: 2s, or 0s with --standard]
+    #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
+    lag: Option<Duration>,
+    /// The most to think about a move [default: 5s until a clock is set]
     #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
     turn_time: Option<Duration>,
     /// Also stop after this many nodes a move.
@@ -35,7 +47,12 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let limits = Limits { turn_time: args.turn_time, nodes: args.nodes, ..Limits::default() };
-    let terms = Terms { variant: args.rule, size: args.size, lag: args.lag, limits };
-    gtp::run(terms, args.engine.apply_to(Options::for_variant(args.rule))?);
+    let (dialect, variant, lag) = match args.standard {
+        true => (Dialect::Standard, Variant::default(), Duration::ZERO),
+        false => (Dialect::Relay, Variant::OUTER_OPEN, RELAY_LAG),
+    };
+    let (variant, lag) = (args.rule.unwrap_or(variant), args.lag.unwrap_or(lag));
+    let terms = Terms { dialect, variant, size: args.size, lag, limits };
+    gtp::run(terms, args.engine.apply_to(Options::for_variant(variant))?);
     Ok(())
 }

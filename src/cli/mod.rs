@@ -6,7 +6,6 @@ mod bench;
 mod book;
 mod completions;
 mod convert;
-mod diagram;
 mod event;
 mod gtp;
 mod learn;

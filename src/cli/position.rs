@@ -9,7 +9,7 @@ use crate::engine::Options;
 use crate::game::{Color, Position, Rule, Setup, Size, Variant, parse_moves};
 use crate::records::{self, Assumed, Record};
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Side {
     Black,

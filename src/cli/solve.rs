@@ -9,12 +9,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::args::EngineArgs;
-use super::diagram;
 use super::position::{PositionArgs, Side, set_up};
 use crate::arena::Scalar;
 use crate::engine::{Engine, Options};
 use crate::files::read_text;
-use crate::game::{Point, Position, Variant, format_moves};
+use crate::game::{Point, Position, Variant, diagram, format_moves};
 use crate::search::Limits;
 use crate::tactics::Proof;
 

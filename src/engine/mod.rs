@@ -15,10 +15,11 @@ pub use swap2::Swap2;
 
 use crate::eval::Knowledge;
 use crate::files::MEGABYTE;
-use crate::game::{self, Bitboard, Board, Outcome, Point, Position};
+use crate::game::{self, Bitboard, Board, Outcome, Point, Position, Rule};
 use crate::search::{
     Budget, Candidate, Limits, Mode, Searcher, Settings, Solving, Source, StopSignal, Variation,
 };
+use crate::tactics::is_endgame;
 
 /// The part of a memory limit that is kept for code, stacks, pattern tables and the runtime.
 const PROCESS_RESERVE: u64 = 28 * MEGABYTE;
@@ -61,6 +62,10 @@ impl Engine {
     /// The options that the next search will use.
     pub fn options_mut(&mut self) -> &mut Options {
         &mut self.options
+    }
+
+    pub(crate) fn options(&self) -> &Options {
+        &self.options
     }
 
     /// Sizes the tables so that the whole process stays under `bytes`. With no limit, the
@@ -136,8 +141,8 @@ impl Engine {
     }
 
     /// Does the work that is needed once in a process, which would take all of a 20 ms move.
-    pub(crate) fn warm_up(&self) {
-        game::build_tables();
+    pub(crate) fn warm_up(&self, rule: Option<Rule>) {
+        game::build_tables(rule);
         self.options.evaluator();
     }
 
@@ -177,7 +182,9 @@ impl Engine {
             let is_settled = |v: &Variation| {
                 v.proof.is_some() || v.source == Source::Force || v.depth >= budget.max_depth
             };
-            if budget.is_spent() || budget.progress(1.0) >= 1.0 || round.iter().all(is_settled) {
+            let is_drawn = |v: &Variation| v.win_rate == 0.5 && is_endgame(board);
+            let is_known = round.iter().all(|v| is_settled(v) || is_drawn(v));
+            if budget.is_spent() || budget.progress(1.0) >= 1.0 || is_known {
                 return round;
             }
             (finished, nodes) = (round, nodes.saturating_add(nodes / 2));

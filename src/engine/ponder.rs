@@ -14,27 +14,33 @@ impl Engine {
         position: Option<&Position>,
         wait: impl FnOnce() -> T,
     ) -> T {
-        let position =
-            position.filter(|position| self.options.ponders && position.outcome().is_none());
-        let Some(mut board) = position.map(|position| position.board().clone()) else {
+        let Some(position) = position.filter(|position| self.would_ponder(position)) else {
             return wait();
         };
         let stop = StopSignal::default();
-        let mut budget = Budget::new(&Limits::default(), &board, &self.options.search, &stop);
         let (awaited, has_failed) = thread::scope(|scope| {
-            let stop = stop.on_drop();
-            let pondering = searching_thread().spawn_scoped(scope, || {
-                let (searcher, settings) = self.searcher();
-                searcher.ponder(&mut board, settings, &mut budget);
-            });
+            let guard = stop.on_drop();
+            let pondering = searching_thread().spawn_scoped(scope, || self.ponder(position, &stop));
             let awaited = wait();
-            drop(stop);
+            drop(guard);
             (awaited, pondering.is_ok_and(|thread| thread.join().is_err()))
         });
-        log::debug!("pondered {} nodes", budget.total_nodes());
         if has_failed {
             self.clear();
         }
         awaited
+    }
+
+    pub(crate) fn would_ponder(&self, position: &Position) -> bool {
+        self.options.ponders && position.outcome().is_none()
+    }
+
+    /// Searches the opponent's choice in `position` until `stop`, or until it is all known.
+    pub(crate) fn ponder(&mut self, position: &Position, stop: &StopSignal) {
+        let mut board = position.board().clone();
+        let mut budget = Budget::new(&Limits::default(), &board, &self.options.search, stop);
+        let (searcher, settings) = self.searcher();
+        searcher.ponder(&mut board, settings, &mut budget);
+        log::debug!("pondered {} nodes", budget.total_nodes());
     }
 }

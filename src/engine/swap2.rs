@@ -18,29 +18,43 @@ const SPREAD: usize = 4;
 /// The share of a move's nodes that checks an offer from the book.
 const GLANCE_DIVISOR: u64 = 100;
 
-type Offer = [Point; OFFER_STONES];
+/// What it is worth, in win rate, to leave a position that the opponent has prepared. Adding two
+/// stones gives up our choice of side and hands over another, and has to cost less than this.
+const PREPARATION: f32 = 0.06;
+/// Two stones that were weighed with fewer nodes than this are only a guess.
+const LEAST_ADDING_NODES: u64 = 2_000;
 
 pub enum Swap2 {
     /// Take Black.
     Swap,
-    /// Three stones to offer, or White's move.
+    /// Three stones to offer, two to add to an offer, or White's move.
     Place(Vec<Point>),
 }
 
 impl Engine {
-    /// The answer to an offer, or on the empty board an offer. The report is White's view of it.
-    ///
-    /// It never adds two stones, which would leave the choice of side to the opponent.
+    /// The answer to three or five stones, or on the empty board an offer. The report is White's
+    /// view of the position, with any stones that are offered or added.
     pub(crate) fn swap2(
         &mut self,
         position: &Position,
         limits: &Limits,
         stop: &StopSignal,
     ) -> Result<(Swap2, Report), GameOver> {
-        if position.board().ply() == 0 {
-            return Ok(self.offer(position, limits, stop));
-        }
-        let report = self.analyze(position, limits, 1, stop, |_| {})?;
+        let report = match position.board().ply() {
+            0 => return Ok(self.offer(position, limits, stop)),
+            OFFER_STONES => {
+                let half = limits.halved();
+                let first = self.analyze(position, &half, 1, stop, |_| {})?;
+                match PREPARATION - imbalance(first.best()) {
+                    ..=0.0 => self.analyze(position, &half, 1, stop, |_| {})?,
+                    margin => match self.add_two(position, margin, &half, stop) {
+                        Some(added) => return Ok(added),
+                        None => first,
+                    },
+                }
+            }
+            _ => self.analyze(position, limits, 1, stop, |_| {})?,
+        };
         let answer = match report.best().win_rate {
             0.5.. => Swap2::Place(vec![report.best_move()]),
             _ => Swap2::Swap,
@@ -48,14 +62,37 @@ impl Engine {
         Ok((answer, report))
     }
 
+    /// Two stones that leave the game within `margin` of even, if there is time to be sure of it.
+    fn add_two(
+        &mut self,
+        offer: &Position,
+        margin: f32,
+        limits: &Limits,
+        stop: &StopSignal,
+    ) -> Option<(Swap2, Report)> {
+        let mut board = offer.board().clone();
+        let mut budget = Budget::new(limits, &board, &self.options.search, stop);
+        let (rng, taken) = (&mut self.variety(limits, &board), board.occupied());
+        let pairs = std::iter::repeat_with(|| {
+            let anchor = draw(&mut taken.iter().collect(), rng)?;
+            pair_near(&board, anchor, rng).map(Vec::from)
+        });
+        let pairs = pairs.take(1 << ROUNDS).flatten().collect();
+        let (stones, reply) = self.most_even(&mut board, pairs, &mut budget);
+        (imbalance(&reply) < margin && budget.nodes() >= LEAST_ADDING_NODES)
+            .then(|| (Swap2::Place(stones), Report::new(vec![reply], &budget)))
+    }
+
     fn offer(&mut self, empty: &Position, limits: &Limits, stop: &StopSignal) -> (Swap2, Report) {
         let mut board = empty.board().clone();
         let mut budget = Budget::new(limits, &board, &self.options.search, stop);
         let rng = &mut self.variety(limits, &board);
-        let (stones, reply) = self
-            .offer_from_book(&mut board, &mut budget, rng)
-            .unwrap_or_else(|| self.find_offer(&mut board, &mut budget, rng));
-        (Swap2::Place(stones.to_vec()), Report::new(vec![reply], &budget))
+        let (stones, reply) =
+            self.offer_from_book(&mut board, &mut budget, rng).unwrap_or_else(|| {
+                let offers = (0..1 << ROUNDS).filter_map(|_| self.scatter(&board, rng)).collect();
+                self.most_even(&mut board, offers, &mut budget)
+            });
+        (Swap2::Place(stones), Report::new(vec![reply], &budget))
     }
 
     /// A random image of a random offer, unless a glance proves it won or lost.
@@ -64,13 +101,13 @@ impl Engine {
         board: &mut Board,
         budget: &mut Budget,
         rng: &mut impl Rng,
-    ) -> Option<(Offer, Variation)> {
+    ) -> Option<(Vec<Point>, Variation)> {
         let size = board.size();
         let book = self.options.shelf.find(Purpose::Offers, self.variant(board), size)?;
         let (stones, entry) = draw(&mut book.offers().collect(), rng)?;
         let symmetry = draw(&mut Symmetry::all(size).collect(), rng)?;
-        let stones = Offer::try_from(stones.moves()).ok()?.map(|stone| symmetry.apply(stone, size));
-        let reply = self.judge(board, stones, budget, budget.expected_nodes() / GLANCE_DIVISOR);
+        let stones: Vec<_> = stones.moves().iter().map(|&at| symmetry.apply(at, size)).collect();
+        let reply = self.judge(board, &stones, budget, budget.expected_nodes() / GLANCE_DIVISOR);
         let win_rate = entry.score.for_side(Color::White).value as f32;
         reply
             .proof
@@ -78,21 +115,20 @@ impl Engine {
             .then_some((stones, Variation { win_rate, source: Source::Book, ..reply }))
     }
 
-    fn find_offer(
+    /// The set of stones that favours nobody, and White's reply to it.
+    fn most_even(
         &mut self,
         board: &mut Board,
+        mut offers: Vec<Vec<Point>>,
         budget: &mut Budget,
-        rng: &mut impl Rng,
-    ) -> (Offer, Variation) {
+    ) -> (Vec<Point>, Variation) {
         let round_nodes = budget.expected_nodes() / NODES_DIVISOR / u64::from(ROUNDS);
-        let mut offers: Vec<_> =
-            (0..1 << ROUNDS).filter_map(|_| self.scatter(board, rng)).collect();
         let mut leader = None;
         loop {
             let (nodes, mut judged) = (round_nodes / offers.len() as u64, Vec::new());
             for stones in offers {
-                let reply = self.judge(board, stones, budget, nodes);
-                judged.push(((reply.win_rate - 0.5).abs(), stones, reply));
+                let reply = self.judge(board, &stones, budget, nodes);
+                judged.push((imbalance(&reply), stones, reply));
                 if budget.is_spent() {
                     break;
                 }
@@ -106,7 +142,7 @@ impl Engine {
             if budget.is_spent() || judged.len() <= 2 {
                 return (stones, reply);
             }
-            offers = judged[..judged.len() / 2].iter().map(|entry| entry.1).collect();
+            offers = judged[..judged.len() / 2].iter().map(|entry| entry.1.clone()).collect();
             leader = Some(judged.swap_remove(0));
         }
     }
@@ -115,7 +151,7 @@ impl Engine {
     fn judge(
         &mut self,
         board: &mut Board,
-        stones: Offer,
+        stones: &[Point],
         budget: &mut Budget,
         nodes: u64,
     ) -> Variation {
@@ -127,9 +163,19 @@ impl Engine {
         reply
     }
 
-    fn scatter(&self, board: &Board, rng: &mut impl Rng) -> Option<Offer> {
+    fn scatter(&self, board: &Board, rng: &mut impl Rng) -> Option<Vec<Point>> {
         let first = draw(&mut self.variant(board).first_moves(board.size()).collect(), rng)?;
-        let mut near = board.size().around(first, SPREAD).collect();
-        Some([first, draw(&mut near, rng)?, draw(&mut near, rng)?])
+        let [second, third] = pair_near(board, first, rng)?;
+        Some(vec![first, second, third])
     }
+}
+
+fn pair_near(board: &Board, anchor: Point, rng: &mut impl Rng) -> Option<[Point; 2]> {
+    let near = board.size().around(anchor, SPREAD);
+    let mut near = near.filter(|&point| board.empty_points().contains(point)).collect();
+    Some([draw(&mut near, rng)?, draw(&mut near, rng)?])
+}
+
+fn imbalance(variation: &Variation) -> f32 {
+    (variation.win_rate - 0.5).abs()
 }

@@ -75,6 +75,8 @@ fn endgames_are_played_perfectly_and_every_proof_is_true() {
                 assert_eq!(if proof.is_win() { 1 } else { -1 }, truth, "{mode} {game:?}");
                 proofs += 1;
             }
+            // A draw is known outright, so it does not take all the nodes that it is allowed.
+            assert!(truth != 0 || report.nodes < 15_000, "{mode} {} {game:?}", report.nodes);
             let point = report.best_move();
             if truth >= 0 && !grid.makes_five(point, side) {
                 let digit = 3_u64.pow(points.iter().position(|&p| p == point).unwrap() as u32);
@@ -297,6 +299,39 @@ fn play_from_the_shipped_books_varies_with_the_seed() {
         offers.insert(Canonical::new(&stones, empty.size()));
     }
     assert!(firsts.len() >= 4 && offers.len() >= 10, "{firsts:?} {offers:?}");
+}
+
+#[test]
+fn a_move_with_no_time_still_comes_from_the_book() {
+    let game = position(Rule::Freestyle, "g2", "", Color::White);
+    let limits = Limits::default().turn_time(std::time::Duration::ZERO);
+    let report = engine(&["opening=outer-open"]).search(&game, &limits).unwrap();
+    assert_eq!(report.best().source, Source::Book);
+}
+
+#[test]
+fn swap2_adds_two_stones_to_an_even_offer_and_never_to_a_lopsided_one() {
+    let answer = |moves: &[Point], seed: u64| {
+        let game = Position::from_moves(Rule::Freestyle, Size::default(), moves).unwrap();
+        let mut engine = engine(&["book=off", &format!("seed={seed}")]);
+        let (answer, report) = engine.swap2(&game, &nodes(20_000), &StopSignal::default()).unwrap();
+        (
+            if let Swap2::Place(stones) = answer { stones } else { Vec::new() },
+            report.best().win_rate,
+        )
+    };
+    let mut additions = 0;
+    for seed in 0..12 {
+        let (offer, _) = answer(&[], seed);
+        let (added, win_rate) = answer(&offer, seed);
+        if added.len() == 2 {
+            assert!((win_rate - 0.5).abs() < 0.06, "{offer:?} {added:?} {win_rate}");
+            assert!(answer(&[offer, added].concat(), seed).0.len() < 2);
+            additions += 1;
+        }
+        assert_eq!(answer(&parse_moves("h8 a1 i8").unwrap(), seed).0, []);
+    }
+    assert!(additions > 0);
 }
 
 #[test]

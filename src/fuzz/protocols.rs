@@ -6,6 +6,7 @@ use super::{light_options, may_name_a_file};
 use crate::brain::session::Session;
 use crate::brain::{gtp, input};
 use crate::game::{Size, Variant};
+use crate::protocol::gtp::Dialect as GtpDialect;
 use crate::protocol::{Dialect, Reply};
 use crate::search::Limits;
 
@@ -37,11 +38,18 @@ fn check_reply(reply: &Reply<'_>, dialect: Dialect) {
 pub fn gtp(script: &[u8]) {
     let variant =
         if script.len().is_multiple_of(2) { Variant::OUTER_OPEN } else { Variant::default() };
-    let limits = Limits::default().nodes(1);
-    let terms = gtp::Terms { variant, size: Size::default(), lag: Duration::ZERO, limits };
-    gtp::converse(terms, light_options(), script, |reply| {
+    let terms = |dialect| {
+        let limits = Limits::default().nodes(1);
+        gtp::Terms { dialect, variant, size: Size::default(), lag: Duration::ZERO, limits }
+    };
+    gtp::converse(terms(GtpDialect::Relay), light_options(), script, |reply| {
         let is_one_line = reply.strip_suffix('\n').is_some_and(is_plain);
         assert!(reply.starts_with(['=', '?']) && is_one_line, "{reply:?}");
+    });
+    gtp::converse(terms(GtpDialect::Standard), light_options(), script, |reply| {
+        let is_text = |line: &str| !line.is_empty() && is_plain(line);
+        let is_whole = reply.strip_suffix("\n\n").is_some_and(|text| text.split('\n').all(is_text));
+        assert!(reply.starts_with(['=', '?']) && is_whole, "{reply:?}");
     });
 }
 

@@ -6,6 +6,7 @@
 mod bitboard;
 mod board;
 mod color;
+pub mod diagram;
 mod foul;
 mod line;
 #[cfg(test)]

@@ -165,6 +165,12 @@ impl Position {
         Some(point)
     }
 
+    /// Lets `color` move next, as if the other side had passed. [`Position::undo`] cannot go back
+    /// over that.
+    pub(crate) fn give_move_to(&mut self, color: Color) {
+        give_move_to(&mut self.board, color);
+    }
+
     pub(crate) fn board(&self) -> &Board {
         &self.board
     }

@@ -46,6 +46,7 @@ impl Tables {
     }
 
     fn build(rule: Rule) -> Self {
+        log::debug!("building the tables of {rule}");
         let mut flanks: Vec<[u64; SIGHT]> = (0..1024).map(|bits| visible(unpack(bits))).collect();
         flanks.sort_unstable();
         flanks.dedup();
@@ -77,10 +78,12 @@ impl Tables {
     }
 }
 
-/// Builds every rule's tables now, so that no move has to wait for them.
-pub fn build_tables() {
-    for rule in Rule::ALL {
-        Tables::of(rule);
+/// Builds a rule's tables now, so that no move has to wait for them. With no rule, it builds the
+/// one that they all share.
+pub fn build_tables(rule: Option<Rule>) {
+    match rule {
+        Some(rule) => _ = Tables::of(rule),
+        None => _ = threats(false),
     }
 }
 

@@ -39,6 +39,12 @@ impl Xy {
     }
 }
 
+impl From<Point> for Xy {
+    fn from(point: Point) -> Self {
+        Self(point.x() as i32, point.y() as i32)
+    }
+}
+
 /// Whose a stone is. The protocol never says which colour that means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Owner {
@@ -66,7 +72,9 @@ pub enum Command {
     ShowInfo,
     /// `yxboard`: as `Board`, with no move asked for.
     SetBoard(Vec<(Xy, Owner)>),
-    /// `yxstop`.
+    /// `yxswap2step1` to `3`, by the stones on the board: 0, 3 or 5.
+    Swap2Step(usize),
+    /// `yxstop`, or `STOP`.
     Stop,
     /// `yxnbest`.
     BestMoves(usize),

@@ -115,7 +115,10 @@ impl Parser {
             "END" => Command::End,
             "YXSHOWINFO" => Command::ShowInfo,
             "YXBOARD" => return board(BoardKind::Silent),
-            "YXSTOP" => Command::Stop,
+            "STOP" | "YXSTOP" => Command::Stop,
+            "YXSWAP2STEP1" => Command::Swap2Step(0),
+            "YXSWAP2STEP2" => Command::Swap2Step(3),
+            "YXSWAP2STEP3" => Command::Swap2Step(5),
             "YXNBEST" => match rest.parse() {
                 Ok(lines @ 1..) => Command::BestMoves(lines),
                 _ => invalid("a number of moves"),

@@ -11,11 +11,19 @@ const MAX_MESSAGE_CHARS: usize = 240;
 const MAX_LINE_MOVES: usize = 24;
 /// Yixin-Board's largest choice of hash size, as a power of two of kilobytes: 16 GB.
 const MAX_HASH_LOG2_KB: u32 = 24;
+/// What a value multiplies the log-odds by. The second is what pygomo-lib divides by.
+const YIXIN_SCALE: f32 = 200.0;
+const UCI_LIKE_SCALE: f32 = 400.0;
 
 pub enum Reply<'a> {
     Ok,
     Move(Point),
     Swap2(&'a Swap2),
+    /// Yixin-Board's form of it, after this many `stones`.
+    Swap2Step {
+        answer: &'a Swap2,
+        stones: usize,
+    },
     About,
     Error(&'a str),
     Unknown(&'a str),
@@ -23,6 +31,8 @@ pub enum Reply<'a> {
     Debug(&'a str),
     /// The account of a search that comes before its move: a line for each variation.
     Summary(&'a Report, Size),
+    /// The same, or an interim result, in the form of Rapfi's `ucilike` messages.
+    UciLike(&'a Report),
     /// The answer to `yxshowinfo`.
     Capabilities,
     Forbidden(&'a [Point]),
@@ -44,6 +54,7 @@ impl Reply<'_> {
                 let points = points.iter().map(|&point| coordinates(point, dialect));
                 vec![points.collect::<Vec<_>>().join(" ")]
             }
+            Self::Swap2Step { answer, stones } => swap2_step(answer, stones, dialect),
             Self::About => vec![format!(
                 r#"name="Mizi", version="{}", author="The Mizi authors""#,
                 env!("CARGO_PKG_VERSION")
@@ -54,6 +65,12 @@ impl Reply<'_> {
             Self::Debug(text) => vec![tagged("DEBUG", text)],
             Self::Summary(report, size) => {
                 report.variations.iter().map(|v| summary(v, report, size, dialect)).collect()
+            }
+            Self::UciLike(report) => {
+                // A client takes the last line for the result, so of several the best comes again.
+                let count = report.variations.len();
+                let ranks = (0..count).chain((count > 1).then_some(0));
+                ranks.map(|rank| uci_like(report, rank)).collect()
             }
             Self::Capabilities => vec![
                 format!("MESSAGE INFO MAX_THREAD_NUM {MAX_THREADS}"),
@@ -75,10 +92,44 @@ fn coordinates(point: Point, dialect: Dialect) -> String {
     format!("{first},{second}")
 }
 
-/// Quoted input must not be able to start a line of its own.
 pub(super) fn tagged(tag: &str, text: &str) -> String {
-    let printable = |c: char| if c == ' ' || c.is_ascii_graphic() { c } else { '?' };
-    format!("{tag} {}", text.chars().take(MAX_MESSAGE_CHARS).map(printable).collect::<String>())
+    format!("{tag} {}", printable(text))
+}
+
+/// Quoted input must not be able to start a line of its own.
+pub(super) fn printable(text: &str) -> String {
+    let plain = |c: char| if c == ' ' || c.is_ascii_graphic() { c } else { '?' };
+    text.chars().take(MAX_MESSAGE_CHARS).map(plain).collect()
+}
+
+/// `YES` takes Black, and `NO` White.
+fn swap2_step(answer: &Swap2, stones: usize, dialect: Dialect) -> Vec<String> {
+    let choice = |word| vec![format!("MESSAGE SWAP2 SWAP{} {word}", stones / 2)];
+    let placement = |(number, point): (usize, &Point)| {
+        let (first, second) = dialect.order((point.x(), point.y()));
+        format!("MESSAGE SWAP2 MOVE{number} {first} {second}")
+    };
+    match answer {
+        Swap2::Swap => choice("YES"),
+        Swap2::Place(points) if points.len() == 1 => choice("NO"),
+        Swap2::Place(points) => (stones + 1..).zip(points).map(placement).collect(),
+    }
+}
+
+fn uci_like(report: &Report, rank: usize) -> String {
+    let variation = &report.variations[rank];
+    let line = &variation.line[..variation.line.len().min(MAX_LINE_MOVES)];
+    format!(
+        "MESSAGE depth {}-{} multipv {} ev {} n {} n/ms {} tm {} pv {}",
+        variation.depth,
+        variation.line.len().max(variation.depth as usize),
+        rank + 1,
+        evaluation(variation, UCI_LIKE_SCALE),
+        report.nodes,
+        report.nodes_per_second() / 1000,
+        report.elapsed.as_millis(),
+        format_moves(line, " ").to_ascii_uppercase(),
+    )
 }
 
 fn summary(variation: &Variation, report: &Report, size: Size, dialect: Dialect) -> String {
@@ -110,20 +161,15 @@ fn live(report: &Report, is_detailed: bool) -> Vec<String> {
     let mut lines = vec![
         "MESSAGE REALTIME REFRESH".to_owned(),
         format!("MESSAGE REALTIME BEST {}", coordinates(report.best_move(), Dialect::Yixin)),
-        format!("MESSAGE REALTIME VAL {}", yixin_value(report.best())),
+        format!("MESSAGE REALTIME VAL {}", value(report.best(), YIXIN_SCALE)),
         format!("MESSAGE REALTIME PV {}", line(report.best())),
     ];
     for (index, variation) in report.variations.iter().enumerate().filter(|_| is_detailed) {
-        let value = match variation.proof {
-            Some(Proof::Win(plies)) => format!("+M{plies}"),
-            Some(Proof::Loss(plies)) => format!("-M{plies}"),
-            None => yixin_value(variation).to_string(),
-        };
         lines.extend([
             format!("INFO PV {index}"),
             format!("INFO NUMPV {}", report.variations.len()),
             format!("INFO DEPTH {}", variation.depth),
-            format!("INFO EVAL {value}"),
+            format!("INFO EVAL {}", evaluation(variation, YIXIN_SCALE)),
             format!("INFO WINRATE {:.4}", variation.win_rate),
             format!("INFO BESTLINE {}", line(variation)),
             "INFO PV DONE".to_owned(),
@@ -132,8 +178,17 @@ fn live(report: &Report, is_detailed: bool) -> Vec<String> {
     lines
 }
 
-/// 200 times the log-odds, and 10,000 for a proof.
-fn yixin_value(variation: &Variation) -> i32 {
+/// The value, or for a proof its length.
+fn evaluation(variation: &Variation, scale: f32) -> String {
+    match variation.proof {
+        Some(Proof::Win(plies)) => format!("+M{plies}"),
+        Some(Proof::Loss(plies)) => format!("-M{plies}"),
+        None => value(variation, scale).to_string(),
+    }
+}
+
+/// `scale` times the log-odds, and 10,000 for a proof.
+fn value(variation: &Variation, scale: f32) -> i32 {
     let odds = variation.win_rate / (1.0 - variation.win_rate);
-    (200.0 * odds.ln()).clamp(-10_000.0, 10_000.0) as i32
+    (scale * odds.ln()).clamp(-10_000.0, 10_000.0) as i32
 }

@@ -192,9 +192,10 @@ impl Budget {
         limits.fold(MOST_EXPECTED, u64::min).min(self.slice_end.saturating_sub(self.nodes))
     }
 
-    /// Whether work that cannot be broken off, and that takes `time`, would end before the deadline.
-    pub fn has_time_for(&self, time: Duration) -> bool {
-        self.allowance.is_none_or(|allowance| self.elapsed() + time <= allowance.deadline)
+    /// When the search would be cut off.
+    #[cfg(test)]
+    pub fn deadline(&self) -> Option<Duration> {
+        self.allowance.map(|allowance| allowance.deadline)
     }
 
     /// Whether time that this move leaves unused is there for later moves.

@@ -4,6 +4,9 @@ use std::time::Duration;
 
 use crate::game::Board;
 
+/// A relayed game keeps back the lag of this many more moves, for a slip or a restart.
+const SPARE_MOVES: u32 = 12;
+
 /// The limits of one search. It ends at the first one reached, and the default has none.
 ///
 /// ```
@@ -38,10 +41,24 @@ impl Limits {
     }
 
     /// As [`Limits::match_time`], where the clock also runs for `lag` while each move is passed on.
-    /// That is kept back for every move that could still come, but never more than half the clock.
+    ///
+    /// That is kept back for every move that could still come, with a quarter as much again. Once
+    /// the rest is spent, moves are planned on a clock of one `lag`, so they take that quarter.
     pub(crate) fn relayed_match_time(self, left: Duration, lag: Duration, board: &Board) -> Self {
-        let reserve = lag.saturating_mul(board.empty_points().len().div_ceil(2) as u32);
-        self.match_time(left - reserve.min(left / 2), Duration::ZERO)
+        let moves = board.empty_points().len().div_ceil(2) as u32 + SPARE_MOVES;
+        let reserve = lag.saturating_add(lag / 4).saturating_mul(moves);
+        self.match_time(left.saturating_sub(reserve).max(lag.min(left / 2)), Duration::ZERO)
+    }
+
+    /// For each half of a decision that takes two searches.
+    pub(crate) fn halved(&self) -> Self {
+        let halve = |Clock { left, increment }| Clock { left: left / 2, increment: increment / 2 };
+        Self {
+            turn_time: self.turn_time.map(|time| time / 2),
+            clock: self.clock.map(halve),
+            nodes: self.nodes.map(|nodes| nodes / 2),
+            depth: self.depth,
+        }
     }
 
     /// Search about this many nodes. With no time limit, the result is reproducible.

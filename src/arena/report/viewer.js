@@ -3,6 +3,8 @@
 const byId = (id) => document.getElementById(id);
 const { width, height, games } = JSON.parse(byId("data").textContent);
 const letter = (x) => String.fromCharCode(97 + x);
+// Row 1 is at the bottom, as players have it.
+const level = (y) => height - 1 - y;
 let game = 0;
 let ply = 0;
 
@@ -21,7 +23,7 @@ for (let x = 0; x < width; x++) {
 }
 for (let y = 0; y < height; y++) {
   draw(board, "line", { x1: 0, x2: width - 1, y1: y, y2: y });
-  draw(board, "text", { x: -0.85, y }, y + 1);
+  draw(board, "text", { x: -0.85, y: level(y) }, y + 1);
 }
 const stones = draw(board, "g", {});
 
@@ -33,8 +35,8 @@ function show(wantedGame, wantedPly = Infinity) {
   stones.replaceChildren();
   moves.slice(0, ply).forEach(([x, y], index) => {
     const color = index % 2 ? "white" : "black";
-    draw(stones, "circle", { cx: x, cy: y, r: 0.46, class: index + 1 === ply ? `${color} latest` : color });
-    draw(stones, "text", { x, y, class: color }, index + 1);
+    draw(stones, "circle", { cx: x, cy: level(y), r: 0.46, class: index + 1 === ply ? `${color} latest` : color });
+    draw(stones, "text", { x, y: level(y), class: color }, index + 1);
   });
   const [x, y, note] = moves[ply - 1] ?? [];
   byId("title").textContent = title;

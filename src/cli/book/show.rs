@@ -9,8 +9,9 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 
 use crate::book::{Book, BookMove, Purpose, Shelf, Terms};
-use crate::cli::diagram::{self, FirstRow};
-use crate::game::{Canonical, Color, Point, Position, Size, Variant, format_moves, parse_moves};
+use crate::game::{
+    Canonical, Color, Point, Position, Size, Variant, diagram, format_moves, parse_moves,
+};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -115,8 +116,5 @@ fn first_move_map(known: &[BookMove], size: Size) -> String {
         Some(each) => format!("{:3.0} ", each.score.value * 100.0),
         None => "  . ".to_owned(),
     };
-    format!(
-        "Black's score in percent, by first move:\n\n{}",
-        diagram::grid(size, 4, FirstRow::Top, cell)
-    )
+    format!("Black's score in percent, by first move:\n\n{}", diagram::grid(size, 4, cell))
 }

@@ -1,30 +1,32 @@
 //! `mizi play`: a game in the terminal, for a player or for the operator at an event.
 
 mod banner;
-mod sheet;
-mod table;
+mod command;
+mod keyboard;
+mod terminal;
+mod wording;
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result, ensure};
 
-use self::sheet::Sheet;
-use self::table::Table;
+use self::terminal::Terminal;
 use super::args::EngineArgs;
 use super::position::Side;
-use crate::engine::{Engine, Options};
-use crate::game::{Size, Variant};
-use crate::search::Limits;
+use crate::game::{Color, Size, Variant};
+use crate::table::{GameClock, GameTerms, Host, Level, Sheet, Table};
 
-const TOP_LEVEL: u8 = 10;
-const CASUAL_TURN_TIME: Duration = Duration::from_secs(1);
+/// An operator takes about this long to type a move and to play the answer, on Mizi's clock.
+const OPERATOR_LAG: Duration = Duration::from_secs(5);
 const EVENT_MATCH_TIME: Duration = Duration::from_secs(30 * 60);
 const EVENT_FILE: &str = "mizi-game.json";
 const EXAMPLES: &str = "\
 Examples:
   mizi play --color white --level 4
+  mizi play --swap2 --rule standard
   mizi play --operator --rule outer-open --color white --save round-1.json";
 
 /// Play against Mizi in the terminal.
@@ -37,12 +39,15 @@ pub struct Args {
     /// Such as 15, or 20x15 [default: 15]
     #[arg(long)]
     size: Option<Size>,
-    /// The colour whose moves you type. Black moves first [default: black]
+    /// The colour whose moves you type. Black moves first, and in Swap2 makes the offer [default: black]
     #[arg(long, value_enum, ignore_case = true)]
     color: Option<Side>,
-    /// Mizi's strength, from 1 (a beginner) to 10 (its best).
-    #[arg(long, default_value_t = TOP_LEVEL, value_parser = clap::value_parser!(u8).range(1..=10))]
-    level: u8,
+    /// Mizi's strength, from 1 (a beginner) to 10 (its best) [default: 10]
+    #[arg(long)]
+    level: Option<Level>,
+    /// Open with Swap2.
+    #[arg(long)]
+    swap2: bool,
     /// The most that Mizi thinks about a move [default: 1s, if it has no clock]
     #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
     turn_time: Option<Duration>,
@@ -52,10 +57,13 @@ pub struct Args {
     /// Save the game here after every move. If the file holds a game already, that resumes.
     #[arg(long, value_name = "FILE", conflicts_with = "watch")]
     save: Option<PathBuf>,
-    /// For an event: moves in large letters, row 1 at the bottom, and unless they are given, a
-    /// 30m clock and saving to mizi-game.json.
+    /// For an event: moves in large letters, a clock that counts your hands, and unless they are
+    /// given, 30m on it and saving to mizi-game.json.
     #[arg(long, conflicts_with = "watch")]
     operator: bool,
+    /// What an operator's hands add to each of Mizi's moves [default: 5s]
+    #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration, requires = "operator")]
+    lag: Option<Duration>,
     /// Watch Mizi play both sides.
     #[arg(long, conflicts_with = "color")]
     watch: bool,
@@ -65,72 +73,64 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let file = args.save.clone().or(args.operator.then(|| EVENT_FILE.into()));
-    let mut out = std::io::stdout();
-    let sheet = match file.as_deref().filter(|file| file.exists()) {
-        Some(file) => {
-            let sheet = Sheet::read(file)?;
-            args.check_against(&sheet).with_context(|| {
-                format!("{} holds another game, so give a new --save", file.display())
-            })?;
-            writeln!(
-                out,
-                "Resuming {} after {} moves.",
-                file.display(),
-                sheet.position.moves().len()
-            )?;
-            sheet
-        }
-        None => Sheet::new(
-            args.rule.unwrap_or_default(),
-            args.size.unwrap_or_default(),
-            args.color.unwrap_or(Side::Black),
-            args.match_time.or(args.operator.then_some(EVENT_MATCH_TIME)),
-        ),
+    let match_time = args.match_time.or(args.operator.then_some(EVENT_MATCH_TIME));
+    let mut sheet = match file.as_deref().filter(|file| file.exists()) {
+        Some(file) => args.resume(file)?,
+        None => Sheet { clock: match_time.map(GameClock::new), ..Sheet::new(args.terms()) },
     };
-    let (options, limits) = handicap(args.level, sheet.variant)?;
-    let mut table = Table {
-        engine: Engine::new(args.engine.apply_to(options)?),
-        limits: Limits {
-            turn_time: args.turn_time.or(sheet.clock.is_none().then_some(CASUAL_TURN_TIME)),
-            ..limits
-        },
-        person: (!args.watch).then_some(sheet.person.into()),
-        is_event: args.operator,
-        sheet,
+    // A resumed game keeps whatever the command line does not name.
+    sheet.level = args.level.unwrap_or(sheet.level);
+    sheet.turn_time = args.turn_time.or(sheet.turn_time);
+    if let (Some(clock), Some(time)) = (&mut sheet.clock, match_time)
+        && (args.match_time.is_some() || sheet.lag.is_none())
+    {
+        clock.match_time = time;
+    }
+    sheet.lag = args.lag.or(sheet.lag).or(args.operator.then_some(OPERATOR_LAG));
+
+    let this_thread = std::thread::current();
+    let host = Host {
         file,
-        out,
+        options: args.engine.assignments.clone(),
+        is_watching: args.watch,
+        now: Box::new(|| SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default()),
+        wake: Arc::new(move || this_thread.unpark()),
     };
-    table.play(std::io::stdin().lock())
+    let terminal = Terminal::new(Table::open(sheet, host)?);
+    if args.watch { terminal.watch() } else { terminal.play() }
 }
 
 impl Args {
-    fn check_against(&self, sheet: &Sheet) -> Result<()> {
-        let (variant, size) = (sheet.variant, sheet.position.size());
+    fn terms(&self) -> GameTerms {
+        GameTerms {
+            variant: self.rule.unwrap_or_default(),
+            size: self.size.unwrap_or_default(),
+            person: self.color.map_or(Color::Black, Color::from),
+            is_swap2: self.swap2,
+        }
+    }
+
+    fn resume(&self, file: &Path) -> Result<Sheet> {
+        let sheet = Sheet::read(file)?;
+        self.check_against(sheet.turns.terms()).with_context(|| {
+            format!("{} holds another game, so give a new --save", file.display())
+        })?;
+        let moves = sheet.turns.position().moves().len();
+        writeln!(std::io::stdout(), "Resuming {} after {moves} moves.", file.display())?;
+        Ok(sheet)
+    }
+
+    fn check_against(
+        &self,
+        GameTerms { variant, size, person, is_swap2 }: GameTerms,
+    ) -> Result<()> {
         ensure!(self.rule.is_none_or(|given| given == variant), "its rule is {variant}");
         ensure!(self.size.is_none_or(|given| given == size), "its board is {size}");
+        ensure!(is_swap2 || !self.swap2, "it does not open with Swap2");
         ensure!(
-            self.color.is_none_or(|given| given == sheet.person),
+            self.color.is_none_or(|given| Color::from(given) == person),
             "its colours are the other way"
         );
         Ok(())
     }
-}
-
-/// Each level searches three times as much as the one below. The lowest also overlook forced wins.
-fn handicap(level: u8, variant: Variant) -> Result<(Options, Limits)> {
-    let mut options = Options::for_variant(variant);
-    let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
-    options.set("seed", &now.subsec_nanos().to_string())?;
-    if level <= 3 {
-        options.set("search", "mcts")?;
-        options.set("vcf_nodes", "0")?;
-        options.set("solver", "off")?;
-        options.set("policy_temperature", ["9", "6", "3.5"][usize::from(level) - 1])?;
-        options.set("root_noise", "1")?;
-    }
-    let nodes = 10 * 3_u64.pow(level.into());
-    Ok((
-        options,
-        if level < TOP_LEVEL { Limits::default().nodes(nodes) } else { Limits::default() },
-    ))
 }

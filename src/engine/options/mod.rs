@@ -27,6 +27,8 @@ pub struct Options {
     pub(crate) memory_mb: u64,
     pub(crate) threads: usize,
     pub(crate) ponders: bool,
+    /// Whether the brain reports as it thinks, in the lines that Rapfi's clients read.
+    pub(crate) is_uci_like: bool,
     /// Where the brain sends its log: `off`, `debug` or a path.
     pub(crate) log: String,
 }
@@ -120,6 +122,7 @@ impl Default for Options {
             memory_mb: 0,
             threads: 0,
             ponders: false,
+            is_uci_like: false,
             log: String::new(),
         };
         for spec in OPTIONS {

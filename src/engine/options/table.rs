@@ -76,6 +76,12 @@ pub static OPTIONS: &[Spec] = &[
         help: "Where the brain logs: nowhere, in DEBUG lines, or at the end of a file.",
     },
     Spec {
+        name: "message_mode",
+        default: "summary",
+        field: Field::Choice(&["summary", "ucilike"], |o, i| o.is_uci_like = i == 1),
+        help: "One MESSAGE before each move, or running reports that Rapfi's clients can read.",
+    },
+    Spec {
         name: "union_jack",
         default: "on",
         field: Field::Switch(|o, on| o.search.union_jack = on),

@@ -1,52 +1,52 @@
 //! Boards drawn in text.
 
-use crate::game::{Color, Point, Position, Size};
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum FirstRow {
-    Top,
-    Bottom,
-}
+use super::{Color, Point, Position, Size};
 
 /// Black is `X`, White `O`, a point forbidden to the side to move `!`, and the last move is in
-/// brackets. Row 1 is at the top, as in Piskvork.
+/// brackets. Row 1 is at the bottom, as players have it.
 pub fn draw(position: &Position) -> String {
-    draw_line(position, &[])
+    draw_lettered(position, letter)
+}
+
+/// As [`draw`], with other names for the columns.
+pub fn draw_lettered(position: &Position, letter: impl Fn(usize) -> char) -> String {
+    lettered_grid(position.size(), 3, letter, |point| cell(position, point))
 }
 
 /// As [`draw`], with the moves of `line` shown by their numbers.
 pub fn draw_line(position: &Position, line: &[Point]) -> String {
-    draw_from(position, line, FirstRow::Top)
-}
-
-pub fn draw_from(position: &Position, line: &[Point], first_row: FirstRow) -> String {
     let width = if line.len() < 100 { 3 } else { 4 };
     let cell = |point: Point| match line.iter().position(|&played| played == point) {
         Some(index) => format!("{:>1$} ", index + 1, width - 1),
         None => format!("{:>width$}", cell(position, point)),
     };
-    grid(position.size(), width, first_row, cell)
+    grid(position.size(), width, cell)
 }
 
 /// Each `cell` is `width` characters, the last of them a margin.
-pub fn grid(
+pub fn grid(size: Size, width: usize, cell: impl Fn(Point) -> String) -> String {
+    lettered_grid(size, width, letter, cell)
+}
+
+fn lettered_grid(
     size: Size,
     width: usize,
-    first_row: FirstRow,
+    letter: impl Fn(usize) -> char,
     cell: impl Fn(Point) -> String,
 ) -> String {
     let letters: String =
-        (b'a'..).take(size.width()).map(|c| format!("{:>1$} ", char::from(c), width - 1)).collect();
+        (0..size.width()).map(|x| format!("{:>1$} ", letter(x), width - 1)).collect();
     let letters = format!("   {}\n", letters.trim_end());
     let row = |y: usize| {
         let cells: String = (0..size.width()).map(|x| cell(Point::at(x, y))).collect();
         format!("{:2} {cells} {}\n", y + 1, y + 1)
     };
-    let mut rows: Vec<String> = (0..size.height()).map(row).collect();
-    if first_row == FirstRow::Bottom {
-        rows.reverse();
-    }
-    format!("{letters}{}{letters}", rows.concat())
+    let rows: String = (0..size.height()).rev().map(row).collect();
+    format!("{letters}{rows}{letters}")
+}
+
+fn letter(x: usize) -> char {
+    char::from(b'a' + x as u8)
 }
 
 fn cell(position: &Position, point: Point) -> String {

@@ -1,5 +1,7 @@
 //! What each command does.
 
+mod swap2;
+
 use std::ops::ControlFlow;
 use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
@@ -8,7 +10,7 @@ use super::game::Game;
 use super::input::{Context, Request};
 use super::time_control::TimeControl;
 use super::{logging, safety_net};
-use crate::engine::{Engine, Options, Report, Swap2};
+use crate::engine::{Engine, Options, Report};
 use crate::game::{Color, Point, Position, Rule, Size};
 use crate::protocol::{Command, Dialect, Info, Owner, Reply, Xy};
 
@@ -23,6 +25,8 @@ pub struct Session {
     engine: Engine,
     game: Option<Game>,
     rule: Rule,
+    /// Managers name the rule after `START`, or never.
+    is_rule_known: bool,
     time: TimeControl,
     dialect: Dialect,
     /// Yixin-Board's `show_detail`.
@@ -56,6 +60,7 @@ impl Session {
             engine: Engine::new(options),
             game: None,
             rule: Rule::default(),
+            is_rule_known: false,
             time: TimeControl::default(),
             dialect: Dialect::default(),
             detail: 0,
@@ -102,7 +107,8 @@ impl Session {
                 self.move_in(game, 1, context)?;
             }
             Command::Board(stones) => self.move_on_board(&stones, context)?,
-            Command::Swap2(moves) => self.swap2(moves, context)?,
+            Command::Swap2(moves) => self.swap2_board(moves, context)?,
+            Command::Swap2Step(stones) => self.swap2_step(stones, context)?,
             Command::Takeback(xy) => {
                 self.game()?.take_back(xy)?;
                 self.send(Reply::Ok);
@@ -150,7 +156,7 @@ impl Session {
         if self.dialect == Dialect::Piskvork {
             self.engine.clear();
             // Most managers start the clock only after the OK.
-            self.engine.warm_up();
+            self.engine.warm_up(self.is_rule_known.then_some(self.rule));
             self.time.new_game();
         }
         for warning in std::mem::take(&mut self.warnings) {
@@ -179,6 +185,8 @@ impl Session {
             Info::MaxDepth(plies) => self.time.max_depth = plies,
             Info::Rule { rule, is_continuous } => {
                 (self.rule, self.self_play.is_continuous) = (rule, is_continuous);
+                self.is_rule_known = true;
+                self.engine.warm_up(Some(rule));
             }
             Info::HashSize(megabytes) => self.set_option("memory", &megabytes.to_string())?,
             Info::Detail(detail) => self.detail = detail,
@@ -197,9 +205,9 @@ impl Session {
 
     fn show_forbidden(&mut self) -> Result<(), Refusal> {
         let rule = self.rule;
-        let position = self.game()?.position(rule)?;
-        let fouls: Vec<Point> =
-            position.size().points().filter(|&p| position.is_forbidden(p)).collect();
+        let position = self.game()?.for_side_to_move().position(rule)?;
+        let is_foul = |&point: &Point| position.board().is_forbidden(point, Color::Black);
+        let fouls: Vec<Point> = position.size().points().filter(is_foul).collect();
         self.send(Reply::Forbidden(&fouls));
         Ok(())
     }
@@ -217,7 +225,7 @@ impl Session {
     }
 
     fn move_as_it_stands(&mut self, lines: usize, context: &Context) -> Result<(), Refusal> {
-        let game = self.game()?.clone();
+        let game = self.game()?.for_side_to_move();
         self.move_in(game, lines, context)
     }
 
@@ -239,7 +247,7 @@ impl Session {
         let point = match thought {
             Ok(report) => {
                 let report = report?;
-                self.send(Reply::Summary(&report, game.size));
+                self.summarise(&report, game.size);
                 report.best_move()
             }
             Err(emergency_move) => {
@@ -262,32 +270,11 @@ impl Session {
         self.game = Some(game);
     }
 
-    fn swap2(&mut self, mut moves: Vec<Xy>, context: &Context) -> Result<(), Refusal> {
-        if ![0, 3, 5].contains(&moves.len()) {
-            return Err("SWAP2BOARD takes 0, 3 or 5 stones".to_owned());
-        }
-        let (size, started) = (self.game()?.size, context.received.max(self.last_move_sent));
-        let position = Game::from_moves(size, &moves, Color::White)?.position(self.rule)?;
-        let limits = self.time.limits(started.elapsed());
-        let think = || self.engine.swap2(&position, &limits, &context.hurry);
-        let thought = safety_net::catch(&position, think);
-        if context.is_abandoned() {
-            return Ok(());
-        }
-        let answer = if let Ok(Ok((answer, report))) = thought {
-            self.send(Reply::Summary(&report, size));
-            answer
-        } else {
-            self.engine.clear();
-            safety_net::emergency_swap2(&position)
-        };
-        self.send(Reply::Swap2(&answer));
-
-        let placed = if let Swap2::Place(points) = &answer { &points[..] } else { &[] };
-        let own = if placed.len() == 1 { Color::White } else { Color::Black };
-        moves.extend(placed.iter().map(|point| Xy(point.x() as i32, point.y() as i32)));
-        self.end_turn(Game::from_moves(size, &moves, own)?, started);
-        Ok(())
+    fn summarise(&self, report: &Report, size: Size) {
+        self.send(match self.engine.options().is_uci_like {
+            true => Reply::UciLike(report),
+            false => Reply::Summary(report, size),
+        });
     }
 
     fn think(
@@ -304,11 +291,15 @@ impl Session {
                 (self.output)(&Reply::Live { report, is_detailed }, Dialect::Yixin);
             }
         };
+        let is_uci_like = self.engine.options().is_uci_like;
         let mut next_update = LIVE_INTERVAL;
         let observe = |report: &Report| {
             if report.elapsed >= next_update {
                 next_update = report.elapsed + LIVE_INTERVAL;
                 show(report);
+                if is_uci_like && !context.is_abandoned() {
+                    (self.output)(&Reply::UciLike(report), self.dialect);
+                }
             }
         };
         let limits = self.time.limits(started.elapsed());

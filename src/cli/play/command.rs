@@ -1,0 +1,114 @@
+//! What a person can type.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, bail};
+
+use crate::game::{Color, parse_moves};
+use crate::table::{Action, Span, Step};
+
+pub const INVITATION: &str = "Type a move such as h8, or help.";
+pub const HELP: &str = "\
+h8               Play a move, for the side whose turn it is.
+now              Make Mizi move at once.
+undo, redo       Take back your last move and Mizi's answer, or play them again.
+undo 1, redo 1   The same by one stone, or by any number.
+black h8 i9      Place stones of a colour, in turn or not. So does white.
+position h8 i9   Replace the game with these moves.
+go               Let Mizi think, after the board has been edited.
+black, white     In Swap2, take that colour; or type add to place two stones.
+moves, board     Show the moves so far, or the board.
+hint             Ask what Mizi would play at full strength.
+level 4          Set Mizi's strength, from 1 to 10.
+clock 12:30      Set Mizi's time.
+resign           Give up. resign black or resign white does so for that side.
+new              Start again. new black or new white also sets your colour.
+quit             Leave.";
+
+#[derive(Debug, PartialEq)]
+pub enum Command {
+    Act(Action),
+    ShowBoard,
+    ShowMoves,
+    ShowClock,
+    ShowLevel,
+    Help,
+    Quit,
+}
+
+impl Command {
+    pub fn parse(line: &str) -> Result<Self> {
+        let line = line.to_ascii_lowercase();
+        let letters = line.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(line.len());
+        let (word, rest) = (&line[..letters], line[letters..].trim());
+        if let Ok(point) = format!("{word}{rest}").parse() {
+            return Ok(Self::Act(Action::Make(Step::Stone(point))));
+        }
+        let action = match (word, rest) {
+            ("quit" | "q" | "exit", "") => return Ok(Self::Quit),
+            ("help", _) | ("", "?") => return Ok(Self::Help),
+            ("board", "") => return Ok(Self::ShowBoard),
+            ("moves", "") => return Ok(Self::ShowMoves),
+            ("clock", "") => return Ok(Self::ShowClock),
+            ("level", "") => return Ok(Self::ShowLevel),
+            ("now" | "stop", "") | ("move", "now") => Action::MoveNow,
+            ("go", "") => Action::Go,
+            ("hint", "") => Action::Hint,
+            ("undo", _) | ("u", "") => Action::Undo(span(rest)?),
+            ("redo", _) => Action::Redo(span(rest)?),
+            ("add", "") => Action::Make(Step::AddTwo),
+            ("black" | "white", "") => Action::Make(Step::Take(color(word)?)),
+            ("black" | "white", _) => Action::Place(color(word)?, parse_moves(rest)?),
+            ("position", "") => bail!("give the moves, as in position h8 i9"),
+            ("position", _) => Action::SetPosition(Step::parse_all(rest)?),
+            ("resign", "") => Action::Resign(None),
+            ("resign", _) => Action::Resign(Some(color(rest)?)),
+            ("new", "" | "game") => Action::NewGame(None),
+            ("new", _) => Action::NewGame(Some(color(rest)?)),
+            ("level", _) => Action::SetLevel(rest.parse().map_err(|why: &str| anyhow!(why))?),
+            ("clock", _) => {
+                Action::SetClock(time(rest).context("give the time as 12:30, 1:02:03 or 12m 30s")?)
+            }
+            _ => bail!(INVITATION.trim_end_matches('.')),
+        };
+        Ok(Self::Act(action))
+    }
+}
+
+fn color(word: &str) -> Result<Color> {
+    match word {
+        "black" => Ok(Color::Black),
+        "white" => Ok(Color::White),
+        _ => bail!("the colours are black and white"),
+    }
+}
+
+fn span(text: &str) -> Result<Span> {
+    match (text, text.parse()) {
+        ("", _) => Ok(Span::Turn),
+        (_, Ok(count @ 1..)) => Ok(Span::Steps(count)),
+        _ => bail!("give a number of stones, or nothing for a whole turn"),
+    }
+}
+
+/// As a game clock shows it, or with units.
+fn time(text: &str) -> Option<Duration> {
+    let Some((first, rest)) = text.split_once(':') else {
+        return humantime::parse_duration(text).ok();
+    };
+    let add = |sum: u64, part: &str| Some(sum * 60 + part.parse().ok().filter(|&n: &u64| n < 60)?);
+    rest.splitn(2, ':').try_fold(first.parse::<u32>().ok()?.into(), add).map(Duration::from_secs)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_clock_is_read_as_any_clock_shows_it() {
+        let seconds = |text| time(text).map(|time| time.as_secs());
+        let read =
+            ["12:30", "1:02:03", "90:00", "12m 30s", "9:99", "1:2:3:4", "12", ":"].map(seconds);
+        assert_eq!(read, [Some(750), Some(3723), Some(5400), Some(750), None, None, None, None]);
+    }
+}

@@ -1,0 +1,205 @@
+//! `mizi play`, as a player and as an operator use it.
+#![cfg(feature = "cli")]
+
+use std::fs;
+use std::io::{Read, Write};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{Receiver, channel};
+use std::time::Duration;
+
+use assert_cmd::assert::Assert;
+use assert_cmd::cargo::cargo_bin_cmd;
+use tempfile::tempdir;
+
+/// Far less than an operator's Mizi thinks about a move.
+const PATIENCE: Duration = Duration::from_secs(30);
+
+fn run(folder: &Path, flags: &str, input: &str) -> Assert {
+    let mut command = cargo_bin_cmd!("mizi");
+    command.current_dir(folder).arg("play").args(flags.split(' '));
+    command.timeout(PATIENCE).write_stdin(input).assert()
+}
+
+fn screen(folder: &Path, flags: &str, input: &str) -> String {
+    let run = run(folder, flags, input).success().stderr("");
+    String::from_utf8(run.get_output().stdout.clone()).unwrap()
+}
+
+fn saved(folder: &Path) -> serde_json::Value {
+    serde_json::from_slice(&fs::read(folder.join("mizi-game.json")).unwrap()).unwrap()
+}
+
+#[track_caller]
+fn assert_shows(screen: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(screen.contains(part), "{part} in {screen}");
+    }
+}
+
+/// An operator, who reads the screen before typing. Dropping one is a crash.
+struct Operator {
+    process: Child,
+    output: Receiver<u8>,
+}
+
+impl Operator {
+    fn sit_down(folder: &Path) -> Self {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_mizi"));
+        command.current_dir(folder).args(["play", "--operator", "--match-time", "10h"]);
+        let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let (sender, output) = channel();
+        let stdout = std::io::BufReader::new(process.stdout.take().unwrap());
+        std::thread::spawn(move || {
+            stdout.bytes().map_while(Result::ok).try_for_each(|b| sender.send(b))
+        });
+        Self { process, output }
+    }
+
+    fn sees(&mut self, text: &str) -> &mut Self {
+        let mut seen = String::new();
+        while !seen.ends_with(text) {
+            let byte = self.output.recv_timeout(PATIENCE);
+            seen.push(byte.unwrap_or_else(|_| panic!("{text} in {seen}")).into());
+        }
+        self
+    }
+
+    fn types(&mut self, line: &str) -> &mut Self {
+        // No person types as fast as a script.
+        std::thread::sleep(Duration::from_millis(300));
+        self.process.stdin.as_mut().unwrap().write_all(format!("{line}\n").as_bytes()).unwrap();
+        self
+    }
+}
+
+impl Drop for Operator {
+    fn drop(&mut self) {
+        self.process.kill().and_then(|()| self.process.wait()).ok();
+    }
+}
+
+#[test]
+fn commands_are_heard_while_mizi_thinks_and_a_crash_forgets_no_time() {
+    let folder = tempdir().unwrap();
+    let mut operator = Operator::sit_down(folder.path());
+    operator.sees("Your move> ").types("h9").sees("Mizi is thinking about h9");
+    operator.types("moves").sees("1. h9\n").types("new").sees("The game is not over");
+    drop(operator);
+
+    let mut operator = Operator::sit_down(folder.path());
+    operator.sees("is charged").sees("Mizi is thinking about h9");
+    assert!(saved(folder.path())["clock_ms"].as_u64().unwrap() < 36_000_000 - 500);
+    operator.types("undo").sees("running. Your move> ");
+    operator.types("h8").sees("Mizi is thinking about h8").types("now").sees("White plays");
+}
+
+#[test]
+fn a_scripts_undo_does_not_wait_for_a_long_search() {
+    let folder = tempdir().unwrap();
+    screen(folder.path(), "--operator", "h9\nundo\nh8\nnow\n");
+    assert!(saved(folder.path())["moves"].as_str().unwrap().starts_with("h8 "));
+}
+
+#[test]
+fn an_operators_hands_are_charged_to_mizis_clock() {
+    let folder = tempdir().unwrap();
+    screen(folder.path(), "--operator --level 1", "h8\nundo 1\nblack a1\nwhite a15\n");
+    assert!(saved(folder.path())["clock_ms"].as_u64().unwrap() <= 1_790_000);
+}
+
+#[test]
+fn mizi_can_be_matched_to_the_real_board() {
+    let folder = tempdir().unwrap();
+    let play = |input| {
+        screen(folder.path(), "--operator --level 1", input);
+        saved(folder.path())["moves"].as_str().unwrap().to_owned()
+    };
+    let first = play("h1\n");
+    for _ in 0..5 {
+        assert_eq!(play("undo\nh1\n"), first);
+    }
+    assert_eq!(play("undo 1\no15\n"), "h1 o15");
+    assert_eq!(play("position 1. H8 2. i9, j10\nk11\n"), "h8 i9 j10 k11");
+    assert_eq!(play("position a1 a1\nwhite h8\nredo\n"), "h8 i9 j10 k11");
+}
+
+#[test]
+fn the_rule_and_mizis_move_fit_a_screen_of_80_by_24() {
+    let folder = tempdir().unwrap();
+    let said = screen(folder.path(), "--operator --color white", "clock 1:02:03\n");
+    let (shown, _) = said.split_once("Your move> ").unwrap();
+    let last: Vec<&str> = shown.lines().rev().take(24).collect();
+    assert!(said.lines().take(3).chain(last.clone()).all(|line| line.len() <= 80), "{said}");
+    assert_shows(&last.join("\n"), &["[freestyle]", "Black plays h8", "####", "\n15 ", "\n 1 "]);
+    assert_shows(&said, &["The rule is freestyle", "Mizi has 1:02:03."]);
+}
+
+#[test]
+fn the_level_and_the_mode_are_saved() {
+    let folder = tempdir().unwrap();
+    screen(folder.path(), "--operator --level 1 --save g.json", "");
+    let said = screen(folder.path(), "--save g.json", "h8\nlevel 3\n");
+    assert_shows(&said, &["Mizi is at level 1.", "####"]);
+    assert_shows(&screen(folder.path(), "--save g.json", ""), &["level 3."]);
+    assert_shows(&screen(folder.path(), "--save g.json --level 5", ""), &["level 5."]);
+}
+
+#[test]
+fn a_hint_finds_a_forced_win_at_the_lowest_level() {
+    let folder = tempdir().unwrap();
+    // White's four has to be outrun by fours, of which only e1 leaves two.
+    let game = r#"{"version": 1, "rule": "freestyle", "size": "15", "color": "black",
+        "moves": "b1 a1 c1 k8 d1 l8 e2 m8 e3 e6 e4 o15"}"#;
+    fs::write(folder.path().join("g.json"), game).unwrap();
+    let said = screen(folder.path(), "--level 1 --save g.json", &"hint\n".repeat(3));
+    assert_eq!(said.matches("Mizi would play e1.").count(), 3, "{said}");
+}
+
+#[test]
+fn swap2_is_played_from_either_seat() {
+    let here = Path::new(".");
+    let said =
+        screen(here, "--swap2 --level 7", "h8\na1\ni8\nresign\nnew white\nh1\nwhite\nmoves\n");
+    let parts = [
+        "You make the offer",
+        "Mizi takes Black. You are White",
+        "Black wins: White resigns",
+        "Mizi places",
+        "A colour has to be chosen first",
+        "takes-white\n",
+    ];
+    assert_shows(&said, &parts);
+    assert_shows(&screen(here, "--swap2 --watch --size 7 --level 3", ""), &["Mizi take", "Moves:"]);
+}
+
+#[test]
+fn an_operators_game_resumes_with_its_moves_and_its_clock() {
+    let folder = tempdir().unwrap();
+    let play =
+        |flags: &str, input| screen(folder.path(), &format!("--operator --level 2{flags}"), input);
+    let first = play(" --rule outer-open", "h8\nb2\nclock 9:99\nclock 12:30\n");
+    for part in ["Mizi has 30:00.", "h8 is not on the outer", "Give the time as", "####", "o\n15 "]
+    {
+        assert!(first.contains(part), "{part} in {first}");
+    }
+    let second = play("", "undo\n");
+    assert!(second.contains("after 2 moves") && second.contains("Mizi has 12:30."), "{second}");
+    assert!(play("", "").contains("after 0 moves"));
+
+    let refusal =
+        "error: mizi-game.json holds another game, so give a new --save: its rule is outer-open\n";
+    run(folder.path(), "--operator --rule renju", "").code(1).stderr(refusal);
+    let file = folder.path().join("mizi-game.json");
+    fs::write(&file, "{").unwrap();
+    run(folder.path(), "--operator", "").code(1);
+    assert_eq!(fs::read_to_string(file).unwrap(), "{");
+}
+
+#[test]
+fn a_saved_game_of_version_1_resumes_on_mizis_move() {
+    let folder = tempdir().unwrap();
+    fs::write(folder.path().join("game.json"), include_str!("samples/game-v1.json")).unwrap();
+    let said = screen(folder.path(), "--save game.json", "");
+    assert!(said.contains("Mizi has 12:30.") && said.contains("Black plays e1"), "{said}");
+}
