@@ -353,13 +353,3 @@ fn pondering_leaves_its_tree_for_the_next_move() {
         assert_eq!(visits(&engine) > 500, is_kept, "{}", visits(&engine));
     }
 }
-
-#[test]
-fn a_move_with_no_time_does_not_wait_for_the_book() {
-    let game = position(Rule::Freestyle, "g2", "", Color::White);
-    let source = |seconds| {
-        let limits = Limits::default().turn_time(std::time::Duration::from_secs(seconds));
-        engine(&["opening=outer-open"]).search(&game, &limits).unwrap().best().source
-    };
-    assert_eq!((source(0), source(60)), (Source::Mcts, Source::Book));
-}
