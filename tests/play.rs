@@ -146,14 +146,18 @@ fn the_level_and_the_mode_are_saved() {
 }
 
 #[test]
-fn a_hint_finds_a_forced_win_at_the_lowest_level() {
-    let folder = tempdir().unwrap();
-    // White's four has to be outrun by fours, of which only e1 leaves two.
-    let game = r#"{"version": 1, "rule": "freestyle", "size": "15", "color": "black",
-        "moves": "b1 a1 c1 k8 d1 l8 e2 m8 e3 e6 e4 o15"}"#;
-    fs::write(folder.path().join("g.json"), game).unwrap();
-    let said = screen(folder.path(), "--level 1 --save g.json", &"hint\n".repeat(3));
-    assert_eq!(said.matches("Mizi would play e1.").count(), 3, "{said}");
+fn a_hint_finds_a_long_forced_win_at_the_lowest_level() {
+    let (folder, moves) = (tempdir().unwrap(), "h8 g8 i10 i9 j9 h11 h7 g9 h6 h9 g6 i8");
+    let game = serde_json::json!({
+        "version": 1, "rule": "freestyle", "size": "15", "color": "black", "moves": moves
+    });
+    fs::write(folder.path().join("g.json"), game.to_string()).unwrap();
+    let said =
+        screen(folder.path(), "--level 1 --save g.json --turn-time 15s -o net=off", "hint\n");
+    let (hint, _) = said.split_once("Mizi would play ").unwrap().1.split_once('.').unwrap();
+    let after = format!("{moves} {hint}");
+    let solved = cargo_bin_cmd!("mizi").args(["solve", &after, "--nodes", "20000"]).output();
+    assert_shows(&String::from_utf8(solved.unwrap().stdout).unwrap(), &["to move: loss"]);
 }
 
 #[test]
