@@ -35,7 +35,9 @@ fn number_by(text: &str, word: &str) -> f64 {
 #[test]
 fn shards_and_a_torn_file_come_to_the_same_games() {
     let folder = tempfile::tempdir().unwrap();
-    let play = |rest: &str| output(folder.path(), &format!("selfplay {QUICK} --games 8 {rest}"));
+    let play = |rest: &str| {
+        output(folder.path(), &format!("selfplay {QUICK} --games 8 --games-per-opening 3 {rest}"))
+    };
     let positions = |rest: &str| number_by(&play(rest), "games,");
     let whole = positions("--out whole.games -j 1");
     assert_eq!(
@@ -59,6 +61,9 @@ fn a_data_set_that_is_damaged_or_of_other_settings_is_refused_and_left_alone() {
     output(folder.path(), &command);
     let bytes = fs::read(&path).unwrap();
     assert!(error(folder.path(), &format!("{command} --seed 5")).contains("nodes 100, seed 5"));
+    // Self-play's own settings are in the file, and the user's after them.
+    let other = error(folder.path(), &format!("{command} -o exploration=2"));
+    assert!(other.contains("threat_bonus=0") && other.contains("=0.7 exploration=2"), "{other}");
     for index in (0..bytes.len()).step_by(bytes.len() / 12).chain([8, 12, 15]) {
         let mut damaged = bytes.clone();
         damaged[index] ^= 0x40;
@@ -71,18 +76,42 @@ fn a_data_set_that_is_damaged_or_of_other_settings_is_refused_and_left_alone() {
 }
 
 #[test]
+fn a_data_set_of_version_1_keeps_its_games_and_takes_more() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.games");
+    fs::copy(format!("{SAMPLES}/selfplay-v1.games"), &path).unwrap();
+    let play = |rest: &str| format!("selfplay {QUICK} --out a.games {rest}");
+    assert!(error(folder.path(), &play("--seed 1")).contains("other settings"));
+    assert!(fs::read(&path).unwrap() == include_bytes!("samples/selfplay-v1.games"));
+
+    let kept = output(folder.path(), &play("--games 1"));
+    assert!(kept.contains(" 227 positions"), "{kept}");
+    let games = number_by(&kept, "a.games:") + 2.0;
+    for _ in 0..2 {
+        let more = output(folder.path(), &play(&format!("--games {games}")));
+        assert!(number_by(&more, "a.games:") == games && number_by(&more, "games,") > 227.0);
+    }
+}
+
+#[test]
 fn training_on_the_version_1_sample_lowers_the_loss_and_gives_a_net_that_plays() {
     let folder = tempfile::tempdir().unwrap();
     fs::copy(format!("{SAMPLES}/selfplay-v1.games"), folder.path().join("a.games")).unwrap();
     let first =
         output(folder.path(), "train . --from random --epochs 60 --learning-rate 0.02 --out a.net");
-    let second = output(folder.path(), "train . --from a.net --epochs 10 --out b.net");
-    assert!(number_by(&second, "policy") < 0.7 * number_by(&first, "policy"), "{first}{second}");
+    let second = output(folder.path(), "train . --from a.checkpoint --epochs 10 --out b.net");
+    let untrained = first.lines().next().unwrap();
+    assert!(untrained.starts_with("0 examples") && second.contains(" units dead"), "{first}");
+    assert!(number_by(&second, "policy") < 0.7 * number_by(untrained, "policy"), "{first}{second}");
     assert!(
         first.contains("a.net: generation 1, 227 positions") && second.contains("generation 2"),
         "{first}"
     );
     assert!(output(folder.path(), "analyze h8i9 --nodes 500 --option net=b.net").contains(" 3. "));
+
+    let frozen = format!("--held-out {SAMPLES}/selfplay-v2.games");
+    let tested = output(folder.path(), &format!("train . --epochs 1 --out c.net {frozen}"));
+    assert!(number_by(&tested, "held out, value") > 0.0, "{tested}");
 }
 
 #[test]
@@ -108,6 +137,25 @@ fn a_run_resumes_and_promotes_only_what_wins_its_gate() {
     fs::write(old.join("0002.net"), shipped).unwrap();
     assert!(learn("--out old --generations 2").contains(", promoted"));
     assert!(fs::read(old.join("best.net")).unwrap() == shipped);
+}
+
+#[test]
+fn a_run_of_version_1_that_was_cut_off_in_self_play_goes_on_from_its_games_and_its_net() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = folder.path().join("mizi-run");
+    fs::create_dir(&run).unwrap();
+    fs::write(run.join("learn.json"), r#"{"version":1,"start":17,"generations":[]}"#).unwrap();
+    fs::copy(format!("{SAMPLES}/net-v1.net"), run.join("start.net")).unwrap();
+    fs::copy(format!("{SAMPLES}/selfplay-v1.games"), run.join("0018.games")).unwrap();
+    // A generation's number goes into its seed, and the sample's seed is 0.
+    let learn = |generations: u32| {
+        let rest = format!("--seed {} --generations {generations}", 18_u64 << 32);
+        output(folder.path(), &format!("learn {QUICK} --games 3 --gate-games 2 {rest}"))
+    };
+    assert!(number_by(&learn(1), "Generation 18:") > 227.0);
+    assert!(run.join("0018.checkpoint").exists());
+    assert!(learn(2).contains("Generation 19: "));
+    assert!(run.join("0019.checkpoint").exists() && !run.join("0018.checkpoint").exists());
 }
 
 #[test]

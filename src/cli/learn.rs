@@ -14,11 +14,11 @@ use crate::learn::generations::{BEST_FILE, Plan, Run};
 /// Play, train, gate and promote, generation after generation.
 #[derive(clap::Args)]
 #[command(
-    after_help = "A new folder starts from the shipped net, or from the one that --option net names.\n\nExamples:\n  mizi learn --out run --time 8h\n  mizi learn --out from-nothing --option net=off --learning-rate 0.01"
+    after_help = "A new folder starts from the shipped net, or from the one that --option net names.\n\nExamples:\n  mizi learn --out run --time 8h\n  mizi learn --out from-nothing --option net=off"
 )]
 pub struct Args {
     /// The folder for the games, the nets and the plot. If it holds a run already, that resumes.
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", default_value = "mizi-run")]
     out: PathBuf,
     /// Stop when the folder has this many generations [default: go on until Ctrl-C]
     #[arg(long, value_name = "N")]
@@ -27,19 +27,19 @@ pub struct Args {
     #[arg(long, value_parser = humantime::parse_duration)]
     time: Option<Duration>,
     /// Games for each generation.
-    #[arg(long, value_name = "N", default_value_t = 6000, value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = 50_000, value_parser = clap::value_parser!(u64).range(1..))]
     games: u64,
     /// Games for a folder's first generation, which has to fill the window [default: 4 times --games]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     first_games: Option<u64>,
     /// Train on about this many of the latest positions.
-    #[arg(long, value_name = "N", default_value_t = 2_000_000, value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = 8_000_000, value_parser = clap::value_parser!(u64).range(1..))]
     window: u64,
     /// Examples to train on for each new position.
-    #[arg(long, default_value_t = 4.0, value_parser = positive)]
+    #[arg(long, default_value_t = 2.0, value_parser = positive)]
     reuse: f32,
     /// The peak rate of each generation's training.
-    #[arg(long, default_value_t = 0.004, value_parser = positive)]
+    #[arg(long, default_value_t = 0.006, value_parser = positive)]
     learning_rate: f32,
     /// Games between a new net and the best so far. It is promoted if it scores over half.
     #[arg(long, value_name = "N", default_value_t = 400, value_parser = clap::value_parser!(u64).range(2..))]

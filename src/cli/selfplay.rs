@@ -12,7 +12,7 @@ use super::event::{Interrupted, progress_bar, stop_on_ctrl_c};
 use crate::arena::Shard;
 use crate::engine::Options;
 use crate::game::{Size, Variant};
-use crate::learn::selfplay::SelfPlay;
+use crate::learn::selfplay::{Effort, SelfPlay};
 use crate::learn::{Crew, Mix};
 
 /// Play games against itself, for `mizi train`.
@@ -27,7 +27,7 @@ pub struct Args {
     /// Games in all, over all the shards.
     #[arg(long, value_name = "N", default_value_t = 1000)]
     games: u64,
-    /// Play only the Ith of N parts, from 1.
+    /// Play only the Ith of N parts, from 1. An opening's games are all in one part.
     #[arg(long, value_name = "I/N", default_value_t = Shard::WHOLE)]
     shard: Shard,
     #[command(flatten)]
@@ -44,9 +44,18 @@ pub struct PlayArgs {
     /// Play only on this board [default: a mix, mostly 15 and 20]
     #[arg(long)]
     size: Option<Size>,
-    /// Nodes for each move.
+    /// Nodes for a deep search.
     #[arg(long, value_name = "N", default_value_t = 1000, value_parser = clap::value_parser!(u64).range(1..))]
     nodes: u64,
+    /// Nodes for a cheap search [default: a tenth of --nodes]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    cheap_nodes: Option<u64>,
+    /// The percentage of moves that get a deep search.
+    #[arg(long, value_name = "PERCENT", default_value_t = 8, value_parser = clap::value_parser!(u32).range(0..=100))]
+    deep: u32,
+    /// Games from each balanced opening. All but the first branch off an earlier one.
+    #[arg(long, value_name = "N", default_value_t = 8, value_parser = clap::value_parser!(u64).range(1..=1000))]
+    games_per_opening: u64,
     /// The same seed gives the same games.
     #[arg(long, default_value_t = 0)]
     seed: u64,
@@ -56,11 +65,15 @@ pub struct PlayArgs {
 
 impl PlayArgs {
     pub fn resolve(&self) -> Result<SelfPlay> {
-        let (options, mix) = (
-            self.engine.apply_to(Options::default())?,
-            Mix { variant: self.rule, size: self.size },
-        );
-        Ok(SelfPlay { options, mix, nodes: self.nodes, seed: self.seed })
+        let cheap_nodes = self.cheap_nodes.unwrap_or(self.nodes.div_ceil(10));
+        Ok(SelfPlay {
+            options: self.engine.apply_to(Options::default())?,
+            assignments: self.engine.assignments.clone(),
+            mix: Mix { variant: self.rule, size: self.size },
+            effort: Effort { nodes: self.nodes, cheap_nodes, deep_percent: self.deep },
+            games_per_opening: self.games_per_opening,
+            seed: self.seed,
+        })
     }
 }
 
@@ -84,9 +97,7 @@ impl CrewArgs {
 
 pub fn run(args: &Args) -> Result<()> {
     let (selfplay, crew) = (args.play.resolve()?, args.crew.assemble()?);
-    let bar = progress_bar(
-        args.games.saturating_sub(args.shard.index as u64 - 1).div_ceil(args.shard.count as u64),
-    )?;
+    let bar = progress_bar(selfplay.games_in_shard(args.games, args.shard))?;
     let (mut games, mut positions, mut work) = (0, 0, Duration::ZERO);
     let played = selfplay.run(&args.out, args.games, args.shard, &crew, |game| {
         (games, positions) = (games + 1, positions + game.turns.len());
@@ -96,11 +107,13 @@ pub fn run(args: &Args) -> Result<()> {
     });
     bar.finish_and_clear();
     played?;
-    let rate = positions as f64 * 3600.0 / work.as_secs_f64().max(1e-3);
+    let hourly = |count: usize| count as f64 * 3600.0 / work.as_secs_f64().max(1e-3);
     writeln!(
         std::io::stdout(),
-        "{}: {games} games, {positions} positions, {rate:.0} positions a core-hour",
-        args.out.display()
+        "{}: {games} games, {positions} positions, {:.0} positions a core-hour, in {:.0} games",
+        args.out.display(),
+        hourly(positions),
+        hourly(games)
     )?;
     Interrupted::check(&crew.stop, "run the same command to resume")
 }

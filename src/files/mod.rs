@@ -7,9 +7,11 @@ mod bytes;
 mod json;
 #[cfg(feature = "cli")]
 mod lock;
+mod sealed;
 mod text;
 
 #[cfg(feature = "cli")]
 pub use self::{atomic::write_atomically, json::read_versioned, lock::lock};
 pub use bytes::{MEGABYTE, check_size, checksum, open_within, read_bytes};
+pub use sealed::SealedFormat;
 pub use text::{decode_text, read_text};

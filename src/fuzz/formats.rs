@@ -89,11 +89,12 @@ pub fn book(bytes: &[u8]) {
     }
 }
 
-/// As a whole file, and as one game under a checksum that is right.
+/// As a whole file, and as one game of each version under a checksum that is right.
 pub fn dataset(bytes: &[u8]) {
-    for file in [bytes, &[header(&[0]), frame(bytes)].concat()] {
+    let [first, second] = [1, 2].map(|version| [header(version, &[0]), frame(bytes)].concat());
+    for file in [bytes, &first, &second] {
         let Ok(DataSet { games, .. }) = DataSet::decode(file) else { continue };
-        let (mut boards, mut example) = (Boards::default(), Example::default());
+        let (mut boards, mut example) = (Boards::default(), Example::new());
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(0);
         for sample in split(&games).expect("the games have been checked").concat() {
             boards.fill(&mut example, sample, &mut rng);

@@ -172,8 +172,12 @@ impl Board {
         debug_assert_ne!(least, Threat::None);
         let (half_rows, _) = self.threats[color.index()].as_chunks::<16>();
         let scan = |half_row: usize| {
-            let threats = i8x16::new(half_rows[half_row].map(|threat| threat as i8));
-            threats.simd_gt(i8x16::splat(least as i8 - 1)).to_bitmask()
+            // A loop, since `map` is inlined only by a build with one code unit.
+            let mut threats = [0; 16];
+            for (byte, threat) in threats.iter_mut().zip(half_rows[half_row]) {
+                *byte = threat as i8;
+            }
+            i8x16::new(threats).simd_gt(i8x16::splat(least as i8 - 1)).to_bitmask()
         };
         if self.size.width() <= 16 {
             Bitboard::from_rows(self.size.height(), |y| scan(2 * y))

@@ -9,11 +9,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::game::Game;
+use super::game_v1;
 use crate::files::{MEGABYTE, check_size, checksum, lock, open_within, write_atomically};
 
 pub const EXTENSION: &str = "games";
 const MAGIC: &[u8; 8] = b"MIZIDATA";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 /// Over a hundred million positions.
 const MAX_BYTES: u64 = 4096 * MEGABYTE;
 /// Over a game that fills the largest board, with every move searched on every turn.
@@ -24,6 +25,7 @@ pub struct DataSet {
     /// The settings of the self-play, in words.
     pub recipe: String,
     pub games: Vec<Game>,
+    version: u32,
     /// The length of the file, less any torn frame at its end.
     whole_bytes: u64,
 }
@@ -39,21 +41,24 @@ impl DataSet {
         ensure!(magic.is_some_and(|magic| magic == MAGIC), "this is not a Mizi data set");
         let [version] = next_words(&mut input)?.context("the data set is cut short")?;
         ensure!(
-            version == VERSION,
-            "the data set is of version {version}, and this Mizi reads {VERSION}"
+            (1..=VERSION).contains(&version),
+            "the data set is of version {version}, and this Mizi reads up to {VERSION}"
         );
         let first = next_frame(&mut input)?.context("the data set is cut short")?;
         let (recipe, mut games) = (postcard::from_bytes(&first)?, Vec::new());
-        let mut whole_bytes = header(&first).len() as u64;
+        let mut whole_bytes = header(version, &first).len() as u64;
         while let Some(content) =
             next_frame(&mut input).with_context(|| format!("after {} games", games.len()))?
         {
-            let game: Game = postcard::from_bytes(&content)?;
+            let game: Game = match version {
+                1 => game_v1::decode(&content)?,
+                _ => postcard::from_bytes(&content)?,
+            };
             game.check()?;
             games.push(game);
             whole_bytes += (FRAME_HEAD + content.len()) as u64;
         }
-        Ok(Self { recipe, games, whole_bytes })
+        Ok(Self { recipe, games, version, whole_bytes })
     }
 }
 
@@ -112,8 +117,16 @@ pub fn frame(content: &[u8]) -> Vec<u8> {
 }
 
 /// All that comes before the games.
-pub fn header(recipe: &[u8]) -> Vec<u8> {
-    [&MAGIC[..], &VERSION.to_le_bytes(), &frame(recipe)].concat()
+pub fn header(version: u32, recipe: &[u8]) -> Vec<u8> {
+    [&MAGIC[..], &version.to_le_bytes(), &frame(recipe)].concat()
+}
+
+fn encode(recipe: &str, games: &[Game]) -> Result<Vec<u8>> {
+    let mut bytes = header(VERSION, &postcard::to_stdvec(recipe)?);
+    for game in games {
+        bytes.extend(frame(&postcard::to_stdvec(game)?));
+    }
+    Ok(bytes)
 }
 
 pub struct Writer {
@@ -124,17 +137,31 @@ pub struct Writer {
 
 impl Writer {
     /// Starts the file, or goes on with it if it has the same recipe. Also returns its games so far.
-    pub fn open(path: &Path, recipe: &str) -> Result<(Self, Vec<Game>)> {
+    ///
+    /// A file of version 1 is rewritten in the present version if its recipe passes `continues`.
+    /// That recipe stays, on a second line, since it made the first games.
+    pub fn open(
+        path: &Path,
+        recipe: &str,
+        continues: impl Fn(&str) -> bool,
+    ) -> Result<(Self, Vec<Game>)> {
         if !path.exists() {
-            write_atomically(path, header(&postcard::to_stdvec(recipe)?))?;
+            write_atomically(path, encode(recipe, &[])?)?;
         }
         let cannot_write = || format!("cannot write {}", path.display());
         let mut file = lock(path, path)?;
         check_size(path, file.metadata()?.len(), MAX_BYTES)?;
         // On Windows the lock bars every other handle, even our own.
         let known = DataSet::decode(&file).with_context(|| path.display().to_string())?;
+        if known.version == 1 && continues(&known.recipe) {
+            let both = format!("{recipe}\nbegun with {}", known.recipe);
+            // Windows would not replace a file that is open.
+            drop(file);
+            write_atomically(path, encode(&both, &known.games)?)?;
+            return Self::open(path, recipe, continues);
+        }
         ensure!(
-            known.recipe == recipe,
+            known.version == VERSION && known.recipe.lines().next() == Some(recipe),
             "{} was made with other settings. Restore them, or use another file.\n  then: {}\n  now:  {recipe}",
             path.display(),
             known.recipe,

@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::selfplay::{Judge, lean};
+use super::adjudication::{Adjudicator, Ending, draw_rate};
+use super::selfplay::lean;
 use crate::engine::{Engine, Options};
 use crate::game::{Color, Position};
 use crate::search::Limits;
@@ -42,13 +43,14 @@ impl Pace {
 
     fn play_game(self, mut position: Position, seats: [&Options; 2]) -> Result<Option<Color>> {
         let mut players = seats.map(|options| (self.engine(options), Duration::ZERO));
-        let mut judge = Judge::default();
+        let mut adjudicator = Adjudicator::new(Ending::EarlyDraws);
         loop {
             let (engine, spent) = &mut players[position.side_to_move().index()];
             let started = Instant::now();
             let report = engine.search(&position, &self.limits(*spent))?;
             *spent += started.elapsed();
-            if let Some(winner) = judge.decide(&position, report.best()) {
+            let draws = draw_rate(report.best(), &engine.candidates());
+            if let Some(winner) = adjudicator.decide(&position, report.best(), draws) {
                 return Ok(winner);
             }
             position.play(report.best_move())?;

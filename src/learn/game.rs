@@ -6,11 +6,11 @@ use serde::{Deserialize, Serialize};
 use crate::game::{Bitboard, Color, Point, Rule, Size};
 use crate::records::GameResult;
 
-/// A win rate in a byte, for the side that is to move or that makes the move.
+/// A win rate or a draw rate in a byte. A win rate is for the side that makes the move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct WinRate(u8);
+pub struct Rate(u8);
 
-impl WinRate {
+impl Rate {
     pub fn new(rate: f32) -> Self {
         Self((rate * 254.0).round() as u8)
     }
@@ -39,11 +39,14 @@ impl Place {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Game {
     pub number: u64,
+    /// The same for all the games that grew from one opening, which are held out together.
+    pub family: u32,
     /// What it cost to play.
     pub milliseconds: u32,
     pub rule: u8,
     pub size: (u8, u8),
     pub result: GameResult,
+    /// The moves before the first turn: the balanced opening, and the way to a branch.
     pub opening: Vec<Place>,
     pub turns: Vec<Turn>,
 }
@@ -52,8 +55,11 @@ pub struct Game {
 pub struct Turn {
     pub played: Place,
     /// Of the best move.
-    pub win_rate: WinRate,
-    /// The moves that deserve a share of the policy. Empty if nothing is to be learned about it.
+    pub win_rate: Rate,
+    pub draw_rate: Rate,
+    /// The visits behind those rates, or [`Turn::PROVED`].
+    pub visits: u16,
+    /// The moves that were searched. Empty if nothing is to be learned about the policy.
     pub choices: Box<[Choice]>,
 }
 
@@ -61,10 +67,24 @@ pub struct Turn {
 pub struct Choice {
     pub at: Place,
     pub visits: u16,
-    pub win_rate: WinRate,
+    /// False if all its visits were forced on it, which earns no share of the policy.
+    pub is_chosen: bool,
+    pub win_rate: Rate,
+}
+
+impl Turn {
+    pub const PROVED: u16 = u16::MAX;
+
+    /// `visits`, as many as fit short of a proof.
+    pub fn count(visits: u64) -> u16 {
+        visits.min(u64::from(Self::PROVED - 1)) as u16
+    }
 }
 
 impl Game {
+    /// A family is a hash below this round number, so that it divides evenly into parts.
+    pub const FAMILIES: u64 = 1_000_000_000;
+
     /// The game's rule and board, if every move and choice is an empty point of it.
     pub fn check(&self) -> Result<(Rule, Size)> {
         let size = Size::new(self.size.0.into(), self.size.1.into())?;

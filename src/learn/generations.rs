@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::dataset::{self, DataSet};
 use super::game::Game;
 use super::selfplay::SelfPlay;
-use super::train::Training;
+use super::train::{Checkpoint, Report, Start, Training, checkpoint};
 use super::{Crew, gate, plot};
 use crate::arena::{Elo, Pentanomial, Shard, difference};
 use crate::engine::Options;
@@ -113,7 +113,7 @@ impl Run {
         plan: &Plan,
         crew: &Crew,
         progress: Progress<'_>,
-        say: &dyn Fn(String),
+        say: &(dyn Fn(String) + Sync),
     ) -> Result<Option<Generation>> {
         let last = self.generations().last().map(|generation| generation.number);
         let number = last.or(self.history.start).unwrap_or(0).saturating_add(1);
@@ -124,7 +124,7 @@ impl Run {
             ..plan.selfplay.options.clone()
         };
         let seed = plan.selfplay.seed ^ number << 32;
-        let champion = SelfPlay { options: with(best), seed, ..plan.selfplay };
+        let champion = SelfPlay { options: with(best), seed, ..plan.selfplay.clone() };
 
         let games = if last.is_some() { plan.games } else { plan.first_games };
         let (mut played, mut positions, mut work) = (0, 0, Duration::ZERO);
@@ -143,27 +143,36 @@ impl Run {
         let path = self.path(number, "net");
         if !path.exists() && !crew.stop.is_stopped() {
             // A net that failed its gate has still learned something, so training goes on from it.
-            let from = self.net_of(last)?;
-            let lineage =
-                Lineage { generation: number, ..Lineage::after(from.as_deref(), positions, work) };
-            let (games, examples) =
-                (&self.window(number, plan.window)?, (positions as f64 * plan.reuse) as u64);
+            let earlier = last.map(|last| self.path(last, checkpoint::EXTENSION));
+            let start = match earlier.as_ref().filter(|path| path.exists()) {
+                Some(path) => Start::Checkpoint(Checkpoint::read(path)?),
+                None => self.net_of(last)?.map_or(Start::Random, Start::Net),
+            };
+            let examples = (positions as f64 * plan.reuse) as u64;
             let training = Training {
-                games,
-                from: from.as_deref(),
-                lineage,
+                games: &self.window(number, plan.window)?,
+                held_out: None,
+                lineage: Lineage { generation: number, ..start.lineage().next(positions, work) },
                 examples,
                 learning_rate: plan.learning_rate,
                 seed,
+                checkpoint: &self.path(number, checkpoint::EXTENSION),
             };
-            let trained =
-                training.run(crew, |done| progress("training", done, examples), |_| Ok(()))?;
+            let tell = |report: &Report| say(format!("Generation {number}, {report}"));
+            let on_report = |report: &Report| {
+                tell(report);
+                Ok(())
+            };
+            let report = training.run(
+                start,
+                crew,
+                |done| progress("training", done, examples),
+                on_report,
+            )?;
             if !crew.stop.is_stopped() {
-                write_atomically(&path, trained.net.encode())?;
-                say(format!(
-                    "Generation {number}: trained to {}; held out, {}",
-                    trained.training, trained.held_out
-                ));
+                write_atomically(&path, report.net.encode())?;
+                earlier.iter().for_each(|path| _ = fs::remove_file(path));
+                tell(&report);
             }
         }
         if crew.stop.is_stopped() {

@@ -17,7 +17,7 @@ const RULES: [(Rule, u32); 5] = [
     (Rule::CaroExact, 5),
 ];
 /// Openings are judged cheaply and loosely, since some imbalance is worth learning from.
-const OPENING_NODES: u64 = 1500;
+const OPENING_NODES: u64 = 400;
 const OPENING_MARGIN: f32 = 0.2;
 
 /// What is left open varies from game to game, mostly among Gomocup's leagues.

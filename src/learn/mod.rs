@@ -1,10 +1,12 @@
 //! Learning from self-play: games, the data sets that hold them, the trainer, and the loop of
 //! generations that joins them; opening books; and the tuning of options.
 
+mod adjudication;
 pub mod book;
 pub mod dataset;
 mod duel;
 mod game;
+mod game_v1;
 mod gate;
 pub mod generations;
 mod mix;

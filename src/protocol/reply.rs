@@ -192,3 +192,18 @@ fn value(variation: &Variation, scale: f32) -> i32 {
     let odds = variation.win_rate / (1.0 - variation.win_rate);
     (scale * odds.ln()).clamp(-10_000.0, 10_000.0) as i32
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// No position is sure to make the engine add two stones, so no transcript can hold this.
+    #[test]
+    fn two_added_stones_are_yixins_fourth_and_fifth_with_the_row_first() {
+        let answer = &Swap2::Place(vec![Point::at(1, 2), Point::at(3, 4)]);
+        assert_eq!(
+            Reply::Swap2Step { answer, stones: 3 }.render(Dialect::Yixin),
+            "MESSAGE SWAP2 MOVE4 2 1\nMESSAGE SWAP2 MOVE5 4 3\n"
+        );
+    }
+}

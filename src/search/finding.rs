@@ -75,4 +75,5 @@ pub struct Candidate {
     pub visits: u32,
     /// From 0 to 1, for the side that makes the move. Exactly 0 if it is refuted.
     pub win_rate: f32,
+    pub draw_rate: f32,
 }

@@ -54,8 +54,8 @@ pub struct Settings {
     pub caution: f32,
     pub policy_temperature: f32,
     pub root_noise: f32,
-    /// For self-play: how many of the root's moves get a visit whatever their priors.
-    pub root_breadth: usize,
+    /// For learning: the visits that the root's first moves get, whatever their priors.
+    pub forced_visits: Vec<u32>,
     pub decisive_lead: f32,
     pub vcf_nodes: u32,
     pub solver: bool,

@@ -15,11 +15,12 @@ pub struct Accumulator {
     /// A bit for each region whose sum has changed since the reader last cleared this.
     pub changed_regions: u16,
     /// These two are by [`Point::index`], which has room for points just off the board.
-    flanks: [Flanks; Point::SLOTS],
+    pub flanks: [Flanks; Point::SLOTS],
     centres: [Content; Point::SLOTS],
-    threats: [RowId; SLOTS],
+    pub threats: [RowId; SLOTS],
     regions: [u8; SLOTS],
     stones: [Bitboard; 2],
+    double_threes: Bitboard,
     /// The rule, the size and the points that are not blocked.
     field: Option<(Rule, Size, Bitboard)>,
 }
@@ -35,6 +36,7 @@ impl Accumulator {
             threats: [0; _],
             regions: [0; _],
             stones: [Bitboard::EMPTY; 2],
+            double_threes: Bitboard::EMPTY,
             field: None,
         }
     }
@@ -44,15 +46,17 @@ impl Accumulator {
     pub fn update<S: Simd>(&mut self, simd: S, board: &Board, weights: &Weights<i16>) {
         let stones = [board.stones(Color::Black), board.stones(Color::White)];
         let field = (board.rule(), board.size(), stones[0] | stones[1] | *board.empty_points());
-        let context = inputs::context(board);
+        let (context, double_threes) = (inputs::context(board), inputs::double_threes(board));
         let stale = if self.field == Some(field) {
             let changed = (stones[0] ^ self.stones[0]) | (stones[1] ^ self.stones[1]);
             self.reread_flanks(board, &changed);
-            let mut stale = changed | changed.union_jack(SIGHT);
+            // A stone far from a double three can make it true or false.
+            let mut stale =
+                changed | changed.union_jack(SIGHT) | (double_threes ^ self.double_threes);
             // Under most rules a threat depends on one cell more than a line's row does.
             if board.reach() > SIGHT {
                 for point in ((changed.union_jack(SIGHT + 1) - stale) & field.2).iter() {
-                    if inputs::threat_row(board, point, context)
+                    if inputs::threat_row(board, point, context, &double_threes)
                         != self.threats[inputs::slot(point)]
                     {
                         stale.insert(point);
@@ -64,9 +68,14 @@ impl Accumulator {
             self.restart(board, field);
             field.2
         };
-        self.stones = stones;
+        (self.stones, self.double_threes) = (stones, double_threes);
         for point in (stale & field.2).iter() {
-            self.recompute(simd, point, inputs::threat_row(board, point, context), weights);
+            self.recompute(
+                simd,
+                point,
+                inputs::threat_row(board, point, context, &double_threes),
+                weights,
+            );
         }
     }
 

@@ -1,21 +1,18 @@
-//! A net as bytes: a header of six little-endian words, then every weight as an `i16`.
+//! A net as bytes: its lineage, then every weight as a little-endian `i16`.
 
 use std::fmt;
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result};
 
 use super::Net;
+use super::version_1;
 use super::weights::Weights;
-use crate::files::{MEGABYTE, checksum, read_bytes};
+use crate::files::{MEGABYTE, SealedFormat, read_bytes};
 
-const MAGIC: &[u8; 8] = b"MIZI-NET";
 /// A version fixes the shape as well as the layout.
-const VERSION: u64 = 1;
-const HEADER_BYTES: usize = 48;
-/// The checksum covers all that follows it.
-const CHECKED_FROM: usize = 24;
+const FORMAT: SealedFormat<3> = SealedFormat { noun: "net", magic: b"MIZI-NET", version: 2 };
 const MAX_BYTES: u64 = 8 * MEGABYTE;
 
 /// The work behind a net, its ancestors' included.
@@ -28,13 +25,12 @@ pub struct Lineage {
 }
 
 impl Lineage {
-    /// Of the net that is trained from `parent`, or from nothing, on `positions` that took `work`.
-    pub fn after(parent: Option<&Net>, positions: u64, work: Duration) -> Self {
-        let before = parent.map(|net| net.lineage).unwrap_or_default();
+    /// Of the net that is trained from this one on `positions` that took `work`.
+    pub fn next(self, positions: u64, work: Duration) -> Self {
         Self {
-            generation: before.generation.saturating_add(1),
-            positions: before.positions.saturating_add(positions),
-            work: before.work.saturating_add(work),
+            generation: self.generation.saturating_add(1),
+            positions: self.positions.saturating_add(positions),
+            work: self.work.saturating_add(work),
         }
     }
 }
@@ -52,47 +48,41 @@ impl Net {
     }
 
     pub fn decode(bytes: &[u8]) -> Result<Self> {
-        ensure!(bytes.starts_with(MAGIC), "this is not a Mizi net");
-        let (header, body) =
-            bytes.split_at_checked(HEADER_BYTES).context("the net is cut short")?;
-        let word = |index: usize| u64::from_le_bytes(header.as_chunks().0[index]);
-        let version = word(1);
-        ensure!(
-            version == VERSION,
-            "the net is of version {version}, and this Mizi reads {VERSION}"
-        );
-
-        let (mut weights, mut rest) = (Weights::zeroed(), body);
-        for (tensor, _) in weights.tensors() {
-            let Some(part) = rest.split_off(..2 * tensor.len()) else {
-                bail!("the net is cut short");
-            };
+        let mut weights = Weights::zeroed();
+        let (version, [generation, positions, seconds], mut body) =
+            FORMAT.decode(bytes, |version| {
+                tensors(&mut weights, version).iter().map(|tensor| size_of_val(&**tensor)).sum()
+            })?;
+        for tensor in tensors(&mut weights, version) {
+            let part;
+            (part, body) = body.split_at(size_of_val(tensor));
             for (weight, &pair) in tensor.iter_mut().zip(part.as_chunks().0) {
                 *weight = i16::from_le_bytes(pair).max(-i16::MAX);
             }
         }
-        ensure!(rest.is_empty(), "the net has {} bytes too many", rest.len());
-        ensure!(
-            word(2) == checksum(&bytes[CHECKED_FROM..]),
-            "the net is damaged: its checksum is wrong"
-        );
-        let work = Duration::from_secs(word(5));
-        Ok(Self::new(weights, Lineage { generation: word(3), positions: word(4), work }))
+        if version == 1 {
+            version_1::fill_in_fouls(&mut weights);
+        }
+        Ok(Self::new(
+            weights,
+            Lineage { generation, positions, work: Duration::from_secs(seconds) },
+        ))
     }
 
     pub fn encode(&self) -> Vec<u8> {
         let Lineage { generation, positions, work } = self.lineage;
-        let mut bytes = MAGIC.to_vec();
-        bytes.extend(
-            [VERSION, 0, generation, positions, work.as_secs()]
-                .map(u64::to_le_bytes)
-                .as_flattened(),
-        );
-        for (tensor, _) in self.weights.clone().tensors() {
-            bytes.extend(tensor.iter().flat_map(|weight| weight.to_le_bytes()));
-        }
-        let sum = checksum(&bytes[CHECKED_FROM..]);
-        bytes[CHECKED_FROM - 8..CHECKED_FROM].copy_from_slice(&sum.to_le_bytes());
-        bytes
+        FORMAT.encode([generation, positions, work.as_secs()], |bytes| {
+            for (tensor, _) in self.weights.clone().tensors() {
+                bytes.extend(tensor.iter().flat_map(|weight| weight.to_le_bytes()));
+            }
+        })
+    }
+}
+
+/// What a file of this version holds, in its order.
+fn tensors(weights: &mut Weights<i16>, version: u64) -> Vec<&mut [i16]> {
+    match version {
+        1 => version_1::tensors(weights),
+        _ => weights.tensors().map(|(tensor, _)| tensor).collect(),
     }
 }

@@ -3,10 +3,11 @@
 use super::accumulator::Accumulator;
 use super::inputs::{self, CONTEXTS, REGION_KINDS, REGIONS, RINGS};
 use super::layer::{Aligned, Bias, Layer};
+use super::mixer::Nodes;
 use super::simd::{LANES, Simd};
 use super::weights::*;
 use crate::eval::{Forecast, Logit, RatedMove, Score};
-use crate::game::Point;
+use crate::game::{Board, Point};
 
 const ANY_POSITIVE: Option<i16> = Some(i16::MAX);
 /// Keeps a logit clear of overflow when the search adds its bonuses.
@@ -18,9 +19,9 @@ pub type Outputs = [i16; OUTPUTS];
 #[derive(Clone)]
 pub struct Heads {
     regions: [Layer<{ CHANNELS / 2 }, { HIDDEN / 8 }>; 3],
-    trunk: Layer<{ TRUNK_INPUTS / 2 }, { HIDDEN / 8 }>,
-    trunk_biases: [Bias<{ HIDDEN / 8 }>; CONTEXTS],
-    hidden: Layer<{ HIDDEN / 2 }, { HIDDEN / 8 }>,
+    trunk: Layer<{ pooled::COUNT / 2 }, { TRUNK / 8 }>,
+    trunk_biases: [Bias<{ TRUNK / 8 }>; CONTEXTS],
+    hidden: Layer<{ TRUNK / 2 }, { HIDDEN / 8 }>,
     output: Layer<{ HIDDEN / 2 }, { OUTPUTS / 8 }>,
     rings: Aligned<[[i16; POLICY_CHANNELS]; RINGS.len()]>,
     ring_bias: [i16; POLICY_CHANNELS],
@@ -49,38 +50,44 @@ impl Heads {
         simd: S,
         accumulator: &mut Accumulator,
         summaries: &mut Summaries,
-        context: usize,
+        nodes: &Nodes,
+        board: &Board,
     ) -> Outputs {
-        let (mut pooled, mut totals) = ([0; HIDDEN], [0; CHANNELS]);
+        let (mut summed, mut totals) = ([0; HIDDEN], [0; CHANNELS]);
         for (region, summary) in summaries.iter_mut().enumerate() {
             let (sum, layer) = (&accumulator.sums[region].0, &self.regions[REGION_KINDS[region]]);
             if accumulator.changed_regions >> region & 1 != 0 {
                 *summary = layer.apply(simd, sum, &layer.bias, Some(MAX_SUMMARY));
             }
-            (0..HIDDEN).for_each(|i| pooled[i] += summary[i]);
+            (0..HIDDEN).for_each(|i| summed[i] += summary[i]);
             (0..CHANNELS).for_each(|i| totals[i] += i32::from(sum[i]));
         }
         accumulator.changed_regions = 0;
 
-        let mut inputs = [0; TRUNK_INPUTS];
-        inputs[..HIDDEN].copy_from_slice(&pooled);
-        for (input, total) in inputs[HIDDEN..].iter_mut().zip(totals) {
+        let mut inputs = [0; pooled::COUNT];
+        inputs[pooled::SUMMARIES..][..HIDDEN].copy_from_slice(&summed);
+        for (input, total) in inputs[pooled::CELL_SUMS..].iter_mut().zip(totals) {
             *input = (total >> (bits::BOARD_SUM - bits::UNIT)) as i16;
         }
-        let trunk: [i16; HIDDEN] =
-            self.trunk.apply(simd, &inputs, &self.trunk_biases[context], ANY_POSITIVE);
+        nodes.pool(simd, &mut inputs[pooled::NODE_SUMS..pooled::ROOM]);
+        for (input, count) in inputs[pooled::ROOM..].iter_mut().zip(inputs::room(board)) {
+            *input = count << (bits::UNIT - bits::ROOM);
+        }
+        let bias = &self.trunk_biases[inputs::context(board)];
+        let trunk: [i16; TRUNK] = self.trunk.apply(simd, &inputs, bias, ANY_POSITIVE);
         let hidden: [i16; HIDDEN] =
             self.hidden.apply(simd, &trunk, &self.hidden.bias, ANY_POSITIVE);
         self.output.apply(simd, &hidden, &self.output.bias, None)
     }
 
     /// Replaces the logit of each of `moves`. The position as a whole, through `outputs`, sets
-    /// the bias and the last layer.
+    /// the bias and the last layer, which also reads the move's node if it has one.
     #[inline(always)]
     pub fn rate<S: Simd>(
         &self,
         simd: S,
         accumulator: &Accumulator,
+        nodes: &Nodes,
         outputs: &Outputs,
         moves: &mut [RatedMove],
     ) {
@@ -95,7 +102,12 @@ impl Heads {
             for (inputs, rated) in surroundings.0.iter().zip(moves) {
                 let hidden: [i16; POLICY_HIDDEN] =
                     self.policy.apply(simd, inputs, &bias, ANY_POSITIVE);
-                let sums = simd.dot_pairs(simd.load_sums(&[0; 8]), simd.load(&hidden), last_layer);
+                let mut sums =
+                    simd.dot_pairs(simd.load_sums(&[0; 8]), simd.load(&hidden), last_layer);
+                let node = nodes.features_at(rated.point()).as_chunks().0;
+                for (words, weights) in node.iter().zip(outputs[NODE_WEIGHTS..].as_chunks().0) {
+                    sums = simd.dot_pairs(sums, simd.load(words), simd.load(weights));
+                }
                 let sum = simd.store_sums(sums).into_iter().fold(0, i32::wrapping_add);
                 let logit = ((sum >> bits::UNIT) * 100) >> bits::UNIT;
                 *rated = RatedMove::new(rated.point(), logit.clamp(-MAX_LOGIT, MAX_LOGIT) as Logit);

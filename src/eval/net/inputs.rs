@@ -3,7 +3,7 @@
 
 use wide::i16x8;
 
-use crate::game::{Board, Color, Direction, Point, Rule, Size, Threat, cell};
+use crate::game::{Bitboard, Board, Color, Direction, Point, Rule, Size, Threat, cell};
 
 /// How far along a line a cell sees.
 pub const SIGHT: usize = 4;
@@ -14,13 +14,19 @@ const FLANK_PAIRS: usize = FLANKS * (FLANKS + 1) / 2;
 const BARE_FLANKS: usize = SIGHT + 1;
 const BARE_LINES: usize = BARE_FLANKS * (BARE_FLANKS + 1) / 2;
 
-/// A row of the embedding table: first one for each line, then one for each pair of threats.
+/// A row of the embedding table. Lines come first, then pairs of threats as a cell sees them, then
+/// the same pairs as a node of the graph does.
 pub type RowId = u16;
 pub const LINE_ROWS: usize = 3 * FLANK_PAIRS;
 pub const THREAT_PAIRS: usize = Threat::COUNT * Threat::COUNT;
-pub const ROWS: usize = LINE_ROWS + CONTEXTS * THREAT_PAIRS;
+/// A block of pairs for each context, then two for a true double three: White or Black to move.
+pub const THREAT_ROWS: usize = (CONTEXTS + 2) * THREAT_PAIRS;
+pub const CELL_ROWS: usize = LINE_ROWS + THREAT_ROWS;
+pub const ROWS: usize = CELL_ROWS + THREAT_ROWS;
 /// One for each rule, and one more because renju differs by colour.
 pub const CONTEXTS: usize = Rule::ALL.len() + 1;
+/// Renju's contexts, with White and with Black to move.
+pub const RENJU_CONTEXTS: [usize; 2] = [Rule::Renju as usize, CONTEXTS - 1];
 
 /// The board in thirds each way: four corners, four edges and the centre.
 pub const REGIONS: usize = 9;
@@ -135,12 +141,15 @@ pub fn flank_numbers(bits: u8, side: Color) -> [u8; 2] {
     FLANK_NUMBERS[side.index()][usize::from(bits)]
 }
 
+#[inline(always)]
 pub fn flanks_at(board: &Board, point: Point) -> Flanks {
-    let lines = Direction::ALL.map(|direction| board.line(point, direction));
-    let number = |first: i32, half: usize| {
-        lines.map(|line| flank_numbers(line.four(first), board.side())[half])
-    };
-    [number(-(SIGHT as i32), 0), number(1, 1)]
+    let mut flanks = [[0; 4]; 2];
+    for direction in Direction::ALL {
+        let line = board.line(point, direction);
+        flanks[0][direction as usize] = flank_numbers(line.four(-(SIGHT as i32)), board.side())[0];
+        flanks[1][direction as usize] = flank_numbers(line.four(1), board.side())[1];
+    }
+    flanks
 }
 
 #[inline(always)]
@@ -168,14 +177,35 @@ pub fn sees_stone(lines: [RowId; 4]) -> bool {
 
 /// Both sides' threats at a point. They are exact for the rule, where the lines know of none.
 #[inline(always)]
-pub fn threat_row(board: &Board, point: Point, context: usize) -> RowId {
+pub fn threat_row(board: &Board, point: Point, context: usize, double_threes: &Bitboard) -> RowId {
     let [own, enemy] = [board.threat(point, board.side()), board.threat(point, !board.side())];
-    (LINE_ROWS + context * THREAT_PAIRS + own as usize * Threat::COUNT + enemy as usize) as RowId
+    let block = match double_threes.contains(point) {
+        true => CONTEXTS + usize::from(context == RENJU_CONTEXTS[1]),
+        false => context,
+    };
+    (LINE_ROWS + block * THREAT_PAIRS + own as usize * Threat::COUNT + enemy as usize) as RowId
+}
+
+/// The points that renju forbids for a true double three. A [`Threat`] cannot tell those from
+/// the false ones, which are often Black's best moves.
+#[inline(always)]
+pub fn double_threes(board: &Board) -> Bitboard {
+    if !board.rule().has_fouls(Color::Black) {
+        return Bitboard::EMPTY;
+    }
+    let suspects = board.threat_points(Color::Black, Threat::DoubleThree);
+    suspects.iter().filter(|&point| board.is_forbidden(point, Color::Black)).collect()
 }
 
 #[inline(always)]
 pub fn context(board: &Board) -> usize {
-    if board.rule().has_fouls(board.side()) { Rule::ALL.len() } else { board.rule() as usize }
+    if board.rule().has_fouls(board.side()) { RENJU_CONTEXTS[1] } else { board.rule() as usize }
+}
+
+/// The points that are left and the stones that are down, each from 0 to 256.
+#[inline(always)]
+pub fn room(board: &Board) -> [i16; 2] {
+    [board.size().area() - board.ply(), 2 * board.ply()].map(|count| count.min(256) as i16)
 }
 
 #[inline(always)]

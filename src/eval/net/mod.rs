@@ -1,13 +1,17 @@
-//! The learned evaluator: line embeddings summed into cells, then a value and a policy head.
+//! The learned evaluator: line embeddings summed into cells, mixed over a graph of the threats, and
+//! pooled for a value and a policy head.
 
 mod accumulator;
 mod file;
+pub mod graph;
 mod heads;
 pub mod inputs;
 mod layer;
+mod mixer;
 pub mod simd;
 #[cfg(test)]
 mod tests;
+mod version_1;
 pub mod weights;
 
 use std::fmt;
@@ -18,6 +22,7 @@ pub use file::Lineage;
 
 use self::accumulator::Accumulator;
 use self::heads::{Heads, Outputs, Summaries};
+use self::mixer::{Mixer, Nodes};
 use self::simd::{Simd, with_simd};
 use self::weights::Weights;
 use super::{Forecast, MoveList, RatedMove, Score};
@@ -28,12 +33,14 @@ const REMEMBERED: usize = 1 << 15;
 pub struct Net {
     pub weights: Weights<i16>,
     pub lineage: Lineage,
+    mixer: Option<Box<Mixer>>,
     heads: Box<Heads>,
 }
 
 impl Net {
     pub fn new(weights: Weights<i16>, lineage: Lineage) -> Self {
-        Self { heads: Box::new(Heads::new(&weights.layers)), weights, lineage }
+        let (mixer, heads) = (Mixer::new(&weights.layers), Box::new(Heads::new(&weights.layers)));
+        Self { weights, lineage, mixer, heads }
     }
 
     pub fn shipped() -> Arc<Self> {
@@ -55,6 +62,7 @@ impl fmt::Debug for Net {
 #[derive(Clone)]
 struct View {
     accumulator: Accumulator,
+    nodes: Nodes,
     summaries: Summaries,
     outputs: Outputs,
     hash: Option<u64>,
@@ -65,9 +73,11 @@ impl View {
     fn update<S: Simd>(&mut self, simd: S, net: &Net, board: &Board) {
         if self.hash.replace(board.hash()) != Some(board.hash()) {
             self.accumulator.update(simd, board, &net.weights);
-            let context = inputs::context(board);
-            self.outputs =
-                net.heads.outputs(simd, &mut self.accumulator, &mut self.summaries, context);
+            let Self { accumulator, nodes, summaries, .. } = self;
+            if let Some(mixer) = &net.mixer {
+                mixer.run(simd, board, accumulator, &net.weights, nodes);
+            }
+            self.outputs = net.heads.outputs(simd, accumulator, summaries, nodes, board);
         }
     }
 }
@@ -85,8 +95,8 @@ pub struct NetEvaluator {
 
 impl NetEvaluator {
     pub fn new(net: Arc<Net>, allows_avx2: bool) -> Self {
-        let accumulator = Accumulator::new();
-        let view = View { accumulator, summaries: [[0; _]; _], outputs: [0; _], hash: None };
+        let (accumulator, nodes) = (Accumulator::new(), Nodes::new());
+        let view = View { accumulator, nodes, summaries: [[0; _]; _], outputs: [0; _], hash: None };
         let values = (0..REMEMBERED).map(|_| AtomicU64::new(0)).collect();
         Self { net, allows_avx2, views: vec![view; 2].into(), values }
     }
@@ -117,10 +127,11 @@ impl NetEvaluator {
         moves.fill(points.iter().map(|point| RatedMove::new(point, 0)));
         if moves.len() > 1 {
             self.view(board);
-            let View { accumulator, outputs, .. } = &self.views[board.side().index()];
+            let View { accumulator, nodes, outputs, .. } = &self.views[board.side().index()];
             with_simd!(self.allows_avx2, |simd| self.net.heads.rate(
                 simd,
                 accumulator,
+                nodes,
                 outputs,
                 moves
             ));

@@ -20,6 +20,8 @@ pub trait Simd: Copy {
     fn add(self, a: Self::Words, b: Self::Words) -> Self::Words;
     fn add_saturating(self, a: Self::Words, b: Self::Words) -> Self::Words;
     fn sub(self, a: Self::Words, b: Self::Words) -> Self::Words;
+    fn max(self, a: Self::Words, b: Self::Words) -> Self::Words;
+    fn shift_left(self, words: Self::Words, bits: u32) -> Self::Words;
     /// Limits each lane to `0..=most`.
     fn clip(self, words: Self::Words, most: i16) -> Self::Words;
     /// `a * b / 32768`, rounded. `b` must not hold `i16::MIN`.
@@ -61,6 +63,10 @@ impl Simd for Portable {
     fn add_saturating(self, a: Self::Words, b: Self::Words) -> Self::Words { by_halves!(|a, b| a.saturating_add(b)) }
     #[inline(always)]
     fn sub(self, a: Self::Words, b: Self::Words) -> Self::Words { by_halves!(|a, b| a - b) }
+    #[inline(always)]
+    fn max(self, a: Self::Words, b: Self::Words) -> Self::Words { by_halves!(|a, b| a.max(b)) }
+    #[inline(always)]
+    fn shift_left(self, words: Self::Words, bits: u32) -> Self::Words { by_halves!(|words| words << bits) }
     #[inline(always)]
     fn clip(self, words: Self::Words, most: i16) -> Self::Words {
         by_halves!(|words| words.max(i16x8::ZERO).min(i16x8::splat(most)))
@@ -137,6 +143,12 @@ mod avx2 {
         fn add_saturating(self, a: __m256i, b: __m256i) -> __m256i { avx2!(_mm256_adds_epi16(a, b)) }
         #[inline(always)]
         fn sub(self, a: __m256i, b: __m256i) -> __m256i { avx2!(_mm256_sub_epi16(a, b)) }
+        #[inline(always)]
+        fn max(self, a: __m256i, b: __m256i) -> __m256i { avx2!(_mm256_max_epi16(a, b)) }
+        #[inline(always)]
+        fn shift_left(self, words: __m256i, bits: u32) -> __m256i {
+            avx2!(_mm256_sll_epi16(words, _mm_cvtsi32_si128(bits as i32)))
+        }
         #[inline(always)]
         fn clip(self, words: __m256i, most: i16) -> __m256i {
             avx2!(_mm256_min_epi16(_mm256_max_epi16(words, _mm256_setzero_si256()), _mm256_set1_epi16(most)))

@@ -4,10 +4,11 @@ use std::collections::HashSet;
 
 use rand::seq::IteratorRandom;
 
-use super::inputs::{Content, FLANK_CELLS, LINE_ROWS, row_of};
+use super::graph::{Graph, LEAST_THREAT, PROSPECTS};
+use super::inputs::{Content, FLANK_CELLS, LINE_ROWS, SIGHT, row_of};
 use super::*;
 use crate::game::naive::{crowded_position, random_game, rng};
-use crate::game::{Point, Position, Rule, Size, Symmetry};
+use crate::game::{Color, Direction, Point, Position, Rule, Size, Symmetry, parse_moves};
 
 fn opinion(evaluator: &mut NetEvaluator, board: &Board) -> (Score, Vec<RatedMove>) {
     let mut moves = MoveList::default();
@@ -63,6 +64,89 @@ fn turning_or_mirroring_the_board_changes_nothing() {
     }
 }
 
+/// A side's prospect on the edge from `from` to `length` steps on, by looking at each five.
+fn naive_prospect(board: &Board, side: Color, from: Point, along: Direction, length: i32) -> usize {
+    let (dx, dy) = along.vector();
+    let stone_at = |step: i32| {
+        let (x, y) = (from.x() as i32 + step * dx, from.y() as i32 + step * dy);
+        let point = board.size().point(x.into(), y.into())?;
+        let is_own = board.stones(side).contains(point);
+        (is_own || board.empty_points().contains(point)).then_some(usize::from(is_own))
+    };
+    let fives: Vec<usize> =
+        (length - 4..=0).filter_map(|first| (first..first + 5).map(stone_at).sum()).collect();
+    let Some(&most) = fives.iter().max() else { return 0 };
+    let has_several = fives.iter().filter(|&&stones| stones == most).count() > 1;
+    (1 + 2 * most + usize::from(has_several)).min(PROSPECTS - 1)
+}
+
+#[test]
+fn the_graph_joins_the_threats_that_share_an_open_five() {
+    let (mut graph, mut kinds) = (Graph::new(), HashSet::new());
+    for seed in 0..60 {
+        let size = Size::new(5 + seed as usize % 18, 22 - seed as usize % 17).unwrap();
+        let game = match seed % 2 {
+            0 => crowded_position(seed),
+            _ => random_game(Rule::ALL[seed as usize % 5], size, 22, seed),
+        };
+        let board = game.board();
+        graph.read(board, |point| inputs::flanks_at(board, point));
+        let is_node =
+            |&point: &Point| Color::BOTH.iter().any(|&c| board.threat(point, c) >= LEAST_THREAT);
+        let nodes: Vec<Point> = board.empty_points().iter().filter(is_node).collect();
+        assert_eq!(graph.points, nodes);
+
+        let mut expected = Vec::new();
+        for (&from, along) in
+            nodes.iter().flat_map(|from| Direction::ALL.map(|along| (from, along)))
+        {
+            for length in 1..=SIGHT {
+                let to = from.step(along, length as i32);
+                let [own, enemy] = [board.side(), !board.side()]
+                    .map(|side| naive_prospect(board, side, from, along, length as i32));
+                if own + enemy > 0 && nodes.contains(&to) {
+                    expected.push(([from, to], (own * PROSPECTS + enemy) * SIGHT + length - 1));
+                }
+            }
+        }
+        let found = graph.edges().iter();
+        let found =
+            found.map(|edge| (edge.ends.map(|end| nodes[usize::from(end)]), edge.kind.into()));
+        assert_eq!(found.collect::<Vec<_>>(), expected, "seed {seed}");
+        kinds.extend(expected.iter().map(|edge| edge.1));
+    }
+    assert!(kinds.len() > 60, "{}", kinds.len());
+}
+
+#[test]
+fn a_distant_stone_that_makes_a_double_three_false_is_seen() {
+    // Black's h8 makes two threes. That in the row can grow only at g8, where g11 adds a second four.
+    let moves = parse_moves("f8 a1 i8 c1 h7 e1 h6 a3 g9 c3 g10 o1 g11 o3").unwrap();
+    let (mut follower, h8) = (NetEvaluator::new(Net::shipped(), true), Size::default().centre());
+    for (plies, is_true) in [(12, true), (14, false), (12, true)] {
+        let game = Position::from_moves(Rule::Renju, Size::default(), &moves[..plies]).unwrap();
+        assert!(game.board().looks_like_double_three(h8));
+        assert_eq!(inputs::double_threes(game.board()).contains(h8), is_true);
+        let expected = opinion(&mut NetEvaluator::new(Net::shipped(), true), game.board());
+        assert_eq!(opinion(&mut follower, game.board()), expected);
+    }
+}
+
+#[test]
+fn a_net_of_version_1_says_what_it_did_and_survives_the_present_format() {
+    let old = Net::decode(include_bytes!("../../../tests/samples/net-v1.net")).unwrap();
+    assert_eq!(old.lineage.to_string(), "generation 17, 6617244 positions, 5.85 core-hours");
+    for net in [Net::decode(&old.encode()).unwrap(), old] {
+        let (mut evaluator, mut facts) = (NetEvaluator::new(net.into(), true), Vec::new());
+        for seed in 0..50 {
+            let (score, moves) = opinion(&mut evaluator, crowded_position(seed).board());
+            facts.extend(score.to_bits().to_le_bytes());
+            facts.extend(moves.iter().flat_map(|rated| rated.logit().to_le_bytes()));
+        }
+        assert_eq!(crate::files::checksum(&facts), 0);
+    }
+}
+
 #[test]
 fn every_line_has_a_row_of_its_own() {
     let flanks: HashSet<_> = FLANK_CELLS.iter().map(|cells| cells.map(|cell| cell as u8)).collect();
@@ -83,7 +167,10 @@ fn the_shipped_net_survives_its_format_and_each_fault_is_named() {
         Net::decode(&bytes).unwrap_err().to_string()
     };
     assert_eq!(error(&|bytes| bytes.clear()), "this is not a Mizi net");
-    assert_eq!(error(&|bytes| bytes[8] = 9), "the net is of version 9, and this Mizi reads 1");
+    assert_eq!(
+        error(&|bytes| bytes[8] = 9),
+        "the net is of version 9, and this Mizi reads up to 2"
+    );
     assert_eq!(error(&|bytes| bytes.push(0)), "the net has 1 bytes too many");
     for length in [8, 47, 48, bytes.len() - 1] {
         assert_eq!(error(&|bytes| bytes.truncate(length)), "the net is cut short");

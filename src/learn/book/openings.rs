@@ -84,7 +84,7 @@ impl Openings {
     /// The most visited moves of one search. A position that it finds decided is on the horizon.
     fn searched(&self, state: &Canonical) -> Vec<Point> {
         let mut engine = Engine::new(self.options.clone());
-        engine.options_mut().search.root_breadth = ROOT_BREADTH;
+        engine.options_mut().search.forced_visits = vec![1; ROOT_BREADTH];
         let report =
             engine.search(&self.position(state), &Limits::default().nodes(self.terms.nodes));
         let Some(report) =

@@ -6,7 +6,8 @@
 use std::collections::HashMap;
 
 use crate::eval::net::inputs::{
-    Content, FLANK_CELLS, FLANKS, LINE_ROWS, ROWS, SIGHT, THREAT_PAIRS, row_of,
+    CELL_ROWS, CONTEXTS, Content, FLANK_CELLS, FLANKS, LINE_ROWS, RENJU_CONTEXTS, ROWS, SIGHT,
+    THREAT_PAIRS, row_of,
 };
 use crate::game::Threat;
 
@@ -43,12 +44,17 @@ enum Term {
         threat: usize,
     },
     Threats(usize),
-    Bias,
+    /// One for all the rows of threats, but for those of true double threes.
+    Bias {
+        is_foul: bool,
+    },
 }
 
 pub struct Factors {
     pub terms_of: Vec<[usize; TERMS_PER_ROW]>,
     pub terms: usize,
+    /// The terms of the cells' rows come first, and the rest are the nodes'.
+    pub cell_terms: usize,
 }
 
 impl Factors {
@@ -58,7 +64,7 @@ impl Factors {
             let next = numbers.len();
             *numbers.entry(term).or_insert(next)
         };
-        let mut terms_of = vec![[0; TERMS_PER_ROW]; ROWS];
+        let mut terms_of = vec![[0; TERMS_PER_ROW]; CELL_ROWS];
         for centre in [Content::Empty, Content::Own, Content::Enemy] {
             for (left, right) in
                 (0..FLANKS).flat_map(|left| (0..=left).map(move |right| (left, right)))
@@ -67,10 +73,15 @@ impl Factors {
                     line_terms(centre, left, right).map(&mut number);
             }
         }
-        for (index, terms) in terms_of[LINE_ROWS..].iter_mut().enumerate() {
+        for (index, terms) in terms_of[LINE_ROWS..CELL_ROWS].iter_mut().enumerate() {
             *terms = threat_terms(index / THREAT_PAIRS, index % THREAT_PAIRS).map(&mut number);
         }
-        Self { terms_of, terms: numbers.len() }
+        let (cell_terms, first) = (numbers.len(), terms_of[LINE_ROWS][0]);
+        let of_nodes =
+            terms_of[LINE_ROWS..].iter().map(|terms| terms.map(|term| term - first + cell_terms));
+        terms_of.extend(of_nodes.collect::<Vec<_>>());
+        debug_assert_eq!(terms_of.len(), ROWS);
+        Self { terms_of, terms: 2 * cell_terms - first, cell_terms }
     }
 }
 
@@ -100,13 +111,19 @@ fn prospect(line: &[Content], side: Content) -> Prospect {
     (most, fives.iter().filter(|&&count| count == most).count(), fives.len())
 }
 
-fn threat_terms(context: usize, pair: usize) -> [Term; TERMS_PER_ROW] {
-    let (own, enemy) = (pair / Threat::COUNT, pair % Threat::COUNT);
+/// A true double three shares its terms with the other fouls.
+fn threat_terms(block: usize, pair: usize) -> [Term; TERMS_PER_ROW] {
+    let (own, enemy, foul) = (pair / Threat::COUNT, pair % Threat::COUNT, Threat::Foul as usize);
+    let (context, own, enemy) = match block.checked_sub(CONTEXTS) {
+        None => (block, own, enemy),
+        Some(0) => (RENJU_CONTEXTS[0], own, foul),
+        Some(_) => (RENJU_CONTEXTS[1], foul, enemy),
+    };
     [
-        Term::Bias,
+        Term::Bias { is_foul: block >= CONTEXTS },
         Term::Threat { context: None, is_own: true, threat: own },
         Term::Threat { context: None, is_own: false, threat: enemy },
-        Term::Threats(pair),
+        Term::Threats(own * Threat::COUNT + enemy),
         Term::Threat { context: Some(context), is_own: true, threat: own },
         Term::Threat { context: Some(context), is_own: false, threat: enemy },
     ]

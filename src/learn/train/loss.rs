@@ -6,10 +6,10 @@ use std::ops::Add;
 use super::math::{sigmoid, softplus};
 use super::sample::Example;
 
-/// The win rate from the search is the main target. The game's result keeps it honest, and is
-/// all that tells a draw from an even fight.
+/// The win rate from the search is the main target. The outcome keeps it honest, and is all that
+/// tells a draw from an even fight.
 const WIN_RATE_WEIGHT: f32 = 2.0;
-const RESULT_WEIGHT: f32 = 0.4;
+const OUTCOME_WEIGHT: f32 = 0.4;
 /// Most moves are known to be bad already, and a gradient below this is not worth following back.
 const NEGLIGIBLE: f32 = 2e-4;
 
@@ -19,7 +19,7 @@ pub struct Losses {
     /// What training minimises.
     pub total: f64,
     value: f64,
-    examples: u64,
+    weight: f64,
     policy: f64,
     best_moves_found: u64,
     policies: u64,
@@ -27,7 +27,7 @@ pub struct Losses {
 
 impl Losses {
     pub fn value(&self) -> f64 {
-        self.value / self.examples.max(1) as f64
+        self.value / self.weight.max(f64::MIN_POSITIVE)
     }
 
     pub fn policy(&self) -> f64 {
@@ -42,7 +42,7 @@ impl Add for Losses {
         Self {
             total: self.total + other.total,
             value: self.value + other.value,
-            examples: self.examples + other.examples,
+            weight: self.weight + other.weight,
             policy: self.policy + other.policy,
             best_moves_found: self.best_moves_found + other.best_moves_found,
             policies: self.policies + other.policies,
@@ -69,24 +69,18 @@ pub fn value([win, loss]: [f32; 2], example: &Example) -> (Losses, [f32; 2]) {
     let mut gradient = [error * sigmoid(win), -error * sigmoid(loss)];
     let mut total = WIN_RATE_WEIGHT * value;
 
-    if let Some([won, lost]) = example.result {
-        let logits = [win, loss, std::f32::consts::LN_2];
-        let log_sum = log_sum_exp(&logits);
-        total += RESULT_WEIGHT
-            * (log_sum
-                - logits[if won {
-                    0
-                } else if lost {
-                    1
-                } else {
-                    2
-                }]);
-        gradient[0] += RESULT_WEIGHT * ((win - log_sum).exp() - f32::from(won));
-        gradient[1] += RESULT_WEIGHT * ((loss - log_sum).exp() - f32::from(lost));
+    if let Some([won, lost]) = example.outcome {
+        let draw = std::f32::consts::LN_2;
+        let log_sum = log_sum_exp(&[win, loss, draw]);
+        total += OUTCOME_WEIGHT * (log_sum - won * win - lost * loss - (1.0 - won - lost) * draw);
+        gradient[0] += OUTCOME_WEIGHT * ((win - log_sum).exp() - won);
+        gradient[1] += OUTCOME_WEIGHT * ((loss - log_sum).exp() - lost);
     }
+    let weight = example.value_weight;
+    let [total, value] = [total, value].map(|loss| f64::from(weight * loss));
     (
-        Losses { total: total.into(), value: value.into(), examples: 1, ..Losses::default() },
-        gradient,
+        Losses { total, value, weight: weight.into(), ..Losses::default() },
+        gradient.map(|gradient| weight * gradient),
     )
 }
 

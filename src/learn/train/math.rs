@@ -1,6 +1,8 @@
 //! Float vectors and dense layers, forwards and backwards. Sums run in a fixed order and nothing
 //! is fused, so AVX2 changes no result.
 
+use wide::f32x4;
+
 use crate::eval::net::weights::Dense;
 
 /// Replaces each eight lanes of `to`, whose length has to be a multiple of eight. Whole vectors
@@ -32,6 +34,12 @@ pub fn add_product(to: &mut [f32], a: &[f32], b: &[f32]) {
     update(to, a, b, |to, a, b| to + a * b);
 }
 
+/// Makes each lane of `to` at least that of `from`.
+#[inline(always)]
+pub fn raise(to: &mut [f32], from: &[f32]) {
+    update(to, from, from, |to, from, _| if from > to { from } else { to });
+}
+
 /// The length has to be a multiple of eight.
 #[inline(always)]
 pub fn dot(a: &[f32], b: &[f32]) -> f32 {
@@ -39,8 +47,36 @@ pub fn dot(a: &[f32], b: &[f32]) -> f32 {
     for (a, b) in a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0) {
         add_product(&mut lanes, a, b);
     }
-    let halves = [0, 1, 2, 3].map(|i| lanes[i] + lanes[i + 4]);
-    (halves[0] + halves[2]) + (halves[1] + halves[3])
+    // The compiler would otherwise narrow the whole loop to suit this last sum.
+    let [low, high]: [f32x4; 2] = bytemuck::cast(std::hint::black_box(lanes));
+    (low + high).reduce_add()
+}
+
+/// Adds to each row of `to` all the rows of `from`, weighed by `factor(row of to, row of from)`.
+/// Two rows share each load, and their sums stay in registers.
+#[inline(always)]
+fn add_mixture<const N: usize>(
+    to: &mut [[f32; N]],
+    from: &[[f32; N]],
+    factor: impl Fn(usize, usize) -> f32,
+) {
+    const WIDTH: usize = 32;
+    const { assert!(N.is_multiple_of(WIDTH)) };
+    for first in (0..to.len()).step_by(2) {
+        // An odd row out is its own partner.
+        let second = (first + 1).min(to.len() - 1);
+        for part in 0..N / WIDTH {
+            let mut a: [f32; WIDTH] = to[first].as_chunks().0[part];
+            let mut b: [f32; WIDTH] = to[second].as_chunks().0[part];
+            for (index, row) in from.iter().enumerate() {
+                let row: &[f32; WIDTH] = &row.as_chunks().0[part];
+                add_scaled(&mut a, factor(first, index), row);
+                add_scaled(&mut b, factor(second, index), row);
+            }
+            to[first].as_chunks_mut().0[part] = a;
+            to[second].as_chunks_mut().0[part] = b;
+        }
+    }
 }
 
 #[inline(always)]
@@ -55,11 +91,13 @@ pub fn clip<const N: usize>(mut values: [f32; N], most: f32) -> [f32; N] {
 
 /// The gradient before a [`clip`] that gave `clipped`.
 #[inline(always)]
-pub fn unclip<const N: usize>(mut gradient: [f32; N], clipped: &[f32; N], most: f32) -> [f32; N] {
-    for (gradient, &value) in gradient.iter_mut().zip(clipped) {
-        *gradient = if (value > 0.0) & (value < most) { *gradient } else { 0.0 };
-    }
-    gradient
+pub fn unclip<const N: usize>(gradient: [f32; N], clipped: &[f32; N], most: f32) -> [f32; N] {
+    // Zeroing in place would compile to masked stores, which are slow.
+    let mut passed = [0.0; N];
+    update(&mut passed, &gradient, clipped, |_, gradient, value| {
+        if (value > 0.0) & (value < most) { gradient } else { 0.0 }
+    });
+    passed
 }
 
 pub fn sigmoid(x: f32) -> f32 {
@@ -97,16 +135,48 @@ impl<const I: usize, const O: usize> Dense<f32, I, O> {
     pub(super) fn backward(
         &self,
         inputs: &[f32; I],
-        of_outputs: &[f32; O],
+        grad_outputs: &[f32; O],
         gradient: &mut Self,
     ) -> [f32; I] {
-        let ((indices, count), mut of_inputs) = (active(inputs), [0.0; I]);
-        add(&mut gradient.bias, of_outputs);
+        let ((indices, count), mut grad_inputs) = (active(inputs), [0.0; I]);
+        add(&mut gradient.bias, grad_outputs);
         for &index in &indices[..count] {
             let index = usize::from(index);
-            add_scaled(&mut gradient.weights[index], inputs[index], of_outputs);
-            of_inputs[index] = dot(&self.weights[index], of_outputs);
+            add_scaled(&mut gradient.weights[index], inputs[index], grad_outputs);
+            grad_inputs[index] = dot(&self.weights[index], grad_outputs);
         }
-        of_inputs
+        grad_inputs
+    }
+
+    /// [`Dense::forward`] for many inputs at once.
+    #[inline(always)]
+    pub(super) fn forward_all(&self, inputs: &[[f32; I]], outputs: &mut Vec<[f32; O]>) {
+        outputs.clear();
+        outputs.resize(inputs.len(), self.bias);
+        add_mixture(outputs, &self.weights, |row, input| inputs[row][input]);
+    }
+
+    /// [`Dense::backward`] for many inputs at once.
+    #[inline(always)]
+    pub(super) fn backward_all(
+        &self,
+        inputs: &[[f32; I]],
+        grad_outputs: &[[f32; O]],
+        gradient: &mut Self,
+        grad_inputs: &mut Vec<[f32; I]>,
+    ) {
+        let (inputs, mut transposed) = (&inputs[..grad_outputs.len()], [[0.0; I]; O]);
+        for (input, weights) in self.weights.iter().enumerate() {
+            for output in 0..O {
+                transposed[output][input] = weights[output];
+            }
+        }
+        for grad in grad_outputs {
+            add(&mut gradient.bias, grad);
+        }
+        add_mixture(&mut gradient.weights, grad_outputs, |input, row| inputs[row][input]);
+        grad_inputs.clear();
+        grad_inputs.resize(inputs.len(), [0.0; I]);
+        add_mixture(grad_inputs, &transposed, |row, output| grad_outputs[row][output]);
     }
 }

@@ -1,227 +1,257 @@
 //! The trainer: batches of examples, shared among threads.
 
+mod activity;
+pub mod checkpoint;
 mod factors;
 mod loss;
 mod math;
+mod mixing;
 mod model;
+mod muon;
 mod optimiser;
+mod revive;
 pub mod sample;
+mod targets;
 #[cfg(test)]
 mod tests;
+mod worker;
 
+use std::fmt;
 use std::ops::Add;
+use std::path::Path;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
-use rand::SeedableRng;
-use rand::rngs::Xoshiro256PlusPlus;
-use rand::seq::IndexedRandom;
 use rayon::prelude::*;
 
-pub use loss::Losses;
+pub use checkpoint::Checkpoint;
 
-use self::model::Pass;
+use self::activity::Activity;
+use self::loss::Losses;
 use self::optimiser::Optimiser;
-use self::sample::{Boards, Example, Sample};
+use self::sample::Sample;
+use self::worker::Worker;
 use super::Crew;
 use super::game::Game;
+use super::selfplay::game_rng;
 use crate::eval::net::inputs::ROWS;
 use crate::eval::net::simd::with_simd;
 use crate::eval::net::weights::{Format, Weights};
 use crate::eval::net::{Lineage, Net};
+use crate::files::checksum;
 
 const BATCH: usize = 512;
 /// Steps over which the learning rate rises, while Adam's moments settle.
-const WARM_UP: u64 = 60;
-const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(30);
-const MOST_HELD_OUT: usize = 30_000;
+const WARM_UP: f32 = 60.0;
+/// The share of the peak rate that is left at the end. Averaging does the rest of the cooling.
+const LAST_RATE: f32 = 0.1;
+/// The average looks back over about this share of the steps so far.
+const AVERAGED: f32 = 0.1;
+/// The steps between two updates of the average, which is also when training can stop.
+const STRIDE: u64 = 16;
+/// Dead units are revived at this interval of steps, while as many are left to train them.
+const REVIVAL_INTERVAL: u64 = 128 * STRIDE;
+/// How far each batch moves the running means of the units.
+const MEANS_SHARE: f32 = 0.03;
+const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(120);
+/// The positions that a loss is measured on, and that dead units are looked for on.
+const TESTED: usize = 25_000;
+const PROBED: usize = 2_000;
+
+pub enum Start {
+    Random,
+    Net(Arc<Net>),
+    Checkpoint(Checkpoint),
+}
+
+impl Start {
+    pub fn lineage(&self) -> Lineage {
+        match self {
+            Self::Random => Lineage::default(),
+            Self::Net(net) => net.lineage,
+            Self::Checkpoint(state) => state.lineage,
+        }
+    }
+}
 
 pub struct Training<'a> {
     pub games: &'a [Game],
-    /// With none, it starts from random weights.
-    pub from: Option<&'a Net>,
+    /// With none, a share of `games` serves.
+    pub held_out: Option<&'a [Game]>,
     /// Of the net to be, before this training's own work is added.
     pub lineage: Lineage,
     pub examples: u64,
     pub learning_rate: f32,
     pub seed: u64,
+    /// Where the state is saved. If that holds a state of this same training, it resumes.
+    pub checkpoint: &'a Path,
 }
 
-pub struct Checkpoint {
+/// The averaged net at a checkpoint, and how it does.
+pub struct Report {
     pub net: Net,
-    pub examples: u64,
-    /// Since the checkpoint before.
-    pub training: Losses,
-    pub held_out: Losses,
+    examples: u64,
+    training: Losses,
+    held_out: Losses,
+    activity: Box<Activity>,
 }
 
-/// One thread's share of a batch.
-struct Worker {
-    rng: Xoshiro256PlusPlus,
-    boards: Boards,
-    examples: Vec<Example>,
-    /// How many of the examples are filled, and which rows they use.
-    filled: usize,
-    touched: Vec<bool>,
-    pass: Pass,
-    gradient: Weights<f32>,
-}
-
-impl Worker {
-    fn new(seed: u64, examples: usize) -> Self {
-        Self {
-            rng: Xoshiro256PlusPlus::seed_from_u64(seed),
-            boards: Boards::default(),
-            examples: std::iter::repeat_with(Example::default).take(examples).collect(),
-            filled: 0,
-            touched: vec![false; ROWS],
-            pass: Pass::new(),
-            gradient: Weights::zeroed(),
-        }
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { examples, training, held_out, activity, .. } = self;
+        let gaps = [held_out.value() - training.value(), held_out.policy() - training.policy()];
+        write!(f, "{examples} examples: {training}; held out, {held_out}; ")?;
+        write!(f, "gaps {:+.4} and {:+.3}; {activity}", gaps[0], gaps[1])
     }
-
-    fn draw(&mut self, samples: &[Sample<'_>]) {
-        self.filled = 0;
-        self.touched.fill(false);
-        for _ in 0..self.examples.len() {
-            let (example, sample) =
-                (&mut self.examples[self.filled], samples.choose(&mut self.rng));
-            if sample.is_some_and(|&sample| self.boards.fill(example, sample, &mut self.rng)) {
-                example
-                    .cells
-                    .iter()
-                    .flat_map(|cell| cell.rows)
-                    .for_each(|row| self.touched[usize::from(row)] = true);
-                self.filled += 1;
-            }
-        }
-    }
-
-    fn learn(&mut self, weights: &Weights<f32>) -> Losses {
-        let mut losses = Losses::default();
-        for example in &self.examples[..self.filled] {
-            losses = losses + run(&mut self.pass, weights, example, Some(&mut self.gradient));
-        }
-        losses
-    }
-
-    /// The same samples always give the same examples.
-    fn test(&mut self, weights: &Weights<f32>, samples: &[Sample<'_>]) -> Losses {
-        let (mut rng, mut example) = (Xoshiro256PlusPlus::seed_from_u64(0), Example::default());
-        samples.iter().fold(Losses::default(), |losses, &sample| {
-            match self.boards.fill(&mut example, sample, &mut rng) {
-                true => losses + run(&mut self.pass, weights, &example, None),
-                false => losses,
-            }
-        })
-    }
-}
-
-#[inline(never)]
-fn run(
-    pass: &mut Pass,
-    weights: &Weights<f32>,
-    example: &Example,
-    gradient: Option<&mut Weights<f32>>,
-) -> Losses {
-    with_simd!(true, |_simd| pass.run(weights, example, gradient))
 }
 
 impl Training<'_> {
-    /// Trains until the examples are done or the crew is stopped, and returns the last checkpoint.
-    /// It calls `on_progress` with the examples done, and `on_checkpoint` with the earlier checkpoints.
+    /// Trains until the examples are done or the crew is stopped, and returns the last report.
+    /// It calls `on_progress` with the examples done, and `on_report` with the earlier reports, of
+    /// which the first is on the net that it starts from.
     pub fn run(
         &self,
+        start: Start,
         crew: &Crew,
         mut on_progress: impl FnMut(u64) + Send,
-        mut on_checkpoint: impl FnMut(&Checkpoint) -> Result<()> + Send,
-    ) -> Result<Checkpoint> {
+        mut on_report: impl FnMut(&Report) -> Result<()> + Send,
+    ) -> Result<Report> {
         let [samples, mut held_out] = sample::split(self.games)?;
         ensure!(!samples.is_empty(), "there are no positions to train on");
-        held_out = held_out.iter().copied().step_by(held_out.len() / MOST_HELD_OUT + 1).collect();
+        if let Some(games) = self.held_out {
+            held_out = sample::split(games)?.concat();
+        }
         let threads = crew.threads.get().min(BATCH / 32);
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
-        let seed = |index: usize| self.seed.wrapping_mul(BATCH as u64).wrapping_add(index as u64);
-        let mut workers: Vec<Worker> =
-            (0..threads).map(|index| Worker::new(seed(index), BATCH / threads)).collect();
-        let mut optimiser = match self.from {
-            Some(net) => Optimiser::resume(net.weights.clone().convert(dequantise)),
-            None => Optimiser::random(&mut workers[0].rng),
+        let mut trainer = Trainer {
+            training: self,
+            steps: self.examples.div_ceil(BATCH as u64),
+            state: self.first_state(start)?,
+            workers: (0..threads).map(|_| Worker::new(BATCH / threads)).collect(),
+            tested: [spread(&samples, TESTED), spread(&held_out, TESTED)],
+            probed: spread(&samples, PROBED),
+            samples,
         };
 
-        let (started, steps) = (Instant::now(), self.examples.div_ceil(BATCH as u64));
-        let (mut training, mut due) = (Losses::default(), CHECKPOINT_INTERVAL);
-        pool.install(|| {
-            let mut step = 0;
+        rayon::ThreadPoolBuilder::new().num_threads(threads).build()?.install(|| {
+            on_report(&trainer.report())?;
+            let mut saved = Instant::now();
             loop {
-                let (examples, is_last) =
-                    (step * BATCH as u64, step == steps || crew.stop.is_stopped());
-                if is_last || started.elapsed() >= due {
-                    let work = self.lineage.work.saturating_add(started.elapsed() * threads as u32);
-                    let (net, held_out) = finish(
-                        &mut optimiser,
-                        &mut workers,
-                        &held_out,
-                        Lineage { work, ..self.lineage },
-                    );
-                    let checkpoint = Checkpoint {
-                        net,
-                        examples,
-                        training: std::mem::take(&mut training),
-                        held_out,
-                    };
+                let is_last = trainer.state.step >= trainer.steps || crew.stop.is_stopped();
+                if is_last || saved.elapsed() >= CHECKPOINT_INTERVAL {
+                    let work = &mut trainer.state.lineage.work;
+                    *work = work.saturating_add(saved.elapsed() * threads as u32);
+                    saved = Instant::now();
+                    trainer.state.write(self.checkpoint)?;
                     if is_last {
-                        return Ok(checkpoint);
+                        return Ok(trainer.report());
                     }
-                    on_checkpoint(&checkpoint)?;
-                    due = started.elapsed() + CHECKPOINT_INTERVAL;
+                    on_report(&trainer.report())?;
                 }
-                let (rise, fall) =
-                    ((step + 1) as f32 / WARM_UP as f32, 1.0 - step as f32 / steps as f32);
-                training = training
-                    + learn_batch(
-                        &mut optimiser,
-                        &mut workers,
-                        &samples,
-                        self.learning_rate * rise.min(fall),
-                    );
-                on_progress(examples);
-                step += 1;
+                trainer.stride();
+                on_progress(trainer.examples());
             }
         })
     }
+
+    fn first_state(&self, start: Start) -> Result<Checkpoint> {
+        let Self { games, lineage, examples, learning_rate, seed, checkpoint, .. } = *self;
+        let origin = match &start {
+            Start::Random => 0,
+            Start::Net(net) => checksum(&net.encode()),
+            Start::Checkpoint(state) => state.job ^ state.step,
+        };
+        let facts = [origin, examples, learning_rate.to_bits().into(), seed].into_iter();
+        let facts =
+            facts.chain(games.iter().map(|game| game.number ^ u64::from(game.family) << 32));
+        let job = checksum(&facts.flat_map(u64::to_le_bytes).collect::<Vec<_>>());
+        let saved = checkpoint.exists().then(|| Checkpoint::read(checkpoint)).transpose()?;
+        Ok(saved.filter(|saved| saved.job == job).unwrap_or_else(|| {
+            let optimiser = match start {
+                Start::Random => Optimiser::new(Weights::zeroed()).into(),
+                Start::Net(net) => Optimiser::new(net.weights.clone().convert(dequantise)).into(),
+                Start::Checkpoint(state) => state.optimiser,
+            };
+            Checkpoint { job, step: 0, lineage, optimiser }
+        }))
+    }
 }
 
-fn learn_batch(
-    optimiser: &mut Optimiser,
-    workers: &mut [Worker],
-    samples: &[Sample<'_>],
-    rate: f32,
-) -> Losses {
-    workers.par_iter_mut().for_each(|worker| worker.draw(samples));
-    let rows: Vec<usize> =
-        (0..ROWS).filter(|&row| workers.iter().any(|worker| worker.touched[row])).collect();
-    with_simd!(true, |_simd| optimiser.fold(rows.iter().copied()));
-    let losses: Vec<Losses> =
-        workers.par_iter_mut().map(|worker| worker.learn(&optimiser.weights)).collect();
-    let mut gradients: Vec<_> = workers.iter_mut().map(|worker| &mut worker.gradient).collect();
-    with_simd!(true, |_simd| optimiser.step(&mut gradients, &rows, rate));
-    losses.into_iter().fold(Losses::default(), Losses::add)
+struct Trainer<'a> {
+    training: &'a Training<'a>,
+    steps: u64,
+    state: Checkpoint,
+    workers: Vec<Worker>,
+    samples: Vec<Sample<'a>>,
+    /// Some that are trained on, and some that are held out.
+    tested: [Vec<Sample<'a>>; 2],
+    probed: Vec<Sample<'a>>,
 }
 
-/// The net as it stands, and its losses on `held_out`.
-fn finish(
-    optimiser: &mut Optimiser,
-    workers: &mut [Worker],
-    held_out: &[Sample<'_>],
-    lineage: Lineage,
-) -> (Net, Losses) {
-    optimiser.fold(0..ROWS);
-    let shares = held_out.par_chunks(held_out.len() / workers.len() + 1).zip(workers);
-    let losses: Vec<Losses> =
-        shares.map(|(share, worker)| worker.test(&optimiser.weights, share)).collect();
-    let net = Net::new(optimiser.weights.clone().convert(quantise), lineage);
-    (net, losses.into_iter().fold(Losses::default(), Losses::add))
+impl Trainer<'_> {
+    fn examples(&self) -> u64 {
+        self.state.step * BATCH as u64
+    }
+
+    /// Trains as far as the next update of the average.
+    fn stride(&mut self) {
+        let first = self.state.step;
+        if first == 0
+            || first.is_multiple_of(REVIVAL_INTERVAL) && first + REVIVAL_INTERVAL <= self.steps
+        {
+            let rng = &mut game_rng(self.training.seed, !first);
+            self.state
+                .optimiser
+                .revive(rng, |weights| self.workers[0].probe(weights, &self.probed));
+        }
+        while self.state.step < self.steps.min(first + STRIDE) {
+            self.step();
+        }
+        let share = (STRIDE as f32 / (AVERAGED * self.state.step as f32)).min(1.0);
+        with_simd!(true, |_simd| self.state.optimiser.update_average(share));
+    }
+
+    fn step(&mut self) {
+        let Self { training, steps, state, workers, samples, .. } = self;
+        let Checkpoint { step, optimiser, .. } = state;
+        let rise = (*step + 1) as f32 / WARM_UP;
+        let fall = 1.0 - (1.0 - LAST_RATE) * *step as f32 / *steps as f32;
+        let rate = training.learning_rate * rise.min(fall);
+
+        workers.par_iter_mut().enumerate().for_each(|(index, worker)| {
+            worker.draw(samples, &mut game_rng(training.seed, *step * BATCH as u64 + index as u64));
+        });
+        let rows: Vec<usize> =
+            (0..ROWS).filter(|&row| workers.iter().any(|worker| worker.touched[row])).collect();
+        with_simd!(true, |_simd| optimiser.fold(rows.iter().copied()));
+        let seen: Vec<_> =
+            workers.par_iter_mut().map(|worker| worker.learn(&optimiser.weights)).collect();
+        seen[0].pull(&mut optimiser.means, MEANS_SHARE);
+        let mut gradients: Vec<_> = workers.iter_mut().map(|worker| &mut worker.gradient).collect();
+        with_simd!(true, |_simd| optimiser.step(&mut gradients, &rows, rate));
+        *step += 1;
+    }
+
+    /// It measures the net as a file will hold it.
+    fn report(&mut self) -> Report {
+        let net =
+            Net::new(self.state.optimiser.average.clone().convert(quantise), self.state.lineage);
+        let weights = net.weights.clone().convert(dequantise);
+        let [training, held_out] = self.tested.each_ref().map(|samples| {
+            let shares =
+                samples.par_chunks(samples.len() / self.workers.len() + 1).zip(&mut self.workers);
+            let losses: Vec<_> =
+                shares.map(|(share, worker)| worker.test(&weights, share, None)).collect();
+            losses.into_iter().fold(Losses::default(), Losses::add)
+        });
+        let activity = self.workers[0].probe(&weights, &self.probed);
+        Report { net, examples: self.examples(), training, held_out, activity }
+    }
+}
+
+/// At most `count` of `samples`, evenly spaced.
+fn spread<'a>(samples: &[Sample<'a>], count: usize) -> Vec<Sample<'a>> {
+    samples.iter().copied().step_by(samples.len() / count + 1).collect()
 }
 
 fn quantise(weight: f32, format: Format) -> i16 {

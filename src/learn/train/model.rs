@@ -1,16 +1,20 @@
 //! The net in floats: its loss on one example, and the gradient of that loss.
 
+use super::activity::{Activity, Stage};
 use super::loss::{self, Losses};
 use super::math::*;
+use super::mixing::Mixing;
 use super::sample::Example;
 use crate::eval::net::inputs::{self, REGION_KINDS, REGIONS, RINGS, SLOTS};
 use crate::eval::net::weights::*;
 
 const CELL_TOP: f32 = MAX_CELL as f32 / (1 << bits::CELL) as f32;
 const SUMMARY_TOP: f32 = MAX_SUMMARY as f32 / (1 << bits::UNIT) as f32;
-const UNIT_TOP: f32 = i16::MAX as f32 / (1 << bits::UNIT) as f32;
+pub const UNIT_TOP: f32 = i16::MAX as f32 / (1 << bits::UNIT) as f32;
 const REGION_SCALE: f32 = 1.0 / (1 << (bits::REGION_SUM - bits::CELL)) as f32;
 const BOARD_SCALE: f32 = 1.0 / (1 << (bits::BOARD_SUM - bits::CELL)) as f32;
+const NODE_SCALE: f32 = 1.0 / (1 << (bits::NODE_SUM - bits::UNIT)) as f32;
+const ROOM_SCALE: f32 = 1.0 / (1 << bits::ROOM) as f32;
 
 type Features = [f32; CHANNELS];
 type PolicyFeatures = [f32; POLICY_CHANNELS];
@@ -21,11 +25,12 @@ pub struct Pass {
     cells: Vec<(Features, Features)>,
     /// By slot, and zero between examples.
     plane: Vec<PolicyFeatures>,
-    of_plane: Vec<PolicyFeatures>,
+    grad_plane: Vec<PolicyFeatures>,
     sums: [Features; REGIONS],
     summaries: [[f32; HIDDEN]; REGIONS],
-    inputs: [f32; TRUNK_INPUTS],
-    trunk: [f32; HIDDEN],
+    mixing: Mixing,
+    inputs: [f32; pooled::COUNT],
+    trunk: [f32; TRUNK],
     hidden: [f32; HIDDEN],
     moves: Vec<MovePass>,
     pub outputs: [f32; OUTPUTS],
@@ -43,9 +48,10 @@ impl Pass {
         Self {
             cells: Vec::new(),
             plane: vec![[0.0; _]; SLOTS],
-            of_plane: vec![[0.0; _]; SLOTS],
+            grad_plane: vec![[0.0; _]; SLOTS],
             sums: [[0.0; _]; _],
             summaries: [[0.0; _]; _],
+            mixing: Mixing::default(),
             inputs: [0.0; _],
             trunk: [0.0; _],
             hidden: [0.0; _],
@@ -64,15 +70,16 @@ impl Pass {
         gradient: Option<&mut Weights<f32>>,
     ) -> Losses {
         self.forward(weights, example);
-        let mut of_outputs = [0.0; OUTPUTS];
-        let (value, of_value) = loss::value([self.outputs[WIN], self.outputs[LOSS]], example);
-        [of_outputs[WIN], of_outputs[LOSS]] = of_value;
+        let mut grad_outputs = [0.0; OUTPUTS];
+        let (value, grad_value) = loss::value([self.outputs[WIN], self.outputs[LOSS]], example);
+        [grad_outputs[WIN], grad_outputs[LOSS]] = grad_value;
         let policy = loss::policy(&mut self.logits, example);
         if let Some(gradient) = gradient {
-            self.backward_policy(&weights.layers, example, &mut of_outputs, &mut gradient.layers);
-            let of_sums =
-                self.backward_value(&weights.layers, example, &of_outputs, &mut gradient.layers);
-            self.backward_cells(&weights.layers, example, &of_sums, gradient);
+            self.backward_policy(&weights.layers, example, &mut grad_outputs, &mut gradient.layers);
+            let grad_sums =
+                self.backward_value(&weights.layers, example, &grad_outputs, &mut gradient.layers);
+            self.mixing.backward(&weights.layers, example, gradient);
+            self.backward_cells(&weights.layers, example, &grad_sums, gradient);
         }
         value + policy
     }
@@ -80,9 +87,25 @@ impl Pass {
     #[inline(always)]
     pub fn forward(&mut self, weights: &Weights<f32>, example: &Example) {
         self.forward_cells(weights, example);
+        self.mixing.forward(weights, example, |cell| &self.cells[cell].0);
         self.forward_value(&weights.layers, example);
         self.forward_policy(&weights.layers, example);
         example.cells.iter().for_each(|cell| self.plane[cell.slot] = [0.0; _]);
+    }
+
+    /// Adds what each stage put out in the latest forward pass.
+    #[inline(always)]
+    pub fn record(&self, activity: &mut Activity) {
+        activity.positions += 1;
+        activity.record(Stage::Cells, self.cells.iter().map(|cell| &cell.0));
+        activity.record(Stage::RegionSums, self.sums.iter());
+        activity.record(Stage::Summaries, self.summaries.iter());
+        self.mixing.record(activity);
+        activity.record(Stage::Pooled, [&self.inputs].into_iter());
+        activity.record(Stage::Trunk, [&self.trunk].into_iter());
+        activity.record(Stage::Hidden, [&self.hidden].into_iter());
+        activity.record(Stage::Surroundings, self.moves.iter().map(|pass| &pass.surroundings));
+        activity.record(Stage::PolicyHidden, self.moves.iter().map(|pass| &pass.hidden));
     }
 
     #[inline(always)]
@@ -109,9 +132,19 @@ impl Pass {
         self.inputs = [0.0; _];
         for ((sum, summary), kind) in self.sums.iter().zip(&mut self.summaries).zip(REGION_KINDS) {
             *summary = clip(layers.regions[kind].forward(sum), SUMMARY_TOP);
-            add(&mut self.inputs[..HIDDEN], summary);
-            add_scaled(&mut self.inputs[HIDDEN..], BOARD_SCALE / REGION_SCALE, sum);
+            add(&mut self.inputs[pooled::SUMMARIES..][..HIDDEN], summary);
+            let cell_sums = &mut self.inputs[pooled::CELL_SUMS..][..CHANNELS];
+            add_scaled(cell_sums, BOARD_SCALE / REGION_SCALE, sum);
         }
+        let (mut sums, mut maxima) = ([0.0; NODE_CHANNELS], [0.0; NODE_CHANNELS]);
+        for features in &self.mixing.features {
+            add_scaled(&mut sums, NODE_SCALE, features);
+            raise(&mut maxima, features);
+        }
+        self.inputs[pooled::NODE_SUMS..][..NODE_CHANNELS].copy_from_slice(&clip(sums, UNIT_TOP));
+        self.inputs[pooled::NODE_MAXIMA..][..NODE_CHANNELS].copy_from_slice(&maxima);
+        self.inputs[pooled::ROOM..]
+            .copy_from_slice(&example.room.map(|count| f32::from(count) * ROOM_SCALE));
         let mut trunk = layers.trunk.forward(&self.inputs);
         add(&mut trunk, &layers.contexts[example.context]);
         self.trunk = clip(trunk, UNIT_TOP);
@@ -137,7 +170,9 @@ impl Pass {
             let mut hidden = layers.policy.forward(&surroundings);
             add(&mut hidden, bias);
             let hidden = clip(hidden, UNIT_TOP);
-            self.logits.push(dot(&hidden, last_layer));
+            let node = self.mixing.features.get(example.graph.number_of(point));
+            let of_node = node.map_or(0.0, |node| dot(node, &self.outputs[NODE_WEIGHTS..]));
+            self.logits.push(dot(&hidden, last_layer) + of_node);
             self.moves.push(MovePass { rings, surroundings, hidden });
         }
     }
@@ -148,33 +183,39 @@ impl Pass {
         &mut self,
         layers: &Layers<f32>,
         example: &Example,
-        of_outputs: &mut [f32; OUTPUTS],
+        grad_outputs: &mut [f32; OUTPUTS],
         gradient: &mut Layers<f32>,
     ) {
-        let (of_bias, of_last_layer) = of_outputs[..WIN].split_at_mut(POLICY_HIDDEN);
-        example.cells.iter().for_each(|cell| self.of_plane[cell.slot] = [0.0; _]);
-        for ((&(point, _), pass), &of_logit) in
+        let (grad_outputs, grad_node_weights) = grad_outputs.split_at_mut(NODE_WEIGHTS);
+        let (grad_bias, grad_last_layer) = grad_outputs[..WIN].split_at_mut(POLICY_HIDDEN);
+        example.cells.iter().for_each(|cell| self.grad_plane[cell.slot] = [0.0; _]);
+        for ((&(point, _), pass), &grad_logit) in
             example.moves.iter().zip(&self.moves).zip(&self.logits)
         {
-            if of_logit == 0.0 {
+            if grad_logit == 0.0 {
                 continue;
             }
-            add_scaled(of_last_layer, of_logit, &pass.hidden);
-            let mut of_hidden = [0.0; _];
-            add_scaled(&mut of_hidden, of_logit, &self.outputs[POLICY_HIDDEN..WIN]);
-            let of_hidden = unclip(of_hidden, &pass.hidden, UNIT_TOP);
-            add(of_bias, &of_hidden);
-            let of_surroundings =
-                layers.policy.backward(&pass.surroundings, &of_hidden, &mut gradient.policy);
-            let of_surroundings = unclip(of_surroundings, &pass.surroundings, UNIT_TOP);
-            add(&mut gradient.ring_bias, &of_surroundings);
-            let around = &mut self.of_plane[inputs::span(point)];
+            let node = example.graph.number_of(point);
+            if let Some(grad_node) = self.mixing.grad_features.get_mut(node) {
+                add_scaled(grad_node, grad_logit, &self.outputs[NODE_WEIGHTS..]);
+                add_scaled(grad_node_weights, grad_logit, &self.mixing.features[node]);
+            }
+            add_scaled(grad_last_layer, grad_logit, &pass.hidden);
+            let mut grad_hidden = [0.0; _];
+            add_scaled(&mut grad_hidden, grad_logit, &self.outputs[POLICY_HIDDEN..WIN]);
+            let grad_hidden = unclip(grad_hidden, &pass.hidden, UNIT_TOP);
+            add(grad_bias, &grad_hidden);
+            let grad_surroundings =
+                layers.policy.backward(&pass.surroundings, &grad_hidden, &mut gradient.policy);
+            let grad_surroundings = unclip(grad_surroundings, &pass.surroundings, UNIT_TOP);
+            add(&mut gradient.ring_bias, &grad_surroundings);
+            let around = &mut self.grad_plane[inputs::span(point)];
             for (index, ring) in RINGS.into_iter().enumerate() {
-                add_product(&mut gradient.rings[index], &of_surroundings, &pass.rings[index]);
-                let mut of_ring = [0.0; POLICY_CHANNELS];
-                add_product(&mut of_ring, &of_surroundings, &layers.rings[index]);
+                add_product(&mut gradient.rings[index], &grad_surroundings, &pass.rings[index]);
+                let mut grad_ring = [0.0; POLICY_CHANNELS];
+                add_product(&mut grad_ring, &grad_surroundings, &layers.rings[index]);
                 for &at in ring {
-                    add(&mut around[at], &of_ring);
+                    add(&mut around[at], &grad_ring);
                 }
             }
         }
@@ -183,33 +224,55 @@ impl Pass {
     /// Returns, for each region, the gradient of any of its cells' features.
     #[inline(always)]
     fn backward_value(
-        &self,
+        &mut self,
         layers: &Layers<f32>,
         example: &Example,
-        of_outputs: &[f32; OUTPUTS],
+        grad_outputs: &[f32; OUTPUTS],
         gradient: &mut Layers<f32>,
     ) -> [Features; REGIONS] {
-        let of_hidden = layers.output.backward(&self.hidden, of_outputs, &mut gradient.output);
-        let of_hidden = unclip(of_hidden, &self.hidden, UNIT_TOP);
-        let of_trunk = layers.hidden.backward(&self.trunk, &of_hidden, &mut gradient.hidden);
-        let of_trunk = unclip(of_trunk, &self.trunk, UNIT_TOP);
-        add(&mut gradient.contexts[example.context], &of_trunk);
-        let of_inputs = layers.trunk.backward(&self.inputs, &of_trunk, &mut gradient.trunk);
-        let mut of_pooled = [0.0; HIDDEN];
-        of_pooled.copy_from_slice(&of_inputs[..HIDDEN]);
+        let grad_hidden = layers.output.backward(&self.hidden, grad_outputs, &mut gradient.output);
+        let grad_hidden = unclip(grad_hidden, &self.hidden, UNIT_TOP);
+        let grad_trunk = layers.hidden.backward(&self.trunk, &grad_hidden, &mut gradient.hidden);
+        let grad_trunk = unclip(grad_trunk, &self.trunk, UNIT_TOP);
+        add(&mut gradient.contexts[example.context], &grad_trunk);
+        let grad_inputs = layers.trunk.backward(&self.inputs, &grad_trunk, &mut gradient.trunk);
+        let mut grad_pooled = [0.0; HIDDEN];
+        grad_pooled.copy_from_slice(&grad_inputs[pooled::SUMMARIES..][..HIDDEN]);
+        self.backward_nodes(&grad_inputs);
 
-        let mut of_cells = [[0.0; CHANNELS]; REGIONS];
+        let mut grad_cells = [[0.0; CHANNELS]; REGIONS];
         for (region, kind) in REGION_KINDS.into_iter().enumerate() {
-            let of_summary = unclip(of_pooled, &self.summaries[region], SUMMARY_TOP);
-            let of_sum = layers.regions[kind].backward(
+            let grad_summary = unclip(grad_pooled, &self.summaries[region], SUMMARY_TOP);
+            let grad_sum = layers.regions[kind].backward(
                 &self.sums[region],
-                &of_summary,
+                &grad_summary,
                 &mut gradient.regions[kind],
             );
-            add_scaled(&mut of_cells[region], REGION_SCALE, &of_sum);
-            add_scaled(&mut of_cells[region], BOARD_SCALE, &of_inputs[HIDDEN..]);
+            add_scaled(&mut grad_cells[region], REGION_SCALE, &grad_sum);
+            add_scaled(&mut grad_cells[region], BOARD_SCALE, &grad_inputs[pooled::CELL_SUMS..]);
         }
-        of_cells
+        grad_cells
+    }
+
+    /// A maximum's gradient goes to the first node that reaches it.
+    #[inline(always)]
+    fn backward_nodes(&mut self, grad_inputs: &[f32; pooled::COUNT]) {
+        let part = |all: &[f32; pooled::COUNT], first: usize| -> [f32; NODE_CHANNELS] {
+            std::array::from_fn(|i| all[first + i])
+        };
+        let [sums, maxima] =
+            [pooled::NODE_SUMS, pooled::NODE_MAXIMA].map(|at| part(&self.inputs, at));
+        let grad_sums = unclip(part(grad_inputs, pooled::NODE_SUMS), &sums, UNIT_TOP);
+        let mut unclaimed = part(grad_inputs, pooled::NODE_MAXIMA);
+        for (grad, features) in self.mixing.grad_features.iter_mut().zip(&self.mixing.features) {
+            let mut claimed = [0.0; NODE_CHANNELS];
+            for i in 0..NODE_CHANNELS {
+                claimed[i] = if features[i] == maxima[i] { unclaimed[i] } else { 0.0 };
+            }
+            add_scaled(&mut unclaimed, -1.0, &claimed);
+            add(grad, &claimed);
+            add_scaled(grad, NODE_SCALE, &grad_sums);
+        }
     }
 
     #[inline(always)]
@@ -220,17 +283,23 @@ impl Pass {
         by_region: &[Features; REGIONS],
         gradient: &mut Weights<f32>,
     ) {
-        for (cell, (features, slanted)) in example.cells.iter().zip(&self.cells) {
-            let mut of_cell = by_region[cell.region];
-            add(&mut of_cell[..POLICY_CHANNELS], &self.of_plane[cell.slot]);
-            let of_cell = unclip(of_cell, features, CELL_TOP);
-            add_product(&mut gradient.layers.diagonal, &of_cell, slanted);
+        let mut nodes = example.nodes.iter().zip(self.mixing.grad_cells()).peekable();
+        for (index, (cell, (features, slanted))) in
+            example.cells.iter().zip(&self.cells).enumerate()
+        {
+            let mut grad_cell = by_region[cell.region];
+            if let Some((_, grad_node)) = nodes.next_if(|(node, _)| node.0 == index) {
+                add(&mut grad_cell, grad_node);
+            }
+            add(&mut grad_cell[..POLICY_CHANNELS], &self.grad_plane[cell.slot]);
+            let grad_cell = unclip(grad_cell, features, CELL_TOP);
+            add_product(&mut gradient.layers.diagonal, &grad_cell, slanted);
             let [row, column, diagonal, anti_diagonal, threats] = cell.rows.map(usize::from);
             for id in [row, column, threats] {
-                add(&mut gradient.embeddings[id].0, &of_cell);
+                add(&mut gradient.embeddings[id].0, &grad_cell);
             }
             for id in [diagonal, anti_diagonal] {
-                add_product(&mut gradient.embeddings[id].0, &of_cell, &layers.diagonal);
+                add_product(&mut gradient.embeddings[id].0, &grad_cell, &layers.diagonal);
             }
         }
     }

@@ -1,13 +1,12 @@
-//! AdamW over the layers, the shared terms, and the rows that a batch has touched.
+//! AdamW over the shared terms, the rows that a batch has touched and the depthwise layers, and
+//! Muon over the dense ones.
 
-use rand::{Rng, RngExt};
-
+use super::activity::{Means, Stage};
 use super::factors::Factors;
 use super::math::{add, add_scaled};
-use crate::eval::net::inputs::{LINE_ROWS, ROWS};
-use crate::eval::net::weights::{
-    CHANNELS, Dense, Format, Layers, POLICY_HIDDEN, Row, WIN, Weights,
-};
+use super::muon;
+use crate::eval::net::inputs::ROWS;
+use crate::eval::net::weights::{CHANNELS, Format, Layers, Row, Weights};
 
 const MOMENTUM: f32 = 0.9;
 const SMOOTHING: f32 = 0.99;
@@ -18,22 +17,27 @@ const DECAY: f32 = 0.02;
 const RESIDUAL_DECAY: f32 = 0.5;
 /// A cell sums thirty terms, which at the full rate would all overshoot together.
 const TERM_RATE: f32 = 0.5;
-/// A layer's inputs are all positive, so large steps would switch its units off for good.
-const LAYER_RATE: f32 = 0.25;
+const LAYER_RATE: f32 = 0.5;
+/// The root mean square of Adam's steps at a rate of 1, which Muon's are scaled to.
+const TYPICAL_STEP: f32 = 0.2;
 /// Rounds of fitting the shared terms to a net that has only their sums.
 const FITTING_ROUNDS: usize = 6;
 
 const ZERO: Row<f32> = Row([0.0; CHANNELS]);
 
 /// Rows, with the running mean and mean square of their gradients.
-struct Table {
-    rows: Vec<Row<f32>>,
+pub struct Table {
+    pub rows: Vec<Row<f32>>,
     moments: Vec<[Row<f32>; 2]>,
 }
 
 impl Table {
     fn new(rows: Vec<Row<f32>>) -> Self {
         Self { moments: vec![[ZERO; 2]; rows.len()], rows }
+    }
+
+    fn tensors(&mut self) -> impl Iterator<Item = &mut [f32]> {
+        self.rows.iter_mut().chain(self.moments.as_flattened_mut()).map(|row| &mut row.0[..])
     }
 
     #[inline(always)]
@@ -81,20 +85,23 @@ fn round(weight: f32, format: Format) -> f32 {
 pub struct Optimiser {
     /// Only the rows that [`Optimiser::fold`] was last given are current.
     pub weights: Weights<f32>,
-    layers: Box<Layers<f32>>,
+    /// A running mean of the weights, which is free of the last steps' noise.
+    pub average: Weights<f32>,
+    /// A running mean of what each stage puts out.
+    pub means: Box<Means>,
+    pub(super) layers: Box<Layers<f32>>,
     layer_moments: [Box<Layers<f32>>; 2],
-    factors: Factors,
-    terms: Table,
-    of_terms: Vec<Row<f32>>,
-    residuals: Table,
-    /// The sum of all the learning rates so far, and what it was when each residual last decayed.
-    travelled: f64,
-    decayed_at: Vec<f64>,
+    pub(super) factors: Factors,
+    pub(super) terms: Table,
+    grad_terms: Vec<Row<f32>>,
+    pub(super) residuals: Table,
+    /// The sum of the learning rates since the residuals last decayed.
+    owed_decay: f32,
 }
 
 impl Optimiser {
     /// Splits the rows of `weights` into terms and residuals, leaving their sums as they are.
-    pub fn resume(weights: Weights<f32>) -> Self {
+    pub fn new(weights: Weights<f32>) -> Self {
         let factors = Factors::new();
         let (mut terms, mut residuals) = (vec![ZERO; factors.terms], weights.embeddings.to_vec());
         let mut users = vec![Vec::new(); factors.terms];
@@ -114,45 +121,45 @@ impl Optimiser {
         }
         Self {
             layers: weights.layers.clone(),
+            average: weights.clone(),
             weights,
+            means: Box::new([[0.0; _]; _]),
             layer_moments: [Layers::zeroed(), Layers::zeroed()],
-            of_terms: vec![ZERO; factors.terms],
+            grad_terms: vec![ZERO; factors.terms],
             factors,
             terms: Table::new(terms),
             residuals: Table::new(residuals),
-            travelled: 0.0,
-            decayed_at: vec![0.0; ROWS],
+            owed_decay: 0.0,
         }
     }
 
-    pub fn random(rng: &mut impl Rng) -> Self {
-        fn scatter(values: &mut [f32], spread: f32, rng: &mut impl Rng) {
-            values.iter_mut().for_each(|value| *value += rng.random_range(-spread..spread));
+    /// All that training needs to go on from just after [`Optimiser::update_average`].
+    pub fn tensors(&mut self) -> impl Iterator<Item = &mut [f32]> {
+        let layers = self.layer_moments.iter_mut().chain([&mut self.layers]);
+        let shaped = layers.flat_map(|layers| layers.tensors()).chain(self.average.tensors());
+        let tables = self.terms.tensors().chain(self.residuals.tensors());
+        shaped.map(|(tensor, _)| tensor).chain(tables).chain([self.means.as_flattened_mut()])
+    }
+
+    /// Decays the residuals, and moves the average by `share` of the way to the weights.
+    #[inline(always)]
+    pub fn update_average(&mut self, share: f32) {
+        let kept = (-RESIDUAL_DECAY * std::mem::take(&mut self.owed_decay)).exp();
+        for weight in self.residuals.rows.iter_mut().flat_map(|row| &mut row.0) {
+            // An unused row must not sink to subnormal numbers, which are slow.
+            *weight = if weight.abs() > 1e-9 { *weight * kept } else { 0.0 };
         }
-        fn start<const I: usize, const O: usize>(
-            dense: &mut Dense<f32, I, O>,
-            gain: f32,
-            rng: &mut impl Rng,
-        ) {
-            scatter(dense.weights.as_flattened_mut(), gain * (6.0 / I as f32).sqrt(), rng);
-            dense.bias.fill(0.05);
+        self.fold_all();
+        for ((average, _), (weights, _)) in self.average.tensors().zip(self.weights.tensors()) {
+            for (mean, weight) in average.iter_mut().zip(weights) {
+                *mean += share * (*weight - *mean) + 1e-12;
+            }
         }
-        let mut optimiser = Self::resume(Weights::zeroed());
-        optimiser.terms.rows.iter_mut().for_each(|term| scatter(&mut term.0, 0.03, rng));
-        // The value is learned far sooner if the cells start mostly silent.
-        optimiser.terms.rows[optimiser.factors.terms_of[LINE_ROWS][0]].0.fill(-0.05);
-        let layers = &mut *optimiser.layers;
-        layers.diagonal.fill(0.85);
-        layers.regions.iter_mut().for_each(|region| start(region, 0.5, rng));
-        start(&mut layers.trunk, 0.5, rng);
-        start(&mut layers.hidden, 1.0, rng);
-        start(&mut layers.output, 0.1, rng);
-        scatter(&mut layers.output.bias[POLICY_HIDDEN..WIN], 3.0, rng);
-        layers.rings[0].fill(0.8);
-        scatter(layers.rings.as_flattened_mut(), 0.05, rng);
-        layers.ring_bias.fill(0.1);
-        start(&mut layers.policy, 1.0, rng);
-        optimiser
+    }
+
+    #[inline(always)]
+    pub fn fold_all(&mut self) {
+        self.fold(0..ROWS);
     }
 
     /// Brings the layers and these rows of the weights up to date, rounded as a file will hold them.
@@ -160,16 +167,13 @@ impl Optimiser {
     #[inline(always)]
     pub fn fold(&mut self, rows: impl Iterator<Item = usize>) {
         for row in rows {
-            let owed =
-                self.travelled - std::mem::replace(&mut self.decayed_at[row], self.travelled);
-            let (residual, kept) =
-                (&mut self.residuals.rows[row], (-RESIDUAL_DECAY * owed as f32).exp());
-            residual.0.iter_mut().for_each(|weight| *weight *= kept);
-            let mut sum = *residual;
+            let mut sum = self.residuals.rows[row];
             self.factors.terms_of[row]
                 .iter()
                 .for_each(|&term| add(&mut sum.0, &self.terms.rows[term].0));
-            self.weights.embeddings[row].0 = sum.0.map(|weight| round(weight, Format::EMBEDDING));
+            for (to, from) in self.weights.embeddings[row].0.iter_mut().zip(sum.0) {
+                *to = round(from, Format::EMBEDDING);
+            }
         }
         for ((rounded, format), (exact, _)) in
             self.weights.layers.tensors().zip(self.layers.tensors())
@@ -189,11 +193,11 @@ impl Optimiser {
             });
             self.factors.terms_of[row]
                 .iter()
-                .for_each(|&term| add(&mut self.of_terms[term].0, &gradient.0));
+                .for_each(|&term| add(&mut self.grad_terms[term].0, &gradient.0));
             self.residuals.step(row, gradient, rate, 1.0);
         }
         let kept = 1.0 - rate * DECAY;
-        for (term, gradient) in self.of_terms.iter_mut().enumerate() {
+        for (term, gradient) in self.grad_terms.iter_mut().enumerate() {
             self.terms.step(term, gradient, rate * TERM_RATE, kept);
         }
 
@@ -203,15 +207,61 @@ impl Optimiser {
                 part.fill(0.0);
             }
         }
-        let [means, squares] = &mut self.layer_moments;
-        let moments = means.tensors().zip(squares.tensors());
-        let tensors = self.layers.tensors().zip(total.layers.tensors());
-        let rate_of_layers = rate * LAYER_RATE;
-        let kept = 1.0 - rate_of_layers * DECAY;
-        for (((weights, format), (gradient, _)), ((means, _), (squares, _))) in tensors.zip(moments)
-        {
-            adam(weights, gradient, [means, squares], rate_of_layers, kept, format);
-        }
-        self.travelled += f64::from(rate);
+        self.step_layers(&mut total.layers, rate * LAYER_RATE);
+        self.owed_decay += rate;
     }
+
+    #[inline(always)]
+    fn step_layers(&mut self, gradient: &mut Layers<f32>, rate: f32) {
+        let [means, squares] = self.layer_moments.each_mut().map(|moments| moments.parts());
+        let (layers, gradient) = (self.layers.parts(), gradient.parts());
+        let depthwise =
+            layers.0.into_iter().zip(gradient.0).zip(means.0.into_iter().zip(squares.0));
+        for (((weights, format), (gradient, _)), ((means, _), (squares, _))) in depthwise {
+            adam(weights, gradient, [means, squares], rate, 1.0 - rate * DECAY, format);
+        }
+        let dense = layers.1.into_iter().zip(gradient.1).zip(means.1.into_iter().zip(squares.1));
+        for (((layer, gradient), (means, squares)), inputs) in dense.zip(Stage::DENSE_INPUTS) {
+            let [layer, gradient, means, squares] =
+                [layer, gradient, means, squares].map(|parts| parts.map(|part| part.0));
+            step_dense(layer, gradient, [means, squares], &self.means[inputs as usize], rate);
+        }
+    }
+}
+
+/// Each argument has the weights and then the bias. The step is taken as if the layer read its
+/// inputs less their `centres`: being all positive, they would otherwise move all of a unit's
+/// weights one way at once, and switch it off for good.
+#[inline(always)]
+fn step_dense(
+    [weights, bias]: [&mut [f32]; 2],
+    [grad_weights, grad_bias]: [&mut [f32]; 2],
+    [[momentum, bias_means], [_, bias_squares]]: [[&mut [f32]; 2]; 2],
+    centres: &[f32],
+    rate: f32,
+) {
+    let (width, kept) = (bias.len(), 1.0 - rate * DECAY);
+    for ((grad_row, row), &centre) in
+        grad_weights.chunks_exact_mut(width).zip(weights.chunks_exact(width)).zip(centres)
+    {
+        add_scaled(grad_row, -centre, grad_bias);
+        add_scaled(bias, centre, row);
+    }
+    let mut direction = Vec::with_capacity(weights.len());
+    for (mean, gradient) in momentum.iter_mut().zip(grad_weights) {
+        let gradient = std::mem::take(gradient) + 1e-12;
+        *mean += (1.0 - MOMENTUM) * (gradient - *mean);
+        // Nesterov's look-ahead.
+        direction.push(*mean + (1.0 - MOMENTUM) * (gradient - *mean));
+    }
+    muon::orthogonalise(&mut direction, width);
+    let step = rate * TYPICAL_STEP * (width.max(weights.len() / width) as f32).sqrt();
+    for (weight, direction) in weights.iter_mut().zip(direction) {
+        *weight =
+            (*weight * kept - step * direction).clamp(-Format::WEIGHT.limit, Format::WEIGHT.limit);
+    }
+    for (row, &centre) in weights.chunks_exact(width).zip(centres) {
+        add_scaled(bias, -centre, row);
+    }
+    adam(bias, grad_bias, [bias_means, bias_squares], rate, 1.0, Format::UNIT);
 }

@@ -10,6 +10,27 @@ use crate::eval::{Logit, MoveList, RatedMove};
 use crate::game::{Bitboard, Threat};
 use crate::tactics::{Pressure, Replies};
 
+/// The moves that have no node yet, and what turns their logits into priors.
+struct Priors {
+    moves: MoveList,
+    best: RatedMove,
+    temperature: f32,
+    total: f32,
+}
+
+impl Priors {
+    /// Moves the best few into `block`.
+    fn fill(&mut self, block: &Block) {
+        let Self { best, temperature, total, .. } = *self;
+        let prior = |rated: RatedMove| rated.odds_against(best, temperature) / total;
+        for slot in &block.nodes {
+            let rated = self.moves.pop_best();
+            slot.reset(rated.map(RatedMove::point), rated.map_or(0.0, prior));
+        }
+        block.next_prior.set(self.moves.iter().copied().max().map_or(0.0, prior));
+    }
+}
+
 impl Mcts<'_> {
     /// Adds a block from within the mask. Once that is used up it goes beyond, since only a
     /// complete list of refuted moves proves a loss. If that list has its nodes already, it returns
@@ -27,7 +48,7 @@ impl Mcts<'_> {
         if (replies.points - present).is_empty() {
             return Some(replies.pressure);
         }
-        self.add_block(&frontier, &replies.points);
+        self.add_block(&frontier, |mcts, block| mcts.priors(&replies.points, &present).fill(block));
         None
     }
 
@@ -36,18 +57,31 @@ impl Mcts<'_> {
         let root = &self.tree.root;
         self.adopt(root);
         root.add_visits(self.tree.missed_visits(root));
-        loop {
-            let frontier = self.tree.frontier(root);
-            if (*points - frontier.present).is_empty() {
-                break;
-            }
-            if !self.add_block(&frontier, points) {
-                self.tree.collapse_children(root);
+        let present = self.tree.frontier(root).present;
+        if !(*points - present).is_empty() {
+            let mut priors = self.priors(points, &present);
+            while !priors.moves.is_empty() {
+                if !self.add_block(&self.tree.frontier(root), |_, block| priors.fill(block)) {
+                    self.tree.collapse_children(root);
+                }
             }
         }
         for child in self.tree.children(root).filter(|child| child.visits() == 0) {
             let noise = self.rng.random_range(-1.0..=1.0) * self.settings.root_noise;
             child.set_prior(child.prior() * (1.0 + noise));
+        }
+        self.force_visits(points);
+    }
+
+    /// Visits the root's first moves as the settings demand, so that the value can overrule a low prior.
+    fn force_visits(&mut self, points: &Bitboard) {
+        for (child, &forced) in self.options(points).zip(&self.settings.forced_visits) {
+            while child.visits() < forced && child.proof().is_none() {
+                self.tree.root.add_visits(self.descend(child, forced - child.visits()));
+                if self.budget.is_spent() || self.is_full {
+                    break;
+                }
+            }
         }
     }
 
@@ -55,17 +89,18 @@ impl Mcts<'_> {
         self.settings.policy_temperature * self.evaluator.temperature()
     }
 
-    /// Adds the best of `points` that are not yet present. False if the arena is full.
-    fn add_block(&mut self, frontier: &Frontier<'_>, points: &Bitboard) -> bool {
+    /// Adds a block that `fill` writes. False if the arena is full.
+    fn add_block(&mut self, frontier: &Frontier<'_>, fill: impl FnOnce(&mut Self, &Block)) -> bool {
         let (arena, hash) =
             (&self.tree.arena, frontier.present.is_empty().then(|| self.board.hash()));
-        let is_added =
-            arena.append(frontier.end, hash, |block| self.fill(block, points, &frontier.present));
+        let is_added = arena.append(frontier.end, hash, |block| fill(self, block));
         self.is_full |= !is_added;
         is_added
     }
 
-    fn fill(&mut self, block: &Block, points: &Bitboard, present: &Bitboard) {
+    /// Those of `points` that are not yet `present`, with their priors among all of `points`.
+    #[inline(always)]
+    fn priors(&mut self, points: &Bitboard, present: &Bitboard) -> Priors {
         let mut moves = MoveList::default();
         match self.settings.selection {
             Selection::Puct => self.evaluator.policy(self.board, points, &mut moves),
@@ -77,16 +112,11 @@ impl Mcts<'_> {
         self.favour_threats(&mut moves);
         let best = moves.iter().copied().max().expect("there is a point to add");
         let temperature = self.temperature();
-        let odds = |rated: RatedMove| rated.odds_against(best, temperature);
-        let total = sum_in_lanes(&moves, odds);
+        let total = sum_in_lanes(&moves, |rated| rated.odds_against(best, temperature));
         if !present.is_empty() {
             moves.retain(|point| !present.contains(point));
         }
-        for slot in &block.nodes {
-            let rated = moves.pop_best();
-            slot.reset(rated.map(RatedMove::point), rated.map_or(0.0, odds) / total);
-        }
-        block.next_prior.set(moves.iter().copied().max().map_or(0.0, odds) / total);
+        Priors { moves, best, temperature, total }
     }
 
     /// A three, or a move that prepares several, narrows the replies, so its visits teach more than

@@ -47,7 +47,6 @@ impl<'a> Mcts<'a> {
     ) -> Variation {
         let root = &self.tree.root;
         self.expand_root(points);
-        self.try_each(points, self.settings.root_breadth);
         let mut trend = Trend {
             leader: None,
             led_since: 0.0,
@@ -121,13 +120,6 @@ impl<'a> Mcts<'a> {
 
     fn goes_on(&self, points: &Bitboard) -> bool {
         !self.budget.is_spent() && !self.is_solved(points) && self.tree.root.visits() < MOST_VISITS
-    }
-
-    /// Gives each of the first `count` moves a visit, so that the value can overrule a low prior.
-    fn try_each(&mut self, points: &Bitboard, count: usize) {
-        for child in self.options(points).take(count).filter(|child| child.visits() == 0) {
-            self.tree.root.add_visits(self.descend(child, 1));
-        }
     }
 
     fn run_round(&mut self, points: &Bitboard) {

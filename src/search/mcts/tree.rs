@@ -97,7 +97,8 @@ impl Tree {
         let candidate = |child: &Node| {
             let win_rate =
                 if child.is_refuted() { 0.0 } else { f32::midpoint(-child.value(), 1.0) };
-            Some(Candidate { point: child.point()?, visits: child.visits(), win_rate })
+            let (visits, draw_rate) = (child.visits(), child.draw_rate());
+            Some(Candidate { point: child.point()?, visits, win_rate, draw_rate })
         };
         self.children(&self.root).filter(|child| child.visits() > 0).filter_map(candidate).collect()
     }

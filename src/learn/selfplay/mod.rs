@@ -1,0 +1,146 @@
+//! Playing games to learn from. A game depends only on the settings and its number.
+
+mod family;
+mod turn;
+
+use std::collections::HashSet;
+use std::fmt;
+use std::ops::Range;
+use std::path::Path;
+
+use anyhow::Result;
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+
+use self::family::Family;
+use super::dataset::Writer;
+use super::game::Game;
+use super::{Crew, Mix};
+use crate::arena::Shard;
+use crate::engine::Options;
+use crate::files::checksum;
+
+/// How many root moves a deep search visits whatever their priors.
+pub const ROOT_BREADTH: usize = 24;
+
+/// Where self-play differs from a match. Its visits are the next net's priors, so a bonus would be
+/// learned and then added again, and a high temperature would flatten them at each generation.
+const SETTINGS: [&str; 7] = [
+    "search=mcts",
+    "threat_bonus=0",
+    "surprise_bonus=0",
+    "draw_penalty=0",
+    "root_noise=0",
+    "policy_temperature=1.2",
+    "exploration=0.7",
+];
+
+/// Cheap searches make many games, which is what the value needs. The policy needs the deep ones.
+#[derive(Clone, Copy)]
+pub struct Effort {
+    pub nodes: u64,
+    pub cheap_nodes: u64,
+    pub deep_percent: u32,
+}
+
+impl fmt::Display for Effort {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { nodes, cheap_nodes, deep_percent } = self;
+        write!(f, "{deep_percent}% deep, cheap nodes {cheap_nodes}, nodes {nodes}")
+    }
+}
+
+#[derive(Clone)]
+pub struct SelfPlay {
+    /// As for a match.
+    pub options: Options,
+    /// The user's choices, which overrule [`SETTINGS`] as well.
+    pub assignments: Vec<String>,
+    pub mix: Mix,
+    pub effort: Effort,
+    pub games_per_opening: u64,
+    pub seed: u64,
+}
+
+impl SelfPlay {
+    /// Plays those of the first `games` that are in `shard` and not yet in the file. It reports
+    /// each game of the file to `on_game`, the earlier ones included.
+    pub fn run(
+        &self,
+        path: &Path,
+        games: u64,
+        shard: Shard,
+        crew: &Crew,
+        mut on_game: impl FnMut(&Game),
+    ) -> Result<()> {
+        // Version 1 played in a way that no setting brings back, but it numbered its games alike.
+        let continues = |old: &str| {
+            old.starts_with(&format!("{}, ", self.mix))
+                && old.contains(&format!(", seed {}, shard {shard}, ", self.seed))
+        };
+        let (mut writer, known) = Writer::open(path, &self.recipe(shard), continues)?;
+        let known: HashSet<u64> =
+            known.into_iter().inspect(&mut on_game).map(|game| game.number).collect();
+        let mut options = self.options.clone();
+        self.settings().try_for_each(|assignment| options.assign(assignment))?;
+        let options = lean(&options, self.effort.nodes);
+
+        let unfinished = self
+            .families(games, shard)
+            .filter(|numbers| !numbers.clone().all(|number| known.contains(&number)));
+        let play = |numbers: Range<u64>| Family::play(self, &options, numbers);
+        crew.run(unfinished, play, |family| {
+            let mut new = family.iter().filter(|game| !known.contains(&game.number));
+            new.try_for_each(|game| writer.append(game).map(|()| on_game(game)))
+        })
+    }
+
+    pub fn games_in_shard(&self, games: u64, shard: Shard) -> u64 {
+        let size = self.games_per_opening;
+        let round = size.saturating_mul(shard.count as u64);
+        let before = size.saturating_mul(shard.index as u64 - 1);
+        games / round * size + (games % round).saturating_sub(before).min(size)
+    }
+
+    /// The numbers of the games of each opening in `shard`.
+    fn families(&self, games: u64, shard: Shard) -> impl Iterator<Item = Range<u64>> + use<> {
+        let size = self.games_per_opening;
+        let openings = (shard.index as u64 - 1..games.div_ceil(size)).step_by(shard.count);
+        openings
+            .map(move |opening| opening * size..(opening * size).saturating_add(size).min(games))
+    }
+
+    /// All but the net, which a run of generations replaces, and which a recipe knows by its content.
+    fn settings(&self) -> impl Iterator<Item = &str> {
+        let is_net =
+            |text: &str| text.get(..3).is_some_and(|name| name.eq_ignore_ascii_case("net"));
+        let chosen = self.assignments.iter().map(String::as_str).filter(move |text| !is_net(text));
+        SETTINGS.into_iter().chain(chosen)
+    }
+
+    fn recipe(&self, shard: Shard) -> String {
+        let Self { mix, effort, games_per_opening, seed, options, .. } = self;
+        let net = options
+            .knowledge
+            .net()
+            .map_or("off".to_owned(), |net| format!("{:08x}", checksum(&net.encode()) as u32));
+        let settings = self.settings().collect::<Vec<_>>().join(" ");
+        format!(
+            "{mix}, {effort}, seed {seed}, shard {shard}, {games_per_opening} games an opening, net {net}, {}",
+            settings.escape_debug()
+        )
+    }
+}
+
+pub fn game_rng(seed: u64, number: u64) -> Xoshiro256PlusPlus {
+    Xoshiro256PlusPlus::seed_from_u64(checksum([seed, number].map(u64::to_le_bytes).as_flattened()))
+}
+
+/// `options` with tables no larger than a game of such searches can fill, as they are new for each,
+/// and with one thread, as each thread plays games of its own.
+pub fn lean(options: &Options, nodes: u64) -> Options {
+    let mut options = options.clone();
+    options.threads = 1;
+    options.memory_mb = options.memory_mb.min(1 + nodes / 4000);
+    options
+}

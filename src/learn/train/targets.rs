@@ -1,0 +1,129 @@
+//! What a position's value should be, and how much its labels count.
+
+use crate::game::Color;
+use crate::learn::game::{Choice, Game, Turn};
+
+/// The λ of TD(λ): the share of a win rate's target that comes from the next position's.
+const WIN_RATE_LAMBDA: f32 = 0.75;
+/// The same for the outcome. The bare result would be one label for a whole game, to be memorised.
+const OUTCOME_LAMBDA: f32 = 0.93;
+/// The visits at which a label has half the weight of a proof.
+const VALUE_HALF_WEIGHT: f32 = 30.0;
+const POLICY_HALF_WEIGHT: f32 = 150.0;
+/// A proof gives one winning move, where there may be several.
+const PROVED_POLICY_WEIGHT: f32 = 0.5;
+
+/// For the side to move.
+#[derive(Clone, Copy)]
+pub struct Target {
+    pub win_rate: f32,
+    /// The chances of a win and of a loss.
+    pub outcome: [f32; 2],
+    /// Behind the win rate, those of the later searches included.
+    visits: f32,
+}
+
+impl Target {
+    pub fn weight(self) -> f32 {
+        self.visits / (self.visits + VALUE_HALF_WEIGHT)
+    }
+}
+
+/// Each turn's index and target, from the last to the first.
+pub fn of_game(game: &Game) -> impl Iterator<Item = (usize, Target)> {
+    let last_mover = Color::BOTH[(game.opening.len() + game.turns.len() + 1) % 2];
+    let result = [!last_mover, last_mover].map(|color| f32::from(game.winner() == Some(color)));
+    let mut next: Option<Target> = None;
+    game.turns.iter().enumerate().rev().map(move |(index, turn)| {
+        let (mut win_rate, mut visits) = (turn.win_rate.get(), f32::from(turn.visits));
+        let own =
+            [win_rate, 1.0 - win_rate].map(|rate| (rate - turn.draw_rate.get() / 2.0).max(0.0));
+        let [lost, won] = next.map_or(result, |next| next.outcome);
+        let outcome = [0, 1].map(|i| own[i] + OUTCOME_LAMBDA * ([won, lost][i] - own[i]));
+        if let Some(next) = next {
+            let (expected, trace) = trace(turn);
+            let share = WIN_RATE_LAMBDA * trace;
+            win_rate = (win_rate + share * (1.0 - next.win_rate - expected)).clamp(0.0, 1.0);
+            visits += share * next.visits;
+        }
+        (index, *next.insert(Target { win_rate, outcome, visits }))
+    })
+}
+
+/// The win rate that the search gave the move played, and how far what followed speaks for the
+/// position. An exploratory move passes back only its surprise, and by its share of the visits.
+fn trace(turn: &Turn) -> (f32, f32) {
+    let most = turn.choices.iter().map(|choice| choice.visits).max().unwrap_or(0).max(1);
+    match turn.choices.iter().find(|choice| choice.at == turn.played) {
+        Some(played) if played.win_rate != turn.win_rate => {
+            (played.win_rate.get(), f32::from(played.visits) / f32::from(most))
+        }
+        _ => (turn.win_rate.get(), 1.0),
+    }
+}
+
+/// For the position after a move that was searched and not played. It has no outcome.
+pub fn of_side_line(choice: &Choice) -> Target {
+    Target {
+        win_rate: 1.0 - choice.win_rate.get(),
+        outcome: [0.0; 2],
+        visits: choice.visits.into(),
+    }
+}
+
+/// A few visits say little more than the prior that they followed, so it falls off with their square.
+pub fn policy_weight(turn: &Turn) -> f32 {
+    match turn.visits {
+        Turn::PROVED => PROVED_POLICY_WEIGHT,
+        visits => 1.0 / (1.0 + (POLICY_HALF_WEIGHT / f32::from(visits)).powi(2)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Point;
+    use crate::learn::game::Rate;
+    use crate::records::GameResult;
+
+    /// Black sees 50% for its best move and 25% for another. White then finds a proved win.
+    fn first_target(played: usize) -> Target {
+        let at = |x: usize| Point::at(x, 0).into();
+        let choice = |(x, visits, rate)| Choice {
+            at: at(x),
+            visits,
+            is_chosen: true,
+            win_rate: Rate::new(rate),
+        };
+        let turn = |x, rate, visits, choices| Turn {
+            played: at(x),
+            win_rate: Rate::new(rate),
+            draw_rate: Rate::new(0.0),
+            visits,
+            choices,
+        };
+        let choices = [(0, 100, 0.5), (1, 20, 0.25)].map(choice).into();
+        let turns = vec![turn(played, 0.5, 120, choices), turn(2, 1.0, Turn::PROVED, [].into())];
+        let (opening, result) = (Vec::new(), GameResult::White);
+        let game = Game {
+            number: 0,
+            family: 0,
+            milliseconds: 0,
+            rule: 0,
+            size: (15, 15),
+            result,
+            opening,
+            turns,
+        };
+        of_game(&game).last().unwrap().1
+    }
+
+    #[test]
+    fn an_exploratory_move_passes_back_only_a_share_of_its_surprise() {
+        let (best, other) = (first_target(0), first_target(1));
+        assert!((best.win_rate - (0.5 - WIN_RATE_LAMBDA * 0.5)).abs() < 0.001);
+        assert!((other.win_rate - (0.5 - WIN_RATE_LAMBDA * 0.2 * 0.25)).abs() < 0.001);
+        assert!((best.outcome[1] - (0.5 + OUTCOME_LAMBDA * 0.5)).abs() < 0.001);
+        assert!(best.weight() > other.weight());
+    }
+}
