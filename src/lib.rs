@@ -40,10 +40,28 @@ pub mod brain;
 mod records;
 
 #[cfg(feature = "cli")]
+mod jobs;
+
+#[cfg(feature = "cli")]
+mod stats;
+
+#[cfg(feature = "cli")]
+mod openings;
+
+#[cfg(feature = "cli")]
+mod pages;
+
+#[cfg(feature = "cli")]
 mod arena;
 
 #[cfg(feature = "cli")]
 mod learn;
+
+#[cfg(feature = "cli")]
+mod bookmaker;
+
+#[cfg(feature = "cli")]
+mod tune;
 
 #[cfg(feature = "cli")]
 mod review;
@@ -59,6 +77,9 @@ pub mod cli;
 #[doc(hidden)]
 pub mod fuzz;
 
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use bookmaker::regret;
 pub use engine::{Engine, GameOver, OptionError, Options, Report};
 pub use game::{
     Color, IllegalMove, NotationError, Outcome, Point, Position, Rule, Setup, Size, SizeError,

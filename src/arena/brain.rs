@@ -111,7 +111,8 @@ impl<'a> Brain<'a> {
             settings.push(format!("seed {round}"));
         }
         // The protocol has no word for this rule, and tells brains to ignore keys that they lack.
-        settings.extend(event.rule.is_outer_open.then(|| "opening outer-open".to_owned()));
+        settings
+            .extend(event.rule.opening.starts_outside().then(|| "opening outer-open".to_owned()));
         settings.extend(player.options.iter().map(|(key, value)| format!("{key} {value}")));
         let info = settings.iter().map(|setting| format!("INFO {setting}"));
         self.send(std::iter::once("ABOUT".to_owned()).chain(info).collect());

@@ -8,13 +8,14 @@ use anyhow::{Context, Result, ensure};
 use bytesize::ByteSize;
 use serde::Deserialize;
 
-use super::as_text::{self, Scalar};
 use super::event::{FORMAT_VERSION, Player};
-use super::{Event, Layout, Sprt, process};
+use super::{Event, Layout, process};
 use crate::engine::Options;
+use crate::files::as_text::{self, Scalar};
 use crate::files::read_text;
 use crate::game::{Size, Variant, format_moves};
 use crate::records::openings;
+use crate::stats::Sprt;
 
 const DEFAULT_GAMES: u32 = 20;
 const DEFAULT_SPRT_GAMES: u32 = 2000;

@@ -6,9 +6,10 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::{Sprt, as_text};
+use crate::files::as_text;
 use crate::game::{Point, Size, Variant, parse_moves};
 use crate::records::openings;
+use crate::stats::Sprt;
 
 /// The version of `event.json`, of the game files beside it, and of a tournament's TOML file.
 pub const FORMAT_VERSION: u32 = 1;

@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
+use super::Event;
 use super::event::FORMAT_VERSION;
-use super::game::Game;
-use super::{Event, Shard};
+use super::game::PlayedGame;
 use crate::files::{lock, read_versioned, write_atomically};
+use crate::jobs::Shard;
 use crate::records::Format;
 
 const EVENT_FILE: &str = "event.json";
@@ -65,12 +66,12 @@ impl Folder {
     }
 
     /// The finished games, in the order of the schedule.
-    pub fn games(&self) -> Result<Vec<Game>> {
+    pub fn games(&self) -> Result<Vec<PlayedGame>> {
         let mut games = Vec::new();
         for fixture in self.event.schedule() {
             let path = self.game_path(fixture.number, "json");
             if path.exists() {
-                let game: Game = read_versioned(&path, FORMAT_VERSION)
+                let game: PlayedGame = read_versioned(&path, FORMAT_VERSION)
                     .context("delete a damaged game to have it played again")?;
                 let [first, second] = fixture.seats;
                 let is_swapped = self.event.swap2 && game.seats == [second, first];
@@ -83,7 +84,7 @@ impl Folder {
         Ok(games)
     }
 
-    pub fn save(&self, game: &Game) -> Result<()> {
+    pub fn save(&self, game: &PlayedGame) -> Result<()> {
         let record = game.to_record(&self.event);
         write_atomically(&self.game_path(game.number, "psq"), record.write(Format::Psq))?;
         write_atomically(&self.game_path(game.number, "sgf"), record.write(Format::Sgf))?;

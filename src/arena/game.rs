@@ -4,12 +4,13 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Event, as_text};
+use super::Event;
+use crate::files::as_text;
 use crate::game::Point;
 use crate::records::{Forfeit, GameResult, Record};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Game {
+pub struct PlayedGame {
     pub version: u32,
     pub number: usize,
     /// The engines, by index in the event: Black, then White.
@@ -69,7 +70,7 @@ impl fmt::Display for Ending {
     }
 }
 
-impl Game {
+impl PlayedGame {
     pub fn to_record(&self, event: &Event) -> Record {
         Record {
             size: event.size,

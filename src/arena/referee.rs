@@ -8,14 +8,14 @@ use anyhow::{Context, Result};
 use super::Event;
 use super::brain::{Answer, Brain, Fault};
 use super::event::FORMAT_VERSION;
-use super::game::{Ending, Game, Move};
+use super::game::{Ending, Move, PlayedGame};
 use super::process::Process;
 use super::schedule::Fixture;
-use crate::game::{Color, Outcome, Position};
+use crate::game::{Color, Decision, Outcome, Phase, Position};
 use crate::protocol::Xy;
 use crate::search::StopSignal;
 
-struct Table<'a> {
+struct Referee<'a> {
     event: &'a Event,
     /// By colour, as are the engines' indices in `seats`.
     brains: [Brain<'a>; 2],
@@ -32,7 +32,7 @@ pub fn play(
     fixture: Fixture,
     base: &Path,
     interrupt: &StopSignal,
-) -> Result<Option<Game>> {
+) -> Result<Option<PlayedGame>> {
     let launch = |engine: usize| -> Result<Brain<'_>> {
         let player = &event.engines[engine];
         let process = Process::launch(player.command.as_deref(), base);
@@ -44,7 +44,7 @@ pub fn play(
         ))
     };
     let opening = event.opening(fixture.round)?;
-    let mut table = Table {
+    let mut referee = Referee {
         event,
         brains: [launch(fixture.seats[0])?, launch(fixture.seats[1])?],
         seats: fixture.seats,
@@ -54,29 +54,29 @@ pub fn play(
     };
 
     let mut last_lines = Vec::new();
-    let (winner, ending, reason) = match table.play_out(fixture.round) {
+    let (winner, ending, reason) = match referee.play_out(fixture.round) {
         Ok(Some(outcome @ Outcome::Five(color))) => {
             (Some(color), Ending::Five, outcome.to_string())
         }
         Ok(Some(Outcome::Foul)) => (Some(Color::White), Ending::Foul, Outcome::Foul.to_string()),
-        Ok(_) => (None, Ending::Draw, format!("Draw after {} moves", table.moves.len())),
+        Ok(_) => (None, Ending::Draw, format!("Draw after {} moves", referee.moves.len())),
         Err((_, Fault::Interrupted)) => return Ok(None),
         // A signal sent to every process, as at a shutdown, must not be held against a brain.
         Err(_) if interrupt.is_stopped() => return Ok(None),
         Err((loser, Fault::Forfeit(ending, what))) => {
-            last_lines.extend(table.brains[loser.index()].last_lines.drain(..));
+            last_lines.extend(referee.brains[loser.index()].last_lines.drain(..));
             (Some(!loser), ending, format!("{loser} {what}"))
         }
     };
-    table.brains.iter_mut().for_each(Brain::say_end);
-    table.brains.iter_mut().for_each(Brain::let_go);
-    Ok(Some(Game {
+    referee.brains.iter_mut().for_each(Brain::say_end);
+    referee.brains.iter_mut().for_each(Brain::let_go);
+    Ok(Some(PlayedGame {
         version: FORMAT_VERSION,
         number: fixture.number,
-        seats: table.seats,
-        about: table.brains.map(|brain| brain.about),
-        opening: table.opening,
-        moves: table.moves,
+        seats: referee.seats,
+        about: referee.brains.map(|brain| brain.about),
+        opening: referee.opening,
+        moves: referee.moves,
         result: winner.into(),
         ending,
         reason,
@@ -84,15 +84,13 @@ pub fn play(
     }))
 }
 
-impl Table<'_> {
+impl Referee<'_> {
     /// The outcome on the board, `None` at the draw limit, or who failed and how.
     fn play_out(&mut self, round: usize) -> Result<Option<Outcome>, (Color, Fault)> {
         for color in Color::BOTH {
             self.brains[color.index()].start(round).map_err(|fault| (color, fault))?;
         }
-        if self.event.swap2 {
-            self.swap2()?;
-        }
+        self.open()?;
         let has_opening = !self.moves.is_empty();
         while self.position.outcome().is_none() && self.moves.len() < self.event.draw_after {
             let side = self.position.side_to_move();
@@ -102,32 +100,28 @@ impl Table<'_> {
         Ok(self.position.outcome())
     }
 
-    /// The first seat offers three stones. The second takes a side, or adds two and lets the first.
-    fn swap2(&mut self) -> Result<(), (Color, Fault)> {
-        self.ask_swap2(Color::Black, &[3])?;
-        let is_swapped = match self.ask_swap2(Color::White, &[0, 1, 2])? {
-            2 => self.ask_swap2(Color::Black, &[0, 1])? == 1,
-            placed => placed == 0,
-        };
-        if is_swapped {
-            self.brains.reverse();
-            self.seats.reverse();
+    /// Takes the brains through the opening rule, which may have them change colours.
+    fn open(&mut self) -> Result<(), (Color, Fault)> {
+        let mut phase = self.event.rule.opening.with_swap2(self.event.swap2).first_phase();
+        while let Some(seat) = phase.seat() {
+            let decision = self.ask_swap2(phase, seat).map_err(|fault| (seat, fault))?;
+            if decision == Decision::Take(!seat) {
+                self.brains.reverse();
+                self.seats.reverse();
+            }
+            phase = Phase::after(decision);
         }
         Ok(())
     }
 
-    /// How many stones the brain in `seat` placed, which has to be one of `counts`.
-    fn ask_swap2(&mut self, seat: Color, counts: &[usize]) -> Result<usize, (Color, Fault)> {
-        let mut ask = || {
-            let answer = self.brains[seat.index()].ask_swap2(self.position.moves())?;
-            let (placed, shown) = (answer.moves.len(), self.moves.len());
-            if !counts.contains(&placed) {
-                let reason = format!("answered {shown} stones of Swap2 with {placed}");
-                return Err(Fault::Forfeit(Ending::Illegal, reason));
-            }
-            self.accept(answer).map(|()| placed)
-        };
-        ask().map_err(|fault| (seat, fault))
+    fn ask_swap2(&mut self, phase: Phase, seat: Color) -> Result<Decision, Fault> {
+        let answer = self.brains[seat.index()].ask_swap2(self.position.moves())?;
+        let (placed, shown) = (answer.moves.len(), self.moves.len());
+        let decision = phase.decision(placed).ok_or_else(|| {
+            let reason = format!("answered {shown} stones of Swap2 with {placed}");
+            Fault::Forfeit(Ending::Illegal, reason)
+        })?;
+        self.accept(answer).map(|()| decision)
     }
 
     /// The answer's time and message go with its first move.

@@ -7,9 +7,10 @@ use std::sync::mpsc::channel;
 
 use anyhow::{Context, Result, ensure};
 
-use super::game::Game;
-use super::schedule::Fixture;
-use super::{Event, Folder, Shard, Standings, process, referee};
+use super::game::PlayedGame;
+use super::schedule::{Fixture, pair_of};
+use super::{Event, Folder, Standings, process, referee};
+use crate::jobs::Shard;
 use crate::search::StopSignal;
 
 /// How to run an event here. None of this affects its results, so a resumed run may change it.
@@ -25,7 +26,7 @@ pub struct Plan<'a> {
 pub struct Progress<'a> {
     pub standings: &'a Standings<'a>,
     /// The game that has just finished; `None` at the start.
-    pub game: Option<&'a Game>,
+    pub game: Option<&'a PlayedGame>,
     /// Games of this shard that are yet to finish.
     pub remaining: usize,
 }
@@ -53,8 +54,10 @@ pub fn run(
     let finished = folder.games()?;
     let mut standings = Standings::new(event, &finished);
     let finished: HashSet<usize> = finished.into_iter().map(|game| game.number).collect();
-    let is_due =
-        |fixture: &Fixture| plan.shard.includes(fixture) && !finished.contains(&fixture.number);
+    // Both games of a pair go to one machine, so that its speed favours neither engine.
+    let is_due = |fixture: &Fixture| {
+        plan.shard.includes(pair_of(fixture.number)) && !finished.contains(&fixture.number)
+    };
     let mut remaining =
         if standings.is_decided() { 0 } else { event.schedule().filter(is_due).count() };
     observe(Progress { standings: &standings, game: None, remaining });

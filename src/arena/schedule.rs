@@ -1,9 +1,6 @@
 //! Who plays whom. Games come in pairs that share an opening and swap colours, and each round
 //! has one pair for every pairing, so that an unfinished event is still even.
 
-use std::fmt;
-use std::str::FromStr;
-
 use super::{Event, Layout};
 
 /// One game of the schedule.
@@ -40,40 +37,5 @@ impl Event {
             seats.rotate_left(leg);
             (2 * round + leg < games).then_some(Fixture { number: index + 1, round, seats })
         })
-    }
-}
-
-/// Part `index` of `count`, from 1. Its text form is `2/8`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Shard {
-    pub index: usize,
-    pub count: usize,
-}
-
-impl Shard {
-    pub const WHOLE: Self = Self { index: 1, count: 1 };
-
-    /// Both games of a pair go to one machine, so that its speed favours neither engine.
-    pub fn includes(self, fixture: &Fixture) -> bool {
-        pair_of(fixture.number) % self.count == self.index - 1
-    }
-}
-
-impl fmt::Display for Shard {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}", self.index, self.count)
-    }
-}
-
-impl FromStr for Shard {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let numbers =
-            text.split_once('/').and_then(|(i, n)| Some((i.parse().ok()?, n.parse().ok()?)));
-        let shard = numbers.filter(|(index, count)| (1..=*count).contains(index));
-        shard
-            .map(|(index, count)| Self { index, count })
-            .ok_or("a shard is I/N, with I from 1 to N")
     }
 }

@@ -7,11 +7,11 @@ use std::iter::Sum;
 use serde::Serialize;
 
 use super::Event;
-use super::game::Game;
-use super::ratings::{self, Elo, Meeting, Pentanomial};
+use super::game::PlayedGame;
 use super::schedule::pair_of;
-use super::sprt::Verdict;
 use crate::records::GameResult;
+use crate::stats::Verdict;
+use crate::stats::ratings::{self, Elo, Meeting, Pentanomial};
 
 /// One engine's results. Forfeits count among the losses too.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -93,7 +93,7 @@ pub struct Standings<'a> {
 }
 
 impl<'a> Standings<'a> {
-    pub fn new(event: &'a Event, games: &[Game]) -> Self {
+    pub fn new(event: &'a Event, games: &[PlayedGame]) -> Self {
         let crosstable = vec![vec![Tally::default(); event.engines.len()]; event.engines.len()];
         let mut standings = Self {
             event,
@@ -107,7 +107,7 @@ impl<'a> Standings<'a> {
         standings
     }
 
-    pub fn add(&mut self, game: &Game) {
+    pub fn add(&mut self, game: &PlayedGame) {
         let blacks_half_points = match game.result {
             GameResult::Black => 2,
             GameResult::Draw => 1,

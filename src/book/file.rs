@@ -7,7 +7,7 @@ use std::str::FromStr;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use super::{Book, Entry, Estimate, Purpose, Terms};
+use super::{Book, BookTerms, Entry, Estimate, Purpose};
 use crate::files::{MEGABYTE, decode_text, read_bytes};
 use crate::game::{Bitboard, Canonical, Point, format_moves, parse_moves};
 
@@ -19,7 +19,7 @@ const END: &str = "end";
 /// Stands for an empty list of moves.
 const NO_MOVES: &str = "-";
 
-impl Terms {
+impl BookTerms {
     pub const MAX_PLIES: usize = 20;
 
     pub fn check(&self) -> Result<()> {
@@ -32,7 +32,7 @@ impl Terms {
         ensure!(self.bonus > 0.0 && self.bonus.is_finite(), "the bonus must be above 0");
         // The canonical form forgets which of Black's stones was the first.
         ensure!(
-            self.purpose == Purpose::Moves || !self.variant.is_outer_open,
+            self.purpose == Purpose::Moves || !self.variant.opening.starts_outside(),
             "there are no books of Swap2 offers for Outer-Open"
         );
         Ok(())
@@ -60,7 +60,10 @@ impl Book {
     }
 
     /// `wanted` names the positions to read, or `None` for all.
-    fn parse_part(text: &str, wanted: impl Fn(&Terms) -> Option<HashSet<String>>) -> Result<Self> {
+    fn parse_part(
+        text: &str,
+        wanted: impl Fn(&BookTerms) -> Option<HashSet<String>>,
+    ) -> Result<Self> {
         let lines = (1..).zip(text.lines().map(str::trim));
         let mut lines = lines.filter(|(_, line)| !line.is_empty() && !line.starts_with('#'));
         let terms = parse_terms(&mut lines.by_ref().map(|(_, line)| line))?;
@@ -82,7 +85,7 @@ impl Book {
     }
 
     pub fn to_text(&self) -> String {
-        let Terms { purpose, variant, size, plies, width, nodes, bonus } = self.terms;
+        let BookTerms { purpose, variant, size, plies, width, nodes, bonus } = self.terms;
         let purpose = if purpose == Purpose::Moves { "moves" } else { "offers" };
         let mut text = format!(
             "{MAGIC} {VERSION}\npurpose {purpose}\nrule {variant}\nsize {size}\nplies {plies}\n\
@@ -101,7 +104,7 @@ fn list(moves: &[Point]) -> String {
     if moves.is_empty() { NO_MOVES.to_owned() } else { format_moves(moves, "") }
 }
 
-fn parse_terms<'a>(lines: &mut impl Iterator<Item = &'a str>) -> Result<Terms> {
+fn parse_terms<'a>(lines: &mut impl Iterator<Item = &'a str>) -> Result<BookTerms> {
     fn field<T: FromStr<Err: Display>>(line: Option<&str>, key: &str) -> Result<T> {
         let value = line
             .and_then(|line| line.strip_prefix(key))
@@ -110,7 +113,7 @@ fn parse_terms<'a>(lines: &mut impl Iterator<Item = &'a str>) -> Result<Terms> {
     }
     let version: u32 = field(lines.next(), MAGIC).ok().context("it is not a Mizi book")?;
     ensure!(version <= VERSION, "version {version} needs a newer Mizi");
-    let terms = Terms {
+    let terms = BookTerms {
         purpose: match field::<String>(lines.next(), "purpose")?.as_str() {
             "moves" => Purpose::Moves,
             "offers" => Purpose::Offers,
@@ -126,7 +129,7 @@ fn parse_terms<'a>(lines: &mut impl Iterator<Item = &'a str>) -> Result<Terms> {
     terms.check().map(|()| terms)
 }
 
-fn parse_entry(line: &str, terms: &Terms) -> Result<(Canonical, Entry)> {
+fn parse_entry(line: &str, terms: &BookTerms) -> Result<(Canonical, Entry)> {
     let [stones, visits, value, low, high, moves] =
         line.split_whitespace().take(7).collect::<Vec<_>>()[..]
     else {

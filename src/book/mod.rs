@@ -1,16 +1,16 @@
 //! Opening books: what one holds, and which of its moves are worth playing.
 
 mod file;
-mod shelf;
+mod source;
 #[cfg(test)]
 mod tests;
 
 use std::collections::BTreeMap;
 use std::fmt;
 
-pub use shelf::Shelf;
+pub use source::BookSource;
 
-use crate::game::{Board, Canonical, Color, Point, Size, Variant};
+use crate::game::{Board, Canonical, Color, OFFER_STONES, Point, Size, Variant};
 
 /// A position with fewer episodes behind it is left to the search.
 const LEAST_VISITS: u64 = 20;
@@ -21,7 +21,6 @@ const NEARLY_EMPTY: usize = 1;
 /// A Swap2 offer has been played this often, and has scored within this of even.
 const LEAST_OFFER_VISITS: u64 = 8;
 const EVEN_OFFER: f64 = 0.05;
-pub const OFFER_STONES: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
@@ -33,7 +32,7 @@ pub enum Purpose {
 
 /// What a book is for, and what its figures mean. They cannot change once it is begun.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Terms {
+pub struct BookTerms {
     pub purpose: Purpose,
     pub variant: Variant,
     pub size: Size,
@@ -47,7 +46,7 @@ pub struct Terms {
     pub bonus: f64,
 }
 
-impl fmt::Display for Terms {
+impl fmt::Display for BookTerms {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { purpose, variant, size, plies, width, nodes, bonus } = self;
         let purpose = if *purpose == Purpose::Moves { "moves" } else { "Swap2 offers" };
@@ -106,7 +105,7 @@ pub struct BookMove {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Book {
-    pub terms: Terms,
+    pub terms: BookTerms,
     pub entries: BTreeMap<Canonical, Entry>,
 }
 
@@ -163,6 +162,6 @@ pub fn moves_to(board: &Board) -> Option<Vec<Point>> {
 /// The first stone of a game with no book: the centre, or the allowed point nearest to it.
 pub fn first_stone(board: &Board, variant: Variant) -> Option<Point> {
     let centre = board.size().centre();
-    let point = if variant.is_outer_open { Point::at(centre.x(), 1) } else { centre };
+    let point = if variant.opening.starts_outside() { Point::at(centre.x(), 1) } else { centre };
     (board.ply() == 0 && board.empty_points().contains(point)).then_some(point)
 }

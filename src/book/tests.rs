@@ -77,7 +77,7 @@ fn only_a_board_from_an_ordinary_game_has_moves_to_look_up() {
 #[test]
 fn the_shipped_books_answer_every_first_move_and_have_many_offers() {
     let size = Size::default();
-    let find = |purpose, rule: &str| Shelf::Shipped.find(purpose, rule.parse().unwrap(), size);
+    let find = |purpose, rule: &str| BookSource::Shipped.find(purpose, rule.parse().unwrap(), size);
     for rule in ["outer-open", "outer-open-exact"] {
         let book = find(Purpose::Moves, rule).unwrap();
         assert!(!best(&book, &[], u64::MAX).is_empty());
@@ -94,9 +94,9 @@ fn the_shipped_books_answer_every_first_move_and_have_many_offers() {
 #[test]
 fn the_part_of_a_shipped_book_that_is_read_for_a_move_gives_the_same_moves() {
     let (variant, size) = (Variant::OUTER_OPEN, Size::default());
-    let whole = Shelf::Shipped.find(Purpose::Moves, variant, size).unwrap();
+    let whole = BookSource::Shipped.find(Purpose::Moves, variant, size).unwrap();
     for stones in whole.entries.keys().step_by(37) {
-        let part = Shelf::Shipped.find_after(stones.moves(), variant, size).unwrap();
+        let part = BookSource::Shipped.find_after(stones.moves(), variant, size).unwrap();
         assert!(part.entries.len() < 100 && part.entry(stones.moves()).is_some());
         assert_eq!(part.moves_after(stones.moves()), whole.moves_after(stones.moves()));
     }

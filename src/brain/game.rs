@@ -5,14 +5,14 @@ use crate::protocol::{Owner, Xy};
 
 /// The stones in the order that they came. The rule is not part of it, as it may change at any time.
 #[derive(Clone)]
-pub struct Game {
+pub struct BrainGame {
     pub size: Size,
     stones: Vec<(Point, Owner)>,
     /// With equal counts, this is all that tells whose stones are Black.
     is_our_turn: bool,
 }
 
-impl Game {
+impl BrainGame {
     pub fn new(size: Size) -> Self {
         Self { size, stones: Vec::new(), is_our_turn: true }
     }

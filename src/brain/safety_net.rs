@@ -2,8 +2,7 @@
 
 use std::panic::{self, AssertUnwindSafe};
 
-use crate::engine::Swap2;
-use crate::game::{Point, Position};
+use crate::game::{Point, Position, Swap2};
 
 /// Sends panic messages to the log instead of stderr.
 pub fn silence_panics() {

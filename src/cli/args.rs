@@ -7,6 +7,7 @@ use anyhow::Result;
 
 use crate::engine::{OptionError, Options};
 use crate::files::write_atomically;
+use crate::records::Format;
 
 #[derive(clap::Args)]
 pub struct EngineArgs {
@@ -25,6 +26,30 @@ impl EngineArgs {
 
 fn checked_assignment(text: &str) -> Result<String, OptionError> {
     Options::default().assign(text).map(|()| text.to_owned())
+}
+
+/// A format that records can be written in.
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum FormatArg {
+    /// Moves such as h8i9, one game a line.
+    Pos,
+    /// Piskvork's record of one game.
+    Psq,
+    /// Smart Game Format.
+    Sgf,
+    /// Gomocup's openings.txt: offsets from the centre, one game a line.
+    Offsets,
+}
+
+impl From<FormatArg> for Format {
+    fn from(format: FormatArg) -> Self {
+        match format {
+            FormatArg::Pos => Self::Pos,
+            FormatArg::Psq => Self::Psq,
+            FormatArg::Sgf => Self::Sgf,
+            FormatArg::Offsets => Self::Offsets,
+        }
+    }
 }
 
 #[derive(clap::Args)]

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
-use super::args::OutputArgs;
+use super::args::{FormatArg, OutputArgs};
 use crate::game::{Size, Variant};
-use crate::records::{self, Assumed, Format, Record};
+use crate::records::{self, Assumed, Record};
 
 /// Convert a game record or an opening file.
 #[derive(clap::Args)]
@@ -18,7 +18,7 @@ pub struct Args {
     file: PathBuf,
     /// The format to write.
     #[arg(long, value_enum, ignore_case = true)]
-    to: Format,
+    to: FormatArg,
     /// Convert only this game of the file, from 1.
     #[arg(long, value_name = "N")]
     game: Option<usize>,
@@ -42,12 +42,12 @@ pub fn run(args: &Args) -> Result<()> {
         None => &all[..],
     };
     ensure!(
-        args.to != Format::Psq || games.len() == 1,
+        args.to != FormatArg::Psq || games.len() == 1,
         "{} has {} games and a psq file holds one: choose it with --game",
         args.file.display(),
         games.len(),
     );
-    args.output.write(&games.iter().map(|game| game.write(args.to)).collect::<String>())
+    args.output.write(&games.iter().map(|game| game.write(args.to.into())).collect::<String>())
 }
 
 /// Game `number` of a file, from 1.

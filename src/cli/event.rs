@@ -9,7 +9,8 @@ use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::arena::report::{self, text};
-use crate::arena::{self, Event, Folder, Plan, Shard};
+use crate::arena::{self, Event, Folder, Plan};
+use crate::jobs::Shard;
 use crate::search::StopSignal;
 
 /// The run was stopped by a signal, and can be resumed.

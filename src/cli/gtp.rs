@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::args::EngineArgs;
-use crate::brain::gtp::{self, Terms};
+use crate::brain::gtp::{self, GtpSettings};
 use crate::engine::Options;
 use crate::game::{Size, Variant};
 use crate::protocol::gtp::Dialect;
@@ -52,7 +52,7 @@ pub fn run(args: &Args) -> Result<()> {
         false => (Dialect::Relay, Variant::OUTER_OPEN, RELAY_LAG),
     };
     let (variant, lag) = (args.rule.unwrap_or(variant), args.lag.unwrap_or(lag));
-    let terms = Terms { dialect, variant, size: args.size, lag, limits };
-    gtp::run(terms, args.engine.apply_to(Options::for_variant(variant))?);
+    let settings = GtpSettings { dialect, variant, size: args.size, lag, limits };
+    gtp::run(settings, args.engine.apply_to(Options::for_variant(variant))?);
     Ok(())
 }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::event::{Interrupted, progress_bar};
-use super::selfplay::{CrewArgs, PlayArgs};
+use super::selfplay::{PlayArgs, PoolArgs};
 use super::train::positive;
 use crate::learn::generations::{BEST_FILE, Plan, Run};
 
@@ -47,7 +47,7 @@ pub struct Args {
     #[command(flatten)]
     play: PlayArgs,
     #[command(flatten)]
-    crew: CrewArgs,
+    pool: PoolArgs,
 }
 
 pub fn run(args: &Args) -> Result<()> {
@@ -60,8 +60,8 @@ pub fn run(args: &Args) -> Result<()> {
         learning_rate: args.learning_rate,
         gate_pairs: args.gate_games.div_ceil(2),
     };
-    let (crew, started) = (args.crew.assemble()?, Instant::now());
-    let mut run = Run::open(&args.out, &plan.selfplay.options.knowledge)?;
+    let (pool, started) = (args.pool.start()?, Instant::now());
+    let mut run = Run::open(&args.out, &plan.selfplay.options.eval_source)?;
     let bar = progress_bar(0)?;
     let progress = |step: &'static str, done: u64, total: u64| {
         if bar.message() != step {
@@ -76,7 +76,7 @@ pub fn run(args: &Args) -> Result<()> {
     while run.generations().len() < args.generations.unwrap_or(usize::MAX)
         && args.time.is_none_or(|time| started.elapsed() < time)
         && let Some(generation) =
-            run.advance(&plan, &crew, &progress, &say).inspect_err(|_| bar.finish_and_clear())?
+            run.advance(&plan, &pool, &progress, &say).inspect_err(|_| bar.finish_and_clear())?
     {
         say(generation.to_string());
     }
@@ -84,5 +84,5 @@ pub fn run(args: &Args) -> Result<()> {
     if run.generations().iter().any(|generation| generation.is_promoted) {
         say(format!("The best net is {}", args.out.join(BEST_FILE).display()));
     }
-    Interrupted::check(&crew.stop, "run the same command to resume")
+    Interrupted::check(&pool.stop, "run the same command to resume")
 }

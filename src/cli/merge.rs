@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 
 use super::event::show;
-use crate::arena::{Folder, Shard};
+use crate::arena::Folder;
+use crate::jobs::Shard;
 
 /// Join the folders of an event's shards, and write its report.
 #[derive(clap::Args)]

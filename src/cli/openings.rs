@@ -2,12 +2,12 @@
 
 use anyhow::{Result, ensure};
 
-use super::args::OutputArgs;
+use super::args::{FormatArg, OutputArgs};
 use super::event::progress_bar;
-use crate::arena::openings::{Generator, Recipe};
 use crate::engine::Options;
 use crate::game::{Size, Variant};
-use crate::records::{Format, Record};
+use crate::openings::{Generator, Recipe};
+use crate::records::Record;
 
 /// Generate varied, balanced openings.
 #[derive(clap::Args)]
@@ -38,8 +38,8 @@ pub struct Args {
     #[arg(long, default_value_t = 0)]
     seed: u64,
     /// Piskvork and Gomocup's judge read offsets.
-    #[arg(long, value_enum, default_value_t = Format::Pos)]
-    format: Format,
+    #[arg(long, value_enum, default_value_t = FormatArg::Pos)]
+    format: FormatArg,
     #[command(flatten)]
     output: OutputArgs,
 }
@@ -55,7 +55,7 @@ pub fn run(args: &Args) -> Result<()> {
         "{} stones leave no room on a {size} board",
         args.max_stones
     );
-    ensure!(args.format != Format::Psq || args.count == 1, "a psq file holds one game only");
+    ensure!(args.format != FormatArg::Psq || args.count == 1, "a psq file holds one game only");
     let margin = f32::from(args.margin) / 100.0;
     let mut options = Options::default();
     options.set("search", "alphabeta")?;
@@ -72,7 +72,7 @@ pub fn run(args: &Args) -> Result<()> {
             moves: generator.generate()?,
             ..Record::default()
         };
-        text += &record.write(args.format);
+        text += &record.write(args.format.into());
         bar.inc(1);
         Ok(())
     });

@@ -9,9 +9,11 @@ use anyhow::{Context, Result, ensure};
 use bytesize::ByteSize;
 
 use super::event::RunArgs;
+use crate::arena::Event;
 use crate::arena::config::{Config, EngineConfig};
-use crate::arena::{Event, Scalar, Sprt};
+use crate::files::as_text::Scalar;
 use crate::game::{Size, Variant};
+use crate::stats::Sprt;
 
 const NOTES: &str = "\
 A value that starts with 1: or 2: is for that engine alone.

@@ -9,11 +9,11 @@ use anyhow::Result;
 
 use super::args::EngineArgs;
 use super::event::{Interrupted, progress_bar, stop_on_ctrl_c};
-use crate::arena::Shard;
 use crate::engine::Options;
 use crate::game::{Size, Variant};
+use crate::jobs::{JobPool, Shard};
 use crate::learn::selfplay::{Effort, SelfPlay};
-use crate::learn::{Crew, Mix};
+use crate::openings::RuleMix;
 
 /// Play games against itself, for `mizi train`.
 #[derive(clap::Args)]
@@ -33,7 +33,7 @@ pub struct Args {
     #[command(flatten)]
     play: PlayArgs,
     #[command(flatten)]
-    crew: CrewArgs,
+    pool: PoolArgs,
 }
 
 #[derive(clap::Args)]
@@ -69,7 +69,7 @@ impl PlayArgs {
         Ok(SelfPlay {
             options: self.engine.apply_to(Options::default())?,
             assignments: self.engine.assignments.clone(),
-            mix: Mix { variant: self.rule, size: self.size },
+            mix: RuleMix { variant: self.rule, size: self.size },
             effort: Effort { nodes: self.nodes, cheap_nodes, deep_percent: self.deep },
             games_per_opening: self.games_per_opening,
             seed: self.seed,
@@ -78,28 +78,28 @@ impl PlayArgs {
 }
 
 #[derive(clap::Args)]
-pub struct CrewArgs {
+pub struct PoolArgs {
     /// Threads to use [default: one for each core]
     #[arg(short = 'j', long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
 }
 
-impl CrewArgs {
-    /// The crew stops on Ctrl-C.
-    pub fn assemble(&self) -> Result<Crew> {
+impl PoolArgs {
+    /// The pool stops on Ctrl-C.
+    pub fn start(&self) -> Result<JobPool> {
         let chosen = self.threads.and_then(|threads| NonZeroUsize::new(threads.into()));
         let threads =
             chosen.or(std::thread::available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN);
         let stop = stop_on_ctrl_c()?;
-        Ok(Crew { threads, stop })
+        Ok(JobPool { threads, stop })
     }
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let (selfplay, crew) = (args.play.resolve()?, args.crew.assemble()?);
+    let (selfplay, pool) = (args.play.resolve()?, args.pool.start()?);
     let bar = progress_bar(selfplay.games_in_shard(args.games, args.shard))?;
     let (mut games, mut positions, mut work) = (0, 0, Duration::ZERO);
-    let played = selfplay.run(&args.out, args.games, args.shard, &crew, |game| {
+    let played = selfplay.run(&args.out, args.games, args.shard, &pool, |game| {
         (games, positions) = (games + 1, positions + game.turns.len());
         work += Duration::from_millis(game.milliseconds.into());
         bar.set_message(format!("{positions} positions"));
@@ -115,5 +115,5 @@ pub fn run(args: &Args) -> Result<()> {
         hourly(positions),
         hourly(games)
     )?;
-    Interrupted::check(&crew.stop, "run the same command to resume")
+    Interrupted::check(&pool.stop, "run the same command to resume")
 }

@@ -10,8 +10,8 @@ use serde_json::Value;
 
 use super::args::EngineArgs;
 use super::position::{PositionArgs, Side, set_up};
-use crate::arena::Scalar;
 use crate::engine::{Engine, Options};
+use crate::files::as_text::Scalar;
 use crate::files::read_text;
 use crate::game::{Point, Position, Variant, diagram, format_moves};
 use crate::search::Limits;

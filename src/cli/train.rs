@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 
 use super::event::{Interrupted, progress_bar};
-use super::selfplay::CrewArgs;
+use super::selfplay::PoolArgs;
 use crate::engine::Options;
 use crate::files::write_atomically;
 use crate::learn::dataset;
@@ -42,7 +42,7 @@ pub struct Args {
     #[arg(long, default_value_t = 0)]
     seed: u64,
     #[command(flatten)]
-    crew: CrewArgs,
+    pool: PoolArgs,
 }
 
 pub fn positive(text: &str) -> Result<f32> {
@@ -52,7 +52,7 @@ pub fn positive(text: &str) -> Result<f32> {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let (start, crew) = (start_from(&args.from)?, args.crew.assemble()?);
+    let (start, pool) = (start_from(&args.from)?, args.pool.start()?);
     let (games, held_out) = (dataset::read_all(&args.data)?, dataset::read_all(&args.held_out)?);
     let positions = dataset::positions(&games);
     let work = Duration::from_millis(games.iter().map(|game| u64::from(game.milliseconds)).sum());
@@ -75,12 +75,12 @@ pub fn run(args: &Args) -> Result<()> {
         bar.suspend(|| writeln!(std::io::stdout(), "{report}").ok());
         Ok(())
     };
-    let last = training.run(start, &crew, |done| bar.set_position(done), save);
+    let last = training.run(start, &pool, |done| bar.set_position(done), save);
     bar.finish_and_clear();
     let last = last?;
     save(&last)?;
     writeln!(std::io::stdout(), "{}: {}", args.out.display(), last.net.lineage)?;
-    Interrupted::check(&crew.stop, "run the same command to resume")
+    Interrupted::check(&pool.stop, "run the same command to resume")
 }
 
 fn start_from(name: &str) -> Result<Start> {
@@ -90,5 +90,5 @@ fn start_from(name: &str) -> Result<Start> {
     }
     let mut options = Options::default();
     options.set("net", if name == "random" { "off" } else { name })?;
-    Ok(options.knowledge.net().map_or(Start::Random, Start::Net))
+    Ok(options.eval_source.net().map_or(Start::Random, Start::Net))
 }

@@ -9,12 +9,13 @@ use anyhow::Result;
 
 use super::args::EngineArgs;
 use super::event::{Interrupted, progress_bar};
-use super::selfplay::CrewArgs;
+use super::selfplay::PoolArgs;
 use crate::engine::Options;
 use crate::game::{Size, Variant};
-use crate::learn::selfplay::{game_rng, lean};
-use crate::learn::spsa::{Knob, Spsa};
-use crate::learn::{Mix, Pace};
+use crate::jobs::job_rng;
+use crate::learn::GameLimit;
+use crate::openings::RuleMix;
+use crate::tune::{Parameter, Spsa};
 
 const SAVE_INTERVAL: Duration = Duration::from_secs(10);
 const NOTES: &str = "\
@@ -30,7 +31,7 @@ Example:
 pub struct Args {
     /// The options to tune. Each starts from its default, with steps of a quarter of that.
     #[arg(value_name = "NAME[=START][:STEP]", required = true)]
-    knobs: Vec<Knob>,
+    parameters: Vec<Parameter>,
     /// The state of the run. If it holds this run already, that resumes.
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
@@ -55,37 +56,41 @@ pub struct Args {
     #[command(flatten)]
     engine: EngineArgs,
     #[command(flatten)]
-    crew: CrewArgs,
+    pool: PoolArgs,
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let pace = args.nodes.map_or(Pace::TimePerGame(args.match_time), Pace::NodesPerMove);
-    let (mix, base) =
-        (Mix { variant: args.rule, size: args.size }, args.engine.apply_to(Options::default())?);
+    let limit = args.nodes.map_or(GameLimit::TimePerGame(args.match_time), GameLimit::NodesPerMove);
+    let (mix, base) = (
+        RuleMix { variant: args.rule, size: args.size },
+        args.engine.apply_to(Options::default())?,
+    );
     let conditions =
-        [&[pace.to_string(), mix.to_string()], &args.engine.assignments[..]].concat().join(", ");
-    let spsa = Spsa::new(args.knobs.clone(), args.pairs, conditions)?.or_resumed(&args.out)?;
+        [&[limit.to_string(), mix.to_string()], &args.engine.assignments[..]].concat().join(", ");
+    let spsa = Spsa::new(args.parameters.clone(), args.pairs, conditions)?.or_resumed(&args.out)?;
     spsa.write(&args.out)?;
 
     let (numbers, shared) = (spsa.played..spsa.pairs, Mutex::new(spsa));
     let spsa = || shared.lock().unwrap_or_else(PoisonError::into_inner);
     let options_with = |values: Vec<f64>| {
         let mut options = base.clone();
-        let mut settings = args.knobs.iter().zip(values);
+        let mut settings = args.parameters.iter().zip(values);
         settings
-            .try_for_each(|(knob, value)| options.set(&knob.name, &knob.setting(value)))
+            .try_for_each(|(parameter, value)| {
+                options.set(&parameter.name, &parameter.setting(value))
+            })
             .map(|()| options)
     };
     let play_pair = |number: u64| {
-        let rng = &mut game_rng(args.seed, number);
-        let (opening, signs) = (mix.opening(&lean(&base, 0), rng)?, spsa().draw_signs(rng));
+        let rng = &mut job_rng(args.seed, number);
+        let (opening, signs) =
+            (mix.opening(&base.with_small_tables(0), rng)?, spsa().draw_signs(rng));
         let [first, second] = spsa().sides(&signs).map(options_with);
-        Ok((signs, pace.play_pair(&opening, [&first?, &second?])?))
+        Ok((signs, limit.play_pair(&opening, [&first?, &second?])?))
     };
 
-    let (crew, bar, mut saved_at) =
-        (args.crew.assemble()?, progress_bar(args.pairs)?, Instant::now());
-    let played = crew.run(numbers, play_pair, |(signs, half_points)| {
+    let (pool, bar, mut saved_at) = (args.pool.start()?, progress_bar(args.pairs)?, Instant::now());
+    let played = pool.run(numbers, play_pair, |(signs, half_points)| {
         let mut spsa = spsa();
         spsa.learn(&signs, half_points);
         bar.set_position(spsa.played);
@@ -98,5 +103,5 @@ pub fn run(args: &Args) -> Result<()> {
     bar.finish_and_clear();
     played.and(spsa().write(&args.out))?;
     write!(std::io::stdout(), "{}", spsa())?;
-    Interrupted::check(&crew.stop, "run the same command to resume")
+    Interrupted::check(&pool.stop, "run the same command to resume")
 }

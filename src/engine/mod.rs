@@ -11,9 +11,8 @@ mod tests;
 
 pub use options::{MAX_THREADS, OPTIONS, OptionError, Options};
 pub use report::Report;
-pub use swap2::Swap2;
 
-use crate::eval::Knowledge;
+use crate::eval::EvalSource;
 use crate::files::MEGABYTE;
 use crate::game::{self, Bitboard, Board, Outcome, Point, Position, Rule};
 use crate::search::{
@@ -46,7 +45,7 @@ pub struct Engine {
 
 #[derive(PartialEq)]
 struct Shape {
-    knowledge: Knowledge,
+    eval_source: EvalSource,
     allows_avx2: bool,
     mode: Mode,
     bytes: usize,
@@ -203,9 +202,9 @@ impl Engine {
     }
 
     fn searcher(&mut self) -> (&mut Searcher, &Settings) {
-        let Options { knowledge, allows_avx2, threads, .. } = &self.options;
+        let Options { eval_source, allows_avx2, threads, .. } = &self.options;
         let shape = Shape {
-            knowledge: knowledge.clone(),
+            eval_source: eval_source.clone(),
             allows_avx2: *allows_avx2,
             mode: self.options.search.mode,
             bytes: self.table_bytes(),

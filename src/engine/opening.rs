@@ -6,7 +6,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, RngExt, SeedableRng};
 
 use super::Engine;
-use crate::book::{self, Terms};
+use crate::book::{self, BookTerms};
 use crate::game::{Board, Variant};
 use crate::search::{Budget, Limits, Source, Variation};
 
@@ -31,11 +31,11 @@ impl Engine {
         limits: &Limits,
         budget: &mut Budget,
     ) -> Option<Variation> {
-        if board.ply() >= Terms::MAX_PLIES {
+        if board.ply() >= BookTerms::MAX_PLIES {
             return None;
         }
         let moves = book::moves_to(board)?;
-        let book = self.options.shelf.find_after(&moves, self.variant(board), board.size());
+        let book = self.options.books.find_after(&moves, self.variant(board), board.size());
         let book = book.filter(|book| moves.len() < book.terms.plies)?;
         let mut best = book.best_moves(&moves, budget.expected_nodes());
         let mut rng = self.variety(limits, board);
@@ -49,7 +49,7 @@ impl Engine {
     }
 
     pub(super) fn variant(&self, board: &Board) -> Variant {
-        Variant { rule: board.rule(), is_outer_open: self.options.is_outer_open }
+        Variant { rule: board.rule(), opening: self.options.opening }
     }
 
     /// An opening that repeats can be prepared for, but a node limit has to be reproducible.

@@ -4,8 +4,8 @@ use rand::Rng;
 
 use super::opening::draw;
 use super::{Engine, GameOver, Report};
-use crate::book::{OFFER_STONES, Purpose};
-use crate::game::{Board, Color, Point, Position, Symmetry};
+use crate::book::Purpose;
+use crate::game::{Board, Color, Phase, Point, Position, Swap2, Symmetry};
 use crate::search::{Budget, Limits, Source, StopSignal, Variation};
 
 /// With no book, an offer is the last one standing of `2^ROUNDS`, as each round drops the more
@@ -24,13 +24,6 @@ const PREPARATION: f32 = 0.06;
 /// Two stones that were weighed with fewer nodes than this are only a guess.
 const LEAST_ADDING_NODES: u64 = 2_000;
 
-pub enum Swap2 {
-    /// Take Black.
-    Swap,
-    /// Three stones to offer, two to add to an offer, or White's move.
-    Place(Vec<Point>),
-}
-
 impl Engine {
     /// The answer to three or five stones, or on the empty board an offer. The report is White's
     /// view of the position, with any stones that are offered or added.
@@ -40,9 +33,9 @@ impl Engine {
         limits: &Limits,
         stop: &StopSignal,
     ) -> Result<(Swap2, Report), GameOver> {
-        let report = match position.board().ply() {
-            0 => return Ok(self.offer(position, limits, stop)),
-            OFFER_STONES => {
+        let report = match Phase::of_swap2(position.board().ply()) {
+            Some(Phase::Offer) => return Ok(self.offer(position, limits, stop)),
+            Some(Phase::Choice) => {
                 let half = limits.halved();
                 let first = self.analyze(position, &half, 1, stop, |_| {})?;
                 match PREPARATION - imbalance(first.best()) {
@@ -103,7 +96,7 @@ impl Engine {
         rng: &mut impl Rng,
     ) -> Option<(Vec<Point>, Variation)> {
         let size = board.size();
-        let book = self.options.shelf.find(Purpose::Offers, self.variant(board), size)?;
+        let book = self.options.books.find(Purpose::Offers, self.variant(board), size)?;
         let (stones, entry) = draw(&mut book.offers().collect(), rng)?;
         let symmetry = draw(&mut Symmetry::all(size).collect(), rng)?;
         let stones: Vec<_> = stones.moves().iter().map(|&at| symmetry.apply(at, size)).collect();

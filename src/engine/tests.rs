@@ -5,9 +5,9 @@ use std::collections::{HashMap, HashSet};
 use rand::RngExt;
 
 use super::*;
-use crate::book::{Book, Shelf};
+use crate::book::{Book, BookSource};
 use crate::game::naive::{Grid, crowded_position, position, random_game, rng};
-use crate::game::{Canonical, Color, Point, Rule, Setup, Size, parse_moves};
+use crate::game::{Canonical, Color, Point, Rule, Setup, Size, Swap2, parse_moves};
 use crate::tactics::Proof;
 
 const MODES: [&str; 3] = ["search=hybrid", "search=mcts", "search=alphabeta"];
@@ -274,7 +274,7 @@ fn a_book_move_is_played_unless_the_solver_knows_better() {
             .extend([before, &moves].map(|moves| (Canonical::new(moves, size), entry.clone())));
         book.terms.plies = moves.len();
         let mut engine = engine(&["opening=outer-open"]);
-        engine.options.shelf = Shelf::Only(book.into());
+        engine.options.books = BookSource::Only(book.into());
         let game = Position::from_moves(Rule::Freestyle, size, before).unwrap();
         let report = engine.search(&game, &nodes(50_000)).unwrap();
         (report.best().source == Source::Book, report.best_move() == suggested)

@@ -16,14 +16,14 @@ use crate::game::{Bitboard, Board};
 
 /// Where an evaluator's knowledge comes from.
 #[derive(Clone, Debug, Default)]
-pub enum Knowledge {
+pub enum EvalSource {
     #[default]
     ShippedNet,
     Net(Arc<Net>),
     Patterns,
 }
 
-impl Knowledge {
+impl EvalSource {
     pub fn net(&self) -> Option<Arc<Net>> {
         match self {
             Self::ShippedNet => Some(Net::shipped()),
@@ -33,7 +33,7 @@ impl Knowledge {
     }
 }
 
-impl PartialEq for Knowledge {
+impl PartialEq for EvalSource {
     fn eq(&self, other: &Self) -> bool {
         self.net().as_ref().map(Arc::as_ptr) == other.net().as_ref().map(Arc::as_ptr)
     }
@@ -41,12 +41,12 @@ impl PartialEq for Knowledge {
 
 /// How a position is likely to end, for the side to move.
 #[derive(Clone, Copy)]
-pub struct Forecast {
+pub struct Evaluation {
     pub score: Score,
     pub draw_rate: f32,
 }
 
-/// The seam between search and knowledge.
+/// The seam between search and eval_source.
 ///
 /// There are no make and unmake hooks. The net catches up with the board when it is asked, so
 /// that the many moves of a threat search cost it nothing.
@@ -57,8 +57,8 @@ pub enum Evaluator {
 }
 
 impl Evaluator {
-    pub fn new(knowledge: &Knowledge, allows_avx2: bool) -> Self {
-        match knowledge.net() {
+    pub fn new(eval_source: &EvalSource, allows_avx2: bool) -> Self {
+        match eval_source.net() {
             Some(net) => Self::Net(NetEvaluator::new(net, allows_avx2)),
             None => Self::Patterns(PatternEvaluator::default()),
         }
@@ -72,9 +72,9 @@ impl Evaluator {
 
     /// The patterns foresee no draws.
     #[inline]
-    pub fn forecast(&mut self, board: &Board) -> Forecast {
+    pub fn forecast(&mut self, board: &Board) -> Evaluation {
         match self {
-            Self::Patterns(patterns) => Forecast { score: patterns.value(board), draw_rate: 0.0 },
+            Self::Patterns(patterns) => Evaluation { score: patterns.value(board), draw_rate: 0.0 },
             Self::Net(net) => net.forecast(board),
         }
     }

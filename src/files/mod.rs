@@ -1,6 +1,8 @@
 //! Files as people save them, and as crashes leave them.
 
 #[cfg(feature = "cli")]
+pub mod as_text;
+#[cfg(feature = "cli")]
 mod atomic;
 mod bytes;
 #[cfg(feature = "cli")]

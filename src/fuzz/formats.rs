@@ -6,10 +6,10 @@ use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
 use super::{light_options, may_name_a_file};
-use crate::book::{Book, Shelf};
+use crate::book::{Book, BookSource};
 use crate::brain::config::apply_file;
 use crate::engine::{Engine, Options};
-use crate::eval::Knowledge;
+use crate::eval::EvalSource;
 use crate::eval::net::weights::Weights;
 use crate::eval::net::{Lineage, Net};
 use crate::files::decode_text;
@@ -65,9 +65,9 @@ pub fn net(bytes: &[u8]) {
         tensor.iter_mut().zip(&mut values).for_each(|(weight, value)| *weight = value);
     }
     let net = Net::decode(&Net::new(weights, Lineage::default()).encode());
-    let knowledge = Knowledge::Net(Arc::new(net.expect("a net reads back")));
+    let eval_source = EvalSource::Net(Arc::new(net.expect("a net reads back")));
     for search in ["search=mcts", "search=alphabeta"] {
-        let mut options = Options { knowledge: knowledge.clone(), ..light_options() };
+        let mut options = Options { eval_source: eval_source.clone(), ..light_options() };
         options.assign(search).expect("these are options");
         play_a_move(options);
     }
@@ -79,8 +79,8 @@ pub fn book(bytes: &[u8]) {
     assert_eq!(Book::parse(&text).expect(&text).to_text(), text);
 
     let (variant, size) = (book.terms.variant, book.terms.size);
-    let (shelf, is_outer_open) = (Shelf::Only(Arc::new(book)), variant.is_outer_open);
-    let mut engine = Engine::new(Options { shelf, is_outer_open, ..light_options() });
+    let (books, opening) = (BookSource::Only(Arc::new(book)), variant.opening);
+    let mut engine = Engine::new(Options { books, opening, ..light_options() });
     let mut game = Position::new(variant.rule, size);
     _ = engine.swap2(&game, &few_nodes(), &StopSignal::default());
     for _ in 0..3 {

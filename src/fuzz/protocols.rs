@@ -40,7 +40,7 @@ pub fn gtp(script: &[u8]) {
         if script.len().is_multiple_of(2) { Variant::OUTER_OPEN } else { Variant::default() };
     let terms = |dialect| {
         let limits = Limits::default().nodes(1);
-        gtp::Terms { dialect, variant, size: Size::default(), lag: Duration::ZERO, limits }
+        gtp::GtpSettings { dialect, variant, size: Size::default(), lag: Duration::ZERO, limits }
     };
     gtp::converse(terms(GtpDialect::Relay), light_options(), script, |reply| {
         let is_one_line = reply.strip_suffix('\n').is_some_and(is_plain);

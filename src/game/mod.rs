@@ -12,6 +12,7 @@ mod line;
 #[cfg(test)]
 pub mod naive;
 mod notation;
+mod opening;
 mod pattern;
 mod point;
 mod position;
@@ -30,6 +31,7 @@ pub use board::Board;
 pub use color::Color;
 pub use line::cell;
 pub use notation::{NotationError, format_moves, parse_moves};
+pub use opening::{Decision, OFFER_STONES, OpeningRule, Phase, Swap2};
 pub use pattern::{Pattern, Star};
 pub use point::{Direction, Point};
 pub use position::{IllegalMove, Outcome, Position, Setup};

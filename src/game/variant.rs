@@ -3,18 +3,18 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{IllegalMove, Point, Position, Rule, Size};
+use super::{IllegalMove, OpeningRule, Point, Position, Rule, Size};
 
 /// Some events let an overline win, and some do not.
 const OUTER_OPEN: [(&str, Rule); 2] =
     [("outer-open", Rule::Freestyle), ("outer-open-exact", Rule::Standard)];
 
-/// What a referee enforces. Its text form is a rule's, `outer-open` or `outer-open-exact`.
+/// What a referee enforces. Its text form is a rule's, `outer-open` or `outer-open-exact`, and
+/// leaves out Swap2, which files and flags give apart.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Variant {
     pub rule: Rule,
-    /// Black's first stone has to go on the outer two lines.
-    pub is_outer_open: bool,
+    pub opening: OpeningRule,
 }
 
 /// Why a move that a person or a relay has typed is not taken.
@@ -29,7 +29,7 @@ pub enum RefusedMove {
 }
 
 impl Variant {
-    pub const OUTER_OPEN: Self = Self { rule: Rule::Freestyle, is_outer_open: true };
+    pub const OUTER_OPEN: Self = Self { rule: Rule::Freestyle, opening: OpeningRule::OuterOpen };
 
     /// Plays `point`, unless it would lose the game for breaking a rule.
     pub fn play(self, position: &mut Position, point: Point) -> Result<(), RefusedMove> {
@@ -40,6 +40,10 @@ impl Variant {
             self.check_start(&[point], position.size())?;
         }
         Ok(position.play(point)?)
+    }
+
+    pub fn with_swap2(self, has_swap2: bool) -> Self {
+        Self { opening: self.opening.with_swap2(has_swap2), ..self }
     }
 
     pub fn check_start(self, moves: &[Point], size: Size) -> Result<(), RefusedMove> {
@@ -56,10 +60,7 @@ impl Variant {
     }
 
     pub fn allows_first_move(self, point: Point, size: Size) -> bool {
-        let is_outer = |at: usize, side: usize| at < 2 || at + 2 >= side;
-        !self.is_outer_open
-            || is_outer(point.x(), size.width())
-            || is_outer(point.y(), size.height())
+        self.opening.allows_first_move(point, size)
     }
 
     /// The number of stones at which Gomocup calls a draw. Renju stops 25 short of a full
@@ -72,13 +73,16 @@ impl Variant {
 
 impl From<Rule> for Variant {
     fn from(rule: Rule) -> Self {
-        Self { rule, is_outer_open: false }
+        Self { rule, opening: OpeningRule::Free }
     }
 }
 
 impl fmt::Display for Variant {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match OUTER_OPEN.into_iter().find(|&(_, rule)| self.is_outer_open && rule == self.rule) {
+        match OUTER_OPEN
+            .into_iter()
+            .find(|&(_, rule)| self.opening.starts_outside() && rule == self.rule)
+        {
             Some((name, _)) => f.pad(name),
             None => self.rule.fmt(f),
         }
@@ -91,7 +95,7 @@ impl FromStr for Variant {
     fn from_str(text: &str) -> Result<Self, String> {
         if let Some((_, rule)) = OUTER_OPEN.iter().find(|(name, _)| text.eq_ignore_ascii_case(name))
         {
-            return Ok(Self { rule: *rule, is_outer_open: true });
+            return Ok(Self { rule: *rule, opening: OpeningRule::OuterOpen });
         }
         let with_events = |error| format!("{error}, or outer-open or outer-open-exact");
         text.parse::<Rule>().map(Self::from).map_err(with_events)

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::game::Game;
+use super::game::SelfPlayGame;
 use super::game_v1;
 use crate::files::{MEGABYTE, check_size, checksum, lock, open_within, write_atomically};
 
@@ -24,7 +24,7 @@ const FRAME_HEAD: usize = 3 * size_of::<u32>();
 pub struct DataSet {
     /// The settings of the self-play, in words.
     pub recipe: String,
-    pub games: Vec<Game>,
+    pub games: Vec<SelfPlayGame>,
     version: u32,
     /// The length of the file, less any torn frame at its end.
     whole_bytes: u64,
@@ -50,7 +50,7 @@ impl DataSet {
         while let Some(content) =
             next_frame(&mut input).with_context(|| format!("after {} games", games.len()))?
         {
-            let game: Game = match version {
+            let game: SelfPlayGame = match version {
                 1 => game_v1::decode(&content)?,
                 _ => postcard::from_bytes(&content)?,
             };
@@ -62,12 +62,12 @@ impl DataSet {
     }
 }
 
-pub fn positions(games: &[Game]) -> u64 {
+pub fn positions(games: &[SelfPlayGame]) -> u64 {
     games.iter().map(|game| game.turns.len() as u64).sum()
 }
 
 /// The games of each file, and of each data set in each folder.
-pub fn read_all(paths: &[PathBuf]) -> Result<Vec<Game>> {
+pub fn read_all(paths: &[PathBuf]) -> Result<Vec<SelfPlayGame>> {
     let mut games = Vec::new();
     for path in paths {
         let mut files = vec![path.clone()];
@@ -121,7 +121,7 @@ pub fn header(version: u32, recipe: &[u8]) -> Vec<u8> {
     [&MAGIC[..], &version.to_le_bytes(), &frame(recipe)].concat()
 }
 
-fn encode(recipe: &str, games: &[Game]) -> Result<Vec<u8>> {
+fn encode(recipe: &str, games: &[SelfPlayGame]) -> Result<Vec<u8>> {
     let mut bytes = header(VERSION, &postcard::to_stdvec(recipe)?);
     for game in games {
         bytes.extend(frame(&postcard::to_stdvec(game)?));
@@ -144,7 +144,7 @@ impl Writer {
         path: &Path,
         recipe: &str,
         continues: impl Fn(&str) -> bool,
-    ) -> Result<(Self, Vec<Game>)> {
+    ) -> Result<(Self, Vec<SelfPlayGame>)> {
         if !path.exists() {
             write_atomically(path, encode(recipe, &[])?)?;
         }
@@ -173,7 +173,7 @@ impl Writer {
         Ok((Self { file, path: path.to_owned(), bytes: end }, known.games))
     }
 
-    pub fn append(&mut self, game: &Game) -> Result<()> {
+    pub fn append(&mut self, game: &SelfPlayGame) -> Result<()> {
         let (frame, path) = (frame(&postcard::to_stdvec(game)?), self.path.display());
         self.bytes += frame.len() as u64;
         ensure!(self.bytes <= MAX_BYTES, "{path} is full: start another file");

@@ -6,7 +6,6 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::adjudication::{Adjudicator, Ending, draw_rate};
-use super::selfplay::lean;
 use crate::engine::{Engine, Options};
 use crate::game::{Color, Position};
 use crate::search::Limits;
@@ -16,13 +15,13 @@ const NODES_PER_CLOCK_SECOND: f64 = 100_000.0;
 
 /// What limits each side's thinking.
 #[derive(Clone, Copy)]
-pub enum Pace {
+pub enum GameLimit {
     NodesPerMove(u64),
     /// Running out costs no game, but leaves the remaining moves no time.
     TimePerGame(Duration),
 }
 
-impl fmt::Display for Pace {
+impl fmt::Display for GameLimit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::NodesPerMove(nodes) => write!(f, "{nodes} nodes a move"),
@@ -31,7 +30,7 @@ impl fmt::Display for Pace {
     }
 }
 
-impl Pace {
+impl GameLimit {
     /// The first side's half points, from 0 to 4, in a game with each colour from `opening`.
     pub fn play_pair(self, opening: &Position, [first, second]: [&Options; 2]) -> Result<usize> {
         let as_black = self.play_game(opening.clone(), [first, second])?;
@@ -65,7 +64,7 @@ impl Pace {
             Self::NodesPerMove(nodes) => nodes,
             Self::TimePerGame(time) => (time.as_secs_f64() * NODES_PER_CLOCK_SECOND) as u64,
         };
-        let mut options = lean(options, nodes);
+        let mut options = options.with_small_tables(nodes);
         options.search.move_overhead_ms = 0;
         Engine::new(options)
     }

@@ -20,24 +20,24 @@ impl Rate {
     }
 }
 
-/// A column and a row, which [`Game::check`] holds to the board.
+/// A column and a row, which [`SelfPlayGame::check`] holds to the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Place(u8, u8);
+pub struct PackedPoint(u8, u8);
 
-impl From<Point> for Place {
+impl From<Point> for PackedPoint {
     fn from(point: Point) -> Self {
         Self(point.x() as u8, point.y() as u8)
     }
 }
 
-impl Place {
+impl PackedPoint {
     pub fn point(self) -> Point {
         Point::at(self.0.into(), self.1.into())
     }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Game {
+pub struct SelfPlayGame {
     pub number: u64,
     /// The same for all the games that grew from one opening, which are held out together.
     pub family: u32,
@@ -47,13 +47,13 @@ pub struct Game {
     pub size: (u8, u8),
     pub result: GameResult,
     /// The moves before the first turn: the balanced opening, and the way to a branch.
-    pub opening: Vec<Place>,
+    pub opening: Vec<PackedPoint>,
     pub turns: Vec<Turn>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Turn {
-    pub played: Place,
+    pub played: PackedPoint,
     /// Of the best move.
     pub win_rate: Rate,
     pub draw_rate: Rate,
@@ -65,7 +65,7 @@ pub struct Turn {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Choice {
-    pub at: Place,
+    pub at: PackedPoint,
     pub visits: u16,
     /// False if all its visits were forced on it, which earns no share of the policy.
     pub is_chosen: bool,
@@ -81,7 +81,7 @@ impl Turn {
     }
 }
 
-impl Game {
+impl SelfPlayGame {
     /// A family is a hash below this round number, so that it divides evenly into parts.
     pub const FAMILIES: u64 = 1_000_000_000;
 
@@ -93,7 +93,7 @@ impl Game {
         for (played, choices) in
             opening.chain(self.turns.iter().map(|turn| (turn.played, &*turn.choices)))
         {
-            let is_free = |Place(x, y)| {
+            let is_free = |PackedPoint(x, y)| {
                 size.point(x.into(), y.into()).is_some_and(|point| empty.contains(point))
             };
             let all_free = is_free(played) && choices.iter().all(|choice| is_free(choice.at));
@@ -106,7 +106,7 @@ impl Game {
     /// The moves that were made before turn `index`.
     pub fn moves_before(&self, index: usize) -> impl Iterator<Item = Point> {
         let turns = self.turns[..index].iter().map(|turn| turn.played);
-        self.opening.iter().copied().chain(turns).map(Place::point)
+        self.opening.iter().copied().chain(turns).map(PackedPoint::point)
     }
 
     pub fn winner(&self) -> Option<Color> {

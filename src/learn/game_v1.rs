@@ -3,7 +3,7 @@
 use anyhow::Result;
 use serde::Deserialize;
 
-use super::game::{Choice, Game, Place, Rate, Turn};
+use super::game::{Choice, PackedPoint, Rate, SelfPlayGame, Turn};
 use crate::files::checksum;
 use crate::records::GameResult;
 
@@ -14,28 +14,29 @@ struct GameV1 {
     rule: u8,
     size: (u8, u8),
     result: GameResult,
-    opening: Vec<Place>,
+    opening: Vec<PackedPoint>,
     turns: Vec<TurnV1>,
 }
 
 #[derive(Deserialize)]
 struct TurnV1 {
-    played: Place,
+    played: PackedPoint,
     win_rate: Rate,
     /// Each with its visits and its win rate.
-    choices: Vec<(Place, u16, Rate)>,
+    choices: Vec<(PackedPoint, u16, Rate)>,
 }
 
-pub fn decode(bytes: &[u8]) -> Result<Game> {
+pub fn decode(bytes: &[u8]) -> Result<SelfPlayGame> {
     let GameV1 { number, milliseconds, rule, size, result, opening, turns } =
         postcard::from_bytes(bytes)?;
     let turns = turns.into_iter().map(|turn| turn.upgrade(result)).collect();
-    let mut game = Game { number, family: 0, milliseconds, rule, size, result, opening, turns };
+    let mut game =
+        SelfPlayGame { number, family: 0, milliseconds, rule, size, result, opening, turns };
     game.check()?;
     // Each game had an opening of its own. This keeps it on the side of the split that it was on.
     let moves: Vec<u8> =
         game.moves_before(game.turns.len()).map(|point| point.index() as u8).collect();
-    game.family = (checksum(&moves) % Game::FAMILIES) as u32;
+    game.family = (checksum(&moves) % SelfPlayGame::FAMILIES) as u32;
     Ok(game)
 }
 

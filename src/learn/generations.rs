@@ -11,15 +11,16 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 use super::dataset::{self, DataSet};
-use super::game::Game;
+use super::game::SelfPlayGame;
 use super::selfplay::SelfPlay;
 use super::train::{Checkpoint, Report, Start, Training, checkpoint};
-use super::{Crew, gate, plot};
-use crate::arena::{Elo, Pentanomial, Shard, difference};
+use super::{gate, plot};
 use crate::engine::Options;
-use crate::eval::Knowledge;
+use crate::eval::EvalSource;
 use crate::eval::net::{Lineage, Net};
 use crate::files::{lock, read_versioned, write_atomically};
+use crate::jobs::{JobPool, Shard};
+use crate::stats::{Elo, Pentanomial, difference};
 
 const VERSION: u32 = 1;
 const HISTORY_FILE: &str = "learn.json";
@@ -87,13 +88,13 @@ pub struct Run {
 
 impl Run {
     /// Opens the run in `folder`, or starts one there from `knowledge`.
-    pub fn open(folder: &Path, knowledge: &Knowledge) -> Result<Self> {
+    pub fn open(folder: &Path, eval_source: &EvalSource) -> Result<Self> {
         fs::create_dir_all(folder)
             .with_context(|| format!("cannot create {}", folder.display()))?;
         let lock = lock(&folder.join(".lock"), folder)?;
         let path = folder.join(HISTORY_FILE);
         if !path.exists() {
-            let net = knowledge.net();
+            let net = eval_source.net();
             net.iter()
                 .try_for_each(|net| write_atomically(&folder.join(START_FILE), net.encode()))?;
             let start = net.map(|net| net.lineage.generation);
@@ -107,11 +108,11 @@ impl Run {
         &self.history.generations
     }
 
-    /// Makes the next generation, or what is left of it. `None` if the crew was stopped first.
+    /// Makes the next generation, or what is left of it. `None` if the pool was stopped first.
     pub fn advance(
         &mut self,
         plan: &Plan,
-        crew: &Crew,
+        pool: &JobPool,
         progress: Progress<'_>,
         say: &(dyn Fn(String) + Sync),
     ) -> Result<Option<Generation>> {
@@ -120,7 +121,7 @@ impl Run {
         let promoted = self.generations().iter().rfind(|generation| generation.is_promoted);
         let best = self.net_of(promoted.map(|generation| generation.number))?;
         let with = |net: Option<Arc<Net>>| Options {
-            knowledge: net.map_or(Knowledge::Patterns, Knowledge::Net),
+            eval_source: net.map_or(EvalSource::Patterns, EvalSource::Net),
             ..plan.selfplay.options.clone()
         };
         let seed = plan.selfplay.seed ^ number << 32;
@@ -132,7 +133,7 @@ impl Run {
             &self.path(number, dataset::EXTENSION),
             games,
             Shard::WHOLE,
-            crew,
+            pool,
             |game| {
                 (played, positions) = (played + 1, positions + game.turns.len() as u64);
                 work += Duration::from_millis(game.milliseconds.into());
@@ -141,7 +142,7 @@ impl Run {
         )?;
 
         let path = self.path(number, "net");
-        if !path.exists() && !crew.stop.is_stopped() {
+        if !path.exists() && !pool.stop.is_stopped() {
             // A net that failed its gate has still learned something, so training goes on from it.
             let earlier = last.map(|last| self.path(last, checkpoint::EXTENSION));
             let start = match earlier.as_ref().filter(|path| path.exists()) {
@@ -165,26 +166,26 @@ impl Run {
             };
             let report = training.run(
                 start,
-                crew,
+                pool,
                 |done| progress("training", done, examples),
                 on_report,
             )?;
-            if !crew.stop.is_stopped() {
+            if !pool.stop.is_stopped() {
                 write_atomically(&path, report.net.encode())?;
                 earlier.iter().for_each(|path| _ = fs::remove_file(path));
                 tell(&report);
             }
         }
-        if crew.stop.is_stopped() {
+        if pool.stop.is_stopped() {
             return Ok(None);
         }
 
         let (net, mut pairs) = (Arc::new(Net::read(&path)?), 0);
-        let gate = gate::play(&with(Some(net.clone())), &champion, plan.gate_pairs, crew, || {
+        let gate = gate::play(&with(Some(net.clone())), &champion, plan.gate_pairs, pool, || {
             pairs += 1;
             progress("gating", pairs, plan.gate_pairs);
         })?;
-        if crew.stop.is_stopped() {
+        if pool.stop.is_stopped() {
             return Ok(None);
         }
         let generation =
@@ -210,7 +211,7 @@ impl Run {
     }
 
     /// The latest games, up to about `positions`. Older data sets may have been deleted.
-    fn window(&self, latest: u64, positions: u64) -> Result<Vec<Game>> {
+    fn window(&self, latest: u64, positions: u64) -> Result<Vec<SelfPlayGame>> {
         let earlier = self.generations().iter().rev().map(|generation| generation.number);
         let (mut games, mut held) = (Vec::new(), 0);
         for path in

@@ -1,8 +1,8 @@
 //! What a brain can say.
 
 use super::Dialect;
-use crate::engine::{MAX_THREADS, Report, Swap2};
-use crate::game::{Point, Size, format_moves};
+use crate::engine::{MAX_THREADS, Report};
+use crate::game::{Point, Size, Swap2, format_moves};
 use crate::search::Variation;
 use crate::tactics::Proof;
 

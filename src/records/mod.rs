@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::files::read_text;
 use crate::game::{Color, IllegalMove, Point, Position, Rule, Size, format_moves};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     /// Moves such as h8i9, one game a line.
     Pos,

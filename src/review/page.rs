@@ -4,13 +4,9 @@ use anyhow::Result;
 use maud::{Markup, html};
 
 use super::Remark;
-use crate::arena::report::viewer::{self, Replay};
+use crate::pages::chart::{Axis, Chart, Dot, Ink};
+use crate::pages::viewer::{self, Replay};
 use crate::records::Record;
-
-const WIDTH: f32 = 760.0;
-const HEIGHT: f32 = 150.0;
-const LEFT: f32 = 46.0;
-const TOP: f32 = 10.0;
 
 pub fn render(record: &Record, remarks: &[Remark]) -> Result<String> {
     let title = match &record.names {
@@ -43,28 +39,16 @@ pub fn render(record: &Record, remarks: &[Remark]) -> Result<String> {
 }
 
 fn graph(remarks: &[Remark]) -> Markup {
-    let x = |ply: usize| {
-        (LEFT + (WIDTH - LEFT - 10.0) * ply as f32 / remarks.len().max(1) as f32).round()
-    };
-    let y = |win_rate: f32| (TOP + HEIGHT * (1.0 - win_rate)).round();
-    let curve: Vec<String> = (1..)
-        .zip(remarks)
-        .map(|(ply, r)| format!("{},{}", x(ply), y(r.blacks_win_rate())))
-        .collect();
-    html! {
-        svg.plot viewBox={ "0 0 " (WIDTH) " " (HEIGHT + 2.0 * TOP) } role="img" aria-label="Black's win rate" {
-            @for level in [0.0, 0.5, 1.0] {
-                line.grid x1=(LEFT) x2=(WIDTH) y1=(y(level)) y2=(y(level)) {}
-                text x=(LEFT - 6.0) y=(y(level) + 4.0) text-anchor="end" { (level * 100.0) "%" }
-            }
-            polyline.interval points=(curve.join(" ")) {}
-            @for (ply, remark) in (1..).zip(remarks) {
-                @let is_marked = remark.mark().is_some();
-                circle.estimate.marked[is_marked] data-game="0" data-ply=(ply)
-                    cx=(x(ply)) cy=(y(remark.blacks_win_rate())) r=(if is_marked { 6 } else { 3 }) {
-                    title { (ply) ". " (remark.played) " " (remark.advice()) }
-                }
-            }
-        }
+    let levels = [0.0, 0.5, 1.0].map(|level| (level, format!("{}%", level * 100.0)));
+    let plies = Axis::labelled(0.0..=remarks.len().max(1) as f64, []);
+    let mut chart = Chart::new(plies, Axis::labelled(0.0..=1.0, levels).with_grid(), 150.0);
+    let place = |(ply, remark): (usize, &Remark)| (ply as f64, remark.blacks_win_rate().into());
+    chart.line((1..).zip(remarks).map(place), Ink::Blue);
+    for (ply, remark) in (1..).zip(remarks) {
+        let (ink, radius) = if remark.mark().is_some() { (Ink::Red, 6) } else { (Ink::Blue, 3) };
+        let tooltip = Some(format!("{ply}. {} {}", remark.played, remark.advice()));
+        let replay = Some((0, ply));
+        chart.dot(Dot { ink, radius, tooltip, replay, ..Dot::at(place((ply, remark))) });
     }
+    chart.to_markup("Black's win rate")
 }

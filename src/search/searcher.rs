@@ -1,6 +1,6 @@
 //! What a search keeps from move to move, and the ways to put it to work.
 
-use super::alphabeta::Table;
+use super::alphabeta::TranspositionTable;
 use super::handover::{Observer, Root};
 use super::mcts::Tree;
 use super::root_proofs::RootProofs;
@@ -17,7 +17,7 @@ pub struct Searcher {
     pub(super) leader: Worker,
     pub(super) helpers: Vec<Worker>,
     pub(super) tree: Tree,
-    pub(super) table: Table,
+    pub(super) table: TranspositionTable,
     pub(super) proofs: SolverTable,
     /// Whether the last search proved a win, which alpha-beta's table is then the place to find.
     pub(super) was_winning: bool,
@@ -36,7 +36,7 @@ impl Searcher {
             helpers: (1..threads).map(|_| Worker::new(evaluator.clone())).collect(),
             leader: Worker::new(evaluator),
             tree: Tree::new(bytes - table_bytes),
-            table: Table::new(table_bytes),
+            table: TranspositionTable::new(table_bytes),
             proofs: SolverTable::new(proof_bytes),
             was_winning: false,
         }

@@ -3,7 +3,7 @@
 //! Alpha-beta sees a win that needs quiet moves much sooner than proof numbers do, but its pruning
 //! keeps that from being a proof. So the solver follows its moves, and meets every legal defence.
 
-use super::alphabeta::{AlphaBeta, History, Table};
+use super::alphabeta::{AlphaBeta, History, TranspositionTable};
 use super::{Budget, Settings, Variation};
 use crate::eval::{Evaluator, MoveList, PatternEvaluator};
 use crate::game::{Bitboard, Board, Color, Point};
@@ -19,7 +19,7 @@ const SCOUTED: Reach = Reach::Quiet(6);
 /// The evaluator's order, and ahead of it the moves that alpha-beta believes to win.
 struct Scouted<'a> {
     evaluator: &'a mut Evaluator,
-    table: &'a Table,
+    table: &'a TranspositionTable,
 }
 
 impl MoveOrder for Scouted<'_> {
@@ -47,7 +47,7 @@ pub struct Solving<'a> {
     settings: &'a Settings,
     budget: &'a mut Budget,
     proofs: SolverTable,
-    table: Table,
+    table: TranspositionTable,
     history: Box<History>,
 }
 
@@ -59,7 +59,7 @@ impl<'a> Solving<'a> {
         budget: &'a mut Budget,
         bytes: usize,
     ) -> Self {
-        let (proofs, table) = (SolverTable::new(bytes / 2), Table::new(bytes / 2));
+        let (proofs, table) = (SolverTable::new(bytes / 2), TranspositionTable::new(bytes / 2));
         Self { board, evaluator, settings, budget, proofs, table, history: Box::default() }
     }
 

@@ -6,7 +6,7 @@
 mod action;
 mod clock;
 mod level;
-mod sheet;
+mod score_sheet;
 mod step;
 #[cfg(test)]
 mod tests;
@@ -23,11 +23,12 @@ use anyhow::Result;
 pub use self::action::Action;
 pub use self::clock::GameClock;
 pub use self::level::Level;
-pub use self::sheet::Sheet;
+pub use self::score_sheet::ScoreSheet;
 pub use self::step::Step;
 pub use self::thinker::Answer;
 use self::thinker::Thinker;
-pub use self::turns::{GameTerms, Phase, Player, Span, Turns};
+pub use self::turns::{GameTerms, Player, Span, Turns};
+use crate::game::Phase;
 use crate::search::{Limits, Variation};
 
 const CASUAL_TURN_TIME: Duration = Duration::from_secs(1);
@@ -71,7 +72,7 @@ pub struct Thought {
 }
 
 pub struct Table {
-    sheet: Sheet,
+    sheet: ScoreSheet,
     thinker: Thinker,
     file: Option<PathBuf>,
     chosen_options: Vec<String>,
@@ -90,7 +91,7 @@ pub struct Table {
 
 impl Table {
     /// Fails if the file cannot be written, which is best known before the game.
-    pub fn open(mut sheet: Sheet, host: Host) -> Result<Self> {
+    pub fn open(mut sheet: ScoreSheet, host: Host) -> Result<Self> {
         let Host { file, options, is_watching, now, wake } = host;
         let thinker =
             Thinker::new(sheet.level.options(sheet.turns.terms().variant, &options)?, wake);
@@ -112,7 +113,7 @@ impl Table {
         })
     }
 
-    pub fn sheet(&self) -> &Sheet {
+    pub fn sheet(&self) -> &ScoreSheet {
         &self.sheet
     }
 
@@ -190,7 +191,7 @@ impl Table {
     }
 
     fn limits(&self) -> Limits {
-        let Sheet { turns, level, turn_time, lag, .. } = &self.sheet;
+        let ScoreSheet { turns, level, turn_time, lag, .. } = &self.sheet;
         let limits = Limits { turn_time: *turn_time, ..level.limits() };
         match self.time_left() {
             Some(left) => {

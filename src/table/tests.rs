@@ -23,7 +23,7 @@ impl Time {
         *self.0.lock().unwrap() += time;
     }
 
-    fn open(&self, sheet: Sheet, file: Option<&Path>) -> Table {
+    fn open(&self, sheet: ScoreSheet, file: Option<&Path>) -> Table {
         let (time, thread) = (self.clone(), std::thread::current());
         let host = Host {
             file: file.map(Path::to_owned),
@@ -36,15 +36,19 @@ impl Time {
     }
 
     fn reopen(&self, file: &Path) -> Table {
-        self.open(Sheet::read(file).unwrap(), Some(file))
+        self.open(ScoreSheet::read(file).unwrap(), Some(file))
     }
 }
 
-fn sheet(person: Color, is_swap2: bool) -> Sheet {
-    Sheet::new(GameTerms { variant: Variant::default(), size: Size::default(), person, is_swap2 })
+fn sheet(person: Color, is_swap2: bool) -> ScoreSheet {
+    ScoreSheet::new(GameTerms {
+        variant: Variant::default().with_swap2(is_swap2),
+        size: Size::default(),
+        person,
+    })
 }
 
-fn operated(mut sheet: Sheet) -> Sheet {
+fn operated(mut sheet: ScoreSheet) -> ScoreSheet {
     (sheet.clock, sheet.lag) = (Some(GameClock::new(MATCH_TIME)), Some(HANDS));
     sheet
 }
@@ -95,7 +99,7 @@ fn fifty_operated_games_end_with_time_left() {
         let person = Color::after(seed as usize);
         let terms =
             GameTerms { variant: Variant::OUTER_OPEN, ..sheet(person, false).turns.terms() };
-        let mut table = time.open(operated(Sheet::new(terms)), None);
+        let mut table = time.open(operated(ScoreSheet::new(terms)), None);
         let mut rival =
             Engine::new(Level::TOP.options(terms.variant, &table.chosen_options).unwrap());
         let [slip, crash] =
@@ -163,7 +167,7 @@ fn a_crash_costs_what_the_real_clock_lost() {
     for (lag, gap, charged) in [(Some(HANDS), 50, 70), (Some(HANDS), 86_400, 20), (None, 50, 20)] {
         let time = Time::default();
         let mut table =
-            time.open(Sheet { lag, ..operated(sheet(Color::Black, false)) }, Some(&file));
+            time.open(ScoreSheet { lag, ..operated(sheet(Color::Black, false)) }, Some(&file));
         table.act(stone("h8")).unwrap();
         table.drain();
         time.pass(SECOND * 20);
@@ -241,7 +245,7 @@ fn a_person_makes_the_offer_of_swap2_and_mizi_takes_the_better_side() {
 #[test]
 fn version_2_reads_and_writes_the_same() {
     let sample = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples/game-v2.json");
-    let sheet = Sheet::read(&sample).unwrap();
+    let sheet = ScoreSheet::read(&sample).unwrap();
     assert_eq!((sheet.turns.person(), sheet.turns.mover()), (Color::White, Some(Player::Mizi)));
     let copy = tempfile::NamedTempFile::new().unwrap();
     sheet.write(copy.path(), Duration::from_millis(1_790_000_000_000)).unwrap();

@@ -4,10 +4,10 @@ use std::io;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
 
-use super::{Phase, Step, Turns};
+use super::{Step, Turns};
 use crate::brain::safety_net;
-use crate::engine::{Engine, Options, Swap2};
-use crate::game::{Color, Position};
+use crate::engine::{Engine, Options};
+use crate::game::{Decision, Phase, Position};
 use crate::search::{Limits, StopSignal, Variation, searching_thread};
 
 /// What Mizi does, or would do, with a turn.
@@ -148,13 +148,12 @@ fn find_swap2(engine: &mut Engine, position: &Position, limits: &Limits, job: &J
             safety_net::emergency_swap2(position)
         }
     };
-    let (choice, stones) = match answer {
-        Swap2::Swap => (Some(Step::Take(Color::Black)), Vec::new()),
-        Swap2::Place(stones) if stones.len() == 1 => (Some(Step::Take(Color::White)), stones),
-        Swap2::Place(stones) => ((stones.len() == 2).then_some(Step::AddTwo), stones),
+    let (phase, stones) = (Phase::of_swap2(position.board().ply()), answer.stones());
+    let choice = match phase.and_then(|phase| phase.decision(stones.len())) {
+        Some(Decision::Take(color)) => Some(Step::Take(color)),
+        Some(Decision::AddTwo) => Some(Step::AddTwo),
+        Some(Decision::Offer) | None => None,
     };
-    Answer {
-        steps: choice.into_iter().chain(stones.into_iter().map(Step::Stone)).collect(),
-        best: None,
-    }
+    let steps = choice.into_iter().chain(stones.iter().copied().map(Step::Stone)).collect();
+    Answer { steps, best: None }
 }

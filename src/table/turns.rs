@@ -3,8 +3,7 @@
 use anyhow::{Result, bail, ensure};
 
 use super::Step;
-use crate::book::OFFER_STONES;
-use crate::game::{Color, Position, Size, Variant};
+use crate::game::{Color, OFFER_STONES, Phase, Position, Size, Variant};
 
 #[derive(Clone, Copy)]
 pub struct GameTerms {
@@ -12,25 +11,12 @@ pub struct GameTerms {
     pub size: Size,
     /// The person's colour at the start. In Swap2, Black makes the offer.
     pub person: Color,
-    pub is_swap2: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Player {
     Person,
     Mizi,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Phase {
-    /// The first player places three stones.
-    Offer,
-    /// The second takes a colour, or decides to add two.
-    Choice,
-    Addition,
-    /// After five stones, the first player takes a colour.
-    LastChoice,
-    Play,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -56,7 +42,7 @@ impl Turns {
         Self {
             terms,
             position: Position::new(terms.variant.rule, terms.size),
-            phase: if terms.is_swap2 { Phase::Offer } else { Phase::Play },
+            phase: terms.variant.opening.first_phase(),
             person: terms.person,
             done: Vec::new(),
             undone: Vec::new(),
@@ -99,16 +85,8 @@ impl Turns {
 
     /// `None` once the game is over.
     pub fn mover(&self) -> Option<Player> {
-        let color = match self.phase {
-            Phase::Offer | Phase::LastChoice => Color::Black,
-            Phase::Choice | Phase::Addition => Color::White,
-            Phase::Play => self.position.side_to_move(),
-        };
+        let color = self.phase.seat().unwrap_or(self.position.side_to_move());
         self.ending().is_none().then(|| self.player_of(color))
-    }
-
-    fn is_choosing(&self) -> bool {
-        matches!(self.phase, Phase::Choice | Phase::LastChoice)
     }
 
     fn player_of(&self, color: Color) -> Player {
@@ -126,7 +104,7 @@ impl Turns {
 
     /// As [`Turns::push`], but it refuses a stone that would lose for breaking a rule.
     pub(super) fn enter(&mut self, step: Step) -> Result<Player> {
-        if let Some(point) = step.point().filter(|_| !self.is_choosing()) {
+        if let Some(point) = step.point().filter(|_| !self.phase.is_choice()) {
             self.terms.variant.play(&mut self.position_for(step), point)?;
         }
         self.push(step)
@@ -138,11 +116,7 @@ impl Turns {
         match (step, self.phase) {
             (Step::Stone(point), Phase::Offer | Phase::Addition | Phase::Play) => {
                 self.position.play(point)?;
-                self.phase = match (self.phase, self.position.moves().len()) {
-                    (Phase::Offer, OFFER_STONES) => Phase::Choice,
-                    (Phase::Addition, 5) => Phase::LastChoice,
-                    (phase, _) => phase,
-                };
+                self.phase = self.phase.after_stone(self.position.moves().len());
             }
             (Step::OutOfTurn(point), Phase::Play) => {
                 let mut position = self.position_for(step);
@@ -223,7 +197,7 @@ impl Turns {
     pub(super) fn set(&mut self, steps: &[Step]) -> Result<()> {
         let mut turns = Self::new(self.terms);
         for &step in steps {
-            if step.point().is_some() && turns.is_choosing() {
+            if step.point().is_some() && turns.phase.is_choice() {
                 let is_persons = turns.mover() == Some(Player::Person);
                 turns.push(Step::Take(if is_persons { self.person } else { !self.person }))?;
             }

@@ -4,15 +4,15 @@ use anyhow::Result;
 use humantime::format_duration;
 use maud::{Markup, html};
 
-use super::viewer::{self, Replay};
 use super::{plot, text};
 use crate::arena::event::Player;
-use crate::arena::game::{Game, Move};
+use crate::arena::game::{Move, PlayedGame};
 use crate::arena::standings::Row;
 use crate::arena::{Event, Standings};
+use crate::pages::viewer::{self, Replay};
 use crate::records::GameResult;
 
-pub fn page(standings: &Standings<'_>, games: &[Game]) -> Result<Markup> {
+pub fn page(standings: &Standings<'_>, games: &[PlayedGame]) -> Result<Markup> {
     let (event, rows) = (standings.event, standings.table());
     let body = html! {
         p { (event.rule) ", " (event.size) ". " (games.len()) " of " (event.total_games()) " games played." }
@@ -79,7 +79,7 @@ fn crosstable(standings: &Standings<'_>, rows: &[Row<'_>]) -> Markup {
     }
 }
 
-fn game_list(event: &Event, games: &[Game]) -> Markup {
+fn game_list(event: &Event, games: &[PlayedGame]) -> Markup {
     html! {
         div.list { table {
             tr { @for head in ["#", "Black", "White", "Result", "Moves", "Ending"] { th { (head) } } }
@@ -96,7 +96,7 @@ fn game_list(event: &Event, games: &[Game]) -> Markup {
     }
 }
 
-fn replay(event: &Event, game: &Game) -> Replay {
+fn replay(event: &Event, game: &PlayedGame) -> Replay {
     let [black, white] = game.seats.map(|engine| &event.engines[engine].name);
     let describe = |(ply, played): (usize, &Move)| {
         let note = if ply < game.opening {

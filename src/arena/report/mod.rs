@@ -3,7 +3,6 @@
 mod html;
 mod plot;
 pub mod text;
-pub mod viewer;
 
 use anyhow::Result;
 

@@ -16,7 +16,7 @@ use crate::protocol::gtp::{COMMANDS, Command, Dialect, Overtime, Request};
 use crate::search::Limits;
 
 /// What the controller does not say.
-pub struct Terms {
+pub struct GtpSettings {
     pub dialect: Dialect,
     pub variant: Variant,
     pub size: Size,
@@ -26,7 +26,7 @@ pub struct Terms {
 }
 
 struct Session {
-    terms: Terms,
+    settings: GtpSettings,
     engine: Engine,
     /// Standard GTP lets a colour pass, or move twice running.
     moves: Vec<(Color, Option<Point>)>,
@@ -41,22 +41,22 @@ struct Session {
 }
 
 /// Plays until `quit` or the end of the input.
-pub fn run(terms: Terms, options: Options) {
+pub fn run(settings: GtpSettings, options: Options) {
     safety_net::silence_panics();
-    converse(terms, options, std::io::stdin().lock(), |reply| _ = output::print(reply));
+    converse(settings, options, std::io::stdin().lock(), |reply| _ = output::print(reply));
 }
 
-pub fn converse(terms: Terms, options: Options, input: impl BufRead, send: fn(&str)) {
-    let dialect = terms.dialect;
+pub fn converse(settings: GtpSettings, options: Options, input: impl BufRead, send: fn(&str)) {
+    let dialect = settings.dialect;
     let mut session = Session {
         engine: Engine::new(options),
         moves: Vec::new(),
-        position: Position::new(terms.variant.rule, terms.size),
+        position: Position::new(settings.variant.rule, settings.size),
         main_time: None,
         overtime: None,
         clocks: [None; 2],
         own: None,
-        terms,
+        settings,
     };
     let mut requests = LineReader(input).filter_map(|line| Request::parse(&line, dialect));
     while let Some(request) = session.ponder_while(|| requests.next()) {
@@ -82,7 +82,7 @@ impl Session {
             Command::Game(_) => return Err(format!("the game is {}", self.game_name())),
             Command::ClearBoard => self.clear(),
             Command::BoardSize(size) => {
-                self.terms.size = size;
+                self.settings.size = size;
                 self.clear();
             }
             Command::Play(color, point) => self.play(color.unwrap_or(side), point)?,
@@ -109,7 +109,7 @@ impl Session {
     }
 
     fn game_name(&self) -> &'static str {
-        if self.terms.variant.is_outer_open { "outer-open-gomoku" } else { "gomoku" }
+        if self.settings.variant.opening.starts_outside() { "outer-open-gomoku" } else { "gomoku" }
     }
 
     fn clear(&mut self) {
@@ -125,7 +125,7 @@ impl Session {
     }
 
     fn replay(&mut self) {
-        self.position = Position::new(self.terms.variant.rule, self.terms.size);
+        self.position = Position::new(self.settings.variant.rule, self.settings.size);
         for (color, point) in std::mem::take(&mut self.moves) {
             self.record(color, point);
         }
@@ -147,7 +147,7 @@ impl Session {
     }
 
     fn play(&mut self, color: Color, point: Option<Point>) -> Result<(), String> {
-        let Terms { variant, dialect, .. } = self.terms;
+        let GtpSettings { variant, dialect, .. } = self.settings;
         let played = point.map(|point| variant.play(&mut self.position_for(color), point));
         played.transpose().map_err(|refusal| match dialect {
             Dialect::Relay => format!("illegal move: {refusal}"),
@@ -158,7 +158,7 @@ impl Session {
     }
 
     fn undo(&mut self) -> Result<(), String> {
-        self.moves.pop().ok_or(match self.terms.dialect {
+        self.moves.pop().ok_or(match self.settings.dialect {
             Dialect::Relay => "there is no move to undo",
             Dialect::Standard => "cannot undo",
         })?;
@@ -167,7 +167,7 @@ impl Session {
     }
 
     fn draw(&self) -> String {
-        let board = diagram::draw_lettered(&self.position, |x| self.terms.dialect.column(x));
+        let board = diagram::draw_lettered(&self.position, |x| self.settings.dialect.column(x));
         format!("\n{board}")
     }
 
@@ -182,7 +182,7 @@ impl Session {
 
     fn generate(&mut self, color: Color) -> Result<String, String> {
         let side = self.position.side_to_move();
-        match (self.terms.dialect, self.position.outcome()) {
+        match (self.settings.dialect, self.position.outcome()) {
             (Dialect::Relay, _) if color != side => {
                 return Err(format!("it is player {}'s turn", side.index()));
             }
@@ -197,9 +197,9 @@ impl Session {
             _ => {}
         }
         let (started, position) = (Instant::now(), self.position_for(color));
-        let (limits, clock) = (self.terms.limits.clone(), &mut self.clocks[color.index()]);
+        let (limits, clock) = (self.settings.limits.clone(), &mut self.clocks[color.index()]);
         let limits = match clock {
-            Some(clock) => clock.limit(limits, self.terms.lag, position.board()),
+            Some(clock) => clock.limit(limits, self.settings.lag, position.board()),
             None if limits == Limits::default() => limits.turn_time(DEFAULT_TURN_TIME),
             None => limits,
         };
@@ -211,10 +211,10 @@ impl Session {
             }
         };
         if let Some(clock) = clock {
-            clock.charge(started.elapsed().saturating_add(self.terms.lag));
+            clock.charge(started.elapsed().saturating_add(self.settings.lag));
         }
         self.record(color, Some(point));
         self.own = Some(color);
-        Ok(self.terms.dialect.vertex(point))
+        Ok(self.settings.dialect.vertex(point))
     }
 }

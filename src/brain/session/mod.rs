@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
-use super::game::Game;
+use super::game::BrainGame;
 use super::input::{Context, Request};
 use super::time_control::TimeControl;
 use super::{logging, safety_net};
@@ -23,7 +23,7 @@ type Refusal = String;
 pub struct Session {
     output: fn(&Reply<'_>, Dialect),
     engine: Engine,
-    game: Option<Game>,
+    game: Option<BrainGame>,
     rule: Rule,
     /// Managers name the rule after `START`, or never.
     is_rule_known: bool,
@@ -128,7 +128,7 @@ impl Session {
             }
             Command::ShowInfo => self.send(Reply::Capabilities),
             Command::SetBoard(stones) => {
-                self.game = Some(Game::from_stones(self.game()?.size, &stones)?)
+                self.game = Some(BrainGame::from_stones(self.game()?.size, &stones)?)
             }
             Command::BestMoves(lines) => self.move_as_it_stands(lines, context)?,
             Command::ShowForbidden => self.show_forbidden()?,
@@ -145,12 +145,12 @@ impl Session {
         (self.output)(&reply, self.dialect);
     }
 
-    fn game(&mut self) -> Result<&mut Game, Refusal> {
+    fn game(&mut self) -> Result<&mut BrainGame, Refusal> {
         self.game.as_mut().ok_or_else(|| "there is no board: send START first".to_owned())
     }
 
     fn start(&mut self, size: Size) {
-        self.game = Some(Game::new(size));
+        self.game = Some(BrainGame::new(size));
         self.self_play.is_running = false;
         // Yixin-Board sends START before every position of the same game.
         if self.dialect == Dialect::Piskvork {
@@ -213,7 +213,7 @@ impl Session {
     }
 
     fn move_on_board(&mut self, stones: &[(Xy, Owner)], context: &Context) -> Result<(), Refusal> {
-        let game = Game::from_stones(self.game()?.size, stones)?;
+        let game = BrainGame::from_stones(self.game()?.size, stones)?;
         self.self_play.is_running = self.self_play.is_continuous
             && self.self_play.is_qpiskvork
             && stones.iter().all(|&(_, owner)| owner == Owner::Neither);
@@ -229,13 +229,22 @@ impl Session {
         self.move_in(game, lines, context)
     }
 
-    fn move_for_either_side(&mut self, mut game: Game, context: &Context) -> Result<(), Refusal> {
+    fn move_for_either_side(
+        &mut self,
+        mut game: BrainGame,
+        context: &Context,
+    ) -> Result<(), Refusal> {
         game.take_the_side_to_move();
         self.move_in(game, 1, context)
     }
 
     /// Thinks, replies, and only then makes `game` the current one.
-    fn move_in(&mut self, mut game: Game, lines: usize, context: &Context) -> Result<(), Refusal> {
+    fn move_in(
+        &mut self,
+        mut game: BrainGame,
+        lines: usize,
+        context: &Context,
+    ) -> Result<(), Refusal> {
         // A request that had to wait behind another search is charged from that one's end.
         let started = context.received.max(self.last_move_sent);
         let mut position = game.position(self.rule)?;
@@ -264,7 +273,7 @@ impl Session {
         Ok(())
     }
 
-    fn end_turn(&mut self, game: Game, started: Instant) {
+    fn end_turn(&mut self, game: BrainGame, started: Instant) {
         self.last_move_sent = Instant::now();
         self.time.charge(started.elapsed());
         self.game = Some(game);

@@ -1,16 +1,15 @@
 //! Swap2, as Gomocup's judge asks it and as Yixin-Board does.
 
 use super::{Refusal, Session};
-use crate::brain::game::Game;
+use crate::brain::game::BrainGame;
 use crate::brain::input::Context;
 use crate::brain::safety_net;
-use crate::engine::Swap2;
-use crate::game::Color;
+use crate::game::{Color, Decision, Phase};
 use crate::protocol::{Reply, Xy};
 
 impl Session {
     pub(super) fn swap2_board(&mut self, moves: Vec<Xy>, context: &Context) -> Result<(), Refusal> {
-        if ![0, 3, 5].contains(&moves.len()) {
+        if Phase::of_swap2(moves.len()).is_none() {
             return Err("SWAP2BOARD takes 0, 3 or 5 stones".to_owned());
         }
         self.swap2(moves, false, context)
@@ -36,7 +35,7 @@ impl Session {
         context: &Context,
     ) -> Result<(), Refusal> {
         let (size, started) = (self.game()?.size, context.received.max(self.last_move_sent));
-        let position = Game::from_moves(size, &moves, Color::White)?.position(self.rule)?;
+        let position = BrainGame::from_moves(size, &moves, Color::White)?.position(self.rule)?;
         let limits = self.time.limits(started.elapsed());
         let think = || self.engine.swap2(&position, &limits, &context.hurry);
         let thought = safety_net::catch(&position, think);
@@ -56,16 +55,17 @@ impl Session {
         });
 
         // Unless we took White, a bare TURN can only bring White's move.
-        let (own, placed) = match &answer {
-            Swap2::Swap => (Color::Black, &[][..]),
-            // Yixin-Board hears only the choice, and then asks for the move.
-            Swap2::Place(points) if points.len() == 1 => {
-                (Color::White, if is_step { &[][..] } else { &points[..] })
-            }
-            Swap2::Place(points) => (Color::Black, &points[..]),
-        };
+        let stones = answer.stones();
+        let (own, placed) =
+            match Phase::of_swap2(moves.len()).and_then(|phase| phase.decision(stones.len())) {
+                // Yixin-Board hears only the choice, and then asks for the move.
+                Some(Decision::Take(Color::White)) => {
+                    (Color::White, if is_step { &[] } else { stones })
+                }
+                _ => (Color::Black, stones),
+            };
         moves.extend(placed.iter().map(|&point| Xy::from(point)));
-        self.end_turn(Game::from_moves(size, &moves, own)?, started);
+        self.end_turn(BrainGame::from_moves(size, &moves, own)?, started);
         Ok(())
     }
 }

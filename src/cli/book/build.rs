@@ -8,15 +8,14 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 
 use super::show::headline;
-use crate::book::{Book, OFFER_STONES, Purpose, Terms};
+use crate::book::{Book, BookTerms, Purpose};
+use crate::bookmaker::{BookBuilder, Method};
 use crate::cli::args::EngineArgs;
 use crate::cli::event::{Interrupted, progress_bar};
-use crate::cli::selfplay::CrewArgs;
+use crate::cli::selfplay::PoolArgs;
 use crate::engine::Options;
 use crate::files::write_atomically;
-use crate::game::{Size, Variant};
-use crate::learn::book::Building;
-use crate::learn::tabular::Method;
+use crate::game::{OFFER_STONES, Size, Variant};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -32,7 +31,7 @@ pub struct Args {
     out: PathBuf,
     /// How episodes choose their moves [default: ulcb, or explore for Swap2 offers]
     #[arg(long, value_enum)]
-    method: Option<Method>,
+    method: Option<MethodArg>,
     /// Stop when the book has had this many episodes.
     #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = clap::value_parser!(u32).range(1..))]
     episodes: u32,
@@ -66,30 +65,50 @@ pub struct Args {
     #[command(flatten)]
     engine: EngineArgs,
     #[command(flatten)]
-    crew: CrewArgs,
+    pool: PoolArgs,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum MethodArg {
+    /// VI-ULCB: each side plays what might be best, so the effort goes to the main lines.
+    Ulcb,
+    /// VI-ULCB with a minimax for each bound, which drops a refuted line sooner. For deep books.
+    Tight,
+    /// VI-Explore: every line is played equally often, and the measured game is then solved.
+    Explore,
+}
+
+impl From<MethodArg> for Method {
+    fn from(method: MethodArg) -> Self {
+        match method {
+            MethodArg::Ulcb => Self::Ulcb,
+            MethodArg::Tight => Self::Tight,
+            MethodArg::Explore => Self::Explore,
+        }
+    }
 }
 
 pub fn run(args: &Args) -> Result<()> {
     let book = args.open()?;
     let usual = if book.terms.purpose == Purpose::Offers { Method::Explore } else { Method::Ulcb };
-    let building = Building {
-        method: args.method.unwrap_or(usual),
+    let builder = BookBuilder {
+        method: args.method.map_or(usual, Method::from),
         episodes: args.episodes.into(),
         time: args.time,
         options: args.engine.apply_to(Options::default())?,
         seed: args.seed,
     };
-    let (crew, bar) = (args.crew.assemble()?, progress_bar(building.episodes)?);
+    let (pool, bar) = (args.pool.start()?, progress_bar(builder.episodes)?);
     let save = |book: &Book| {
         write_atomically(&args.out, book.to_text())?;
-        // Nobody reading is no reason to stop building.
+        // Nobody reading is no reason to stop builder.
         bar.suspend(|| writeln!(std::io::stdout(), "{}", headline(book)).ok());
         Ok(())
     };
-    let built = building.run(&book, &crew, |done| bar.set_position(done), save);
+    let built = builder.run(&book, &pool, |done| bar.set_position(done), save);
     bar.finish_and_clear();
     built?;
-    Interrupted::check(&crew.stop, "run the same command to resume")
+    Interrupted::check(&pool.stop, "run the same command to resume")
 }
 
 impl Args {
@@ -103,7 +122,7 @@ impl Args {
             );
             return Ok(book);
         }
-        let terms = self.override_on(Terms {
+        let terms = self.override_on(BookTerms {
             purpose: Purpose::Moves,
             variant: if self.swap2 { Variant::default() } else { Variant::OUTER_OPEN },
             size: Size::default(),
@@ -118,8 +137,8 @@ impl Args {
         write_atomically(&self.out, book.to_text()).map(|()| book)
     }
 
-    fn override_on(&self, terms: Terms) -> Terms {
-        Terms {
+    fn override_on(&self, terms: BookTerms) -> BookTerms {
+        BookTerms {
             purpose: if self.swap2 { Purpose::Offers } else { terms.purpose },
             variant: self.rule.unwrap_or(terms.variant),
             size: self.size.unwrap_or(terms.size),

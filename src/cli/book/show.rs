@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::book::{Book, BookMove, Purpose, Shelf, Terms};
+use crate::book::{Book, BookMove, BookSource, BookTerms, Purpose};
 use crate::game::{
     Canonical, Color, Point, Position, Size, Variant, diagram, format_moves, parse_moves,
 };
@@ -58,7 +58,7 @@ impl Args {
             (Purpose::Moves, Variant::OUTER_OPEN)
         };
         let variant = self.rule.unwrap_or(usual);
-        let book = Shelf::Shipped.find(purpose, variant, Size::default());
+        let book = BookSource::Shipped.find(purpose, variant, Size::default());
         book.with_context(|| {
             format!("no such book is shipped for {variant}; `mizi book build` makes one")
         })
@@ -90,7 +90,7 @@ fn list_offers(book: &Book) -> String {
 }
 
 fn list_moves(book: &Book, moves: &[Point]) -> Result<String> {
-    let Terms { variant, size, .. } = book.terms;
+    let BookTerms { variant, size, .. } = book.terms;
     variant.check_start(moves, size)?;
     let position = Position::from_moves(variant.rule, size, moves)?;
     let (known, best) = (book.moves_after(moves), book.best_moves(moves, 0));

@@ -17,7 +17,7 @@ use self::terminal::Terminal;
 use super::args::EngineArgs;
 use super::position::Side;
 use crate::game::{Color, Size, Variant};
-use crate::table::{GameClock, GameTerms, Host, Level, Sheet, Table};
+use crate::table::{GameClock, GameTerms, Host, Level, ScoreSheet, Table};
 
 /// An operator takes about this long to type a move and to play the answer, on Mizi's clock.
 const OPERATOR_LAG: Duration = Duration::from_secs(5);
@@ -76,7 +76,9 @@ pub fn run(args: &Args) -> Result<()> {
     let match_time = args.match_time.or(args.operator.then_some(EVENT_MATCH_TIME));
     let mut sheet = match file.as_deref().filter(|file| file.exists()) {
         Some(file) => args.resume(file)?,
-        None => Sheet { clock: match_time.map(GameClock::new), ..Sheet::new(args.terms()) },
+        None => {
+            ScoreSheet { clock: match_time.map(GameClock::new), ..ScoreSheet::new(args.terms()) }
+        }
     };
     // A resumed game keeps whatever the command line does not name.
     sheet.level = args.level.unwrap_or(sheet.level);
@@ -103,15 +105,14 @@ pub fn run(args: &Args) -> Result<()> {
 impl Args {
     fn terms(&self) -> GameTerms {
         GameTerms {
-            variant: self.rule.unwrap_or_default(),
+            variant: self.rule.unwrap_or_default().with_swap2(self.swap2),
             size: self.size.unwrap_or_default(),
             person: self.color.map_or(Color::Black, Color::from),
-            is_swap2: self.swap2,
         }
     }
 
-    fn resume(&self, file: &Path) -> Result<Sheet> {
-        let sheet = Sheet::read(file)?;
+    fn resume(&self, file: &Path) -> Result<ScoreSheet> {
+        let sheet = ScoreSheet::read(file)?;
         self.check_against(sheet.turns.terms()).with_context(|| {
             format!("{} holds another game, so give a new --save", file.display())
         })?;
@@ -120,13 +121,13 @@ impl Args {
         Ok(sheet)
     }
 
-    fn check_against(
-        &self,
-        GameTerms { variant, size, person, is_swap2 }: GameTerms,
-    ) -> Result<()> {
-        ensure!(self.rule.is_none_or(|given| given == variant), "its rule is {variant}");
+    fn check_against(&self, GameTerms { variant, size, person }: GameTerms) -> Result<()> {
+        ensure!(
+            self.rule.is_none_or(|given| given == variant.with_swap2(false)),
+            "its rule is {variant}"
+        );
         ensure!(self.size.is_none_or(|given| given == size), "its board is {size}");
-        ensure!(is_swap2 || !self.swap2, "it does not open with Swap2");
+        ensure!(variant.opening.has_swap2() || !self.swap2, "it does not open with Swap2");
         ensure!(
             self.color.is_none_or(|given| Color::from(given) == person),
             "its colours are the other way"

@@ -2,16 +2,16 @@
 
 use std::time::Duration;
 
-use crate::game::{Color, Point, diagram, format_moves};
+use crate::game::{Color, Phase, Point, diagram, format_moves};
 use crate::search::Variation;
-use crate::table::{Answer, Phase, Player, Step, Table, Task, Thought, Turns};
+use crate::table::{Answer, Player, Step, Table, Task, Thought, Turns};
 
 const STEPS_PER_LINE: usize = 8;
 
 /// The rule, the level and who is who.
 pub fn heading(table: &Table) -> String {
     let (sheet, terms) = (table.sheet(), table.sheet().turns.terms());
-    let opening = if terms.is_swap2 { " with Swap2" } else { "" };
+    let opening = if terms.variant.opening.has_swap2() { " with Swap2" } else { "" };
     format!(
         "The rule is {}{opening}, on {}. Mizi is at level {}.",
         terms.variant, terms.size, sheet.level

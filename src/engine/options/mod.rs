@@ -10,20 +10,20 @@ use std::sync::Arc;
 
 pub use table::{MAX_THREADS, OPTIONS};
 
-use crate::book::{Book, Shelf};
+use crate::book::{Book, BookSource};
 use crate::eval::net::Net;
-use crate::eval::{Evaluator, Knowledge};
-use crate::game::Variant;
+use crate::eval::{EvalSource, Evaluator};
+use crate::game::{OpeningRule, Variant};
 use crate::search::Settings;
 
 /// The engine's options. `mizi options` lists their names and values.
 #[derive(Clone, Debug)]
 pub struct Options {
     pub(crate) search: Settings,
-    pub(crate) knowledge: Knowledge,
-    pub(crate) shelf: Shelf,
+    pub(crate) eval_source: EvalSource,
+    pub(crate) books: BookSource,
     pub(crate) allows_avx2: bool,
-    pub(crate) is_outer_open: bool,
+    pub(crate) opening: OpeningRule,
     pub(crate) memory_mb: u64,
     pub(crate) threads: usize,
     pub(crate) ponders: bool,
@@ -78,27 +78,33 @@ impl Options {
     }
 
     pub(crate) fn for_variant(variant: Variant) -> Self {
-        Self { is_outer_open: variant.is_outer_open, ..Self::default() }
+        Self { opening: variant.opening.with_swap2(false), ..Self::default() }
+    }
+
+    /// For many short games at once: tables no larger than searches of `nodes` can fill, as they
+    /// are new for each game, and one thread, as each thread plays games of its own.
+    pub(crate) fn with_small_tables(&self, nodes: u64) -> Self {
+        Self { threads: 1, memory_mb: self.memory_mb.min(1 + nodes / 4000), ..self.clone() }
     }
 
     pub(crate) fn evaluator(&self) -> Evaluator {
-        Evaluator::new(&self.knowledge, self.allows_avx2)
+        Evaluator::new(&self.eval_source, self.allows_avx2)
     }
 
     fn set_net(&mut self, text: &str) -> anyhow::Result<()> {
-        self.knowledge = match text.to_ascii_lowercase().as_str() {
-            "shipped" => Knowledge::ShippedNet,
-            "off" => Knowledge::Patterns,
-            _ => Knowledge::Net(Arc::new(Net::read(&locate(text))?)),
+        self.eval_source = match text.to_ascii_lowercase().as_str() {
+            "shipped" => EvalSource::ShippedNet,
+            "off" => EvalSource::Patterns,
+            _ => EvalSource::Net(Arc::new(Net::read(&locate(text))?)),
         };
         Ok(())
     }
 
     fn set_book(&mut self, text: &str) -> anyhow::Result<()> {
-        self.shelf = match text.to_ascii_lowercase().as_str() {
-            "shipped" => Shelf::Shipped,
-            "off" => Shelf::Empty,
-            _ => Shelf::Only(Arc::new(Book::read(&locate(text))?)),
+        self.books = match text.to_ascii_lowercase().as_str() {
+            "shipped" => BookSource::Shipped,
+            "off" => BookSource::Empty,
+            _ => BookSource::Only(Arc::new(Book::read(&locate(text))?)),
         };
         Ok(())
     }
@@ -115,10 +121,10 @@ impl Default for Options {
     fn default() -> Self {
         let mut options = Self {
             search: Settings::default(),
-            knowledge: Knowledge::default(),
-            shelf: Shelf::default(),
+            eval_source: EvalSource::default(),
+            books: BookSource::default(),
             allows_avx2: false,
-            is_outer_open: false,
+            opening: OpeningRule::Free,
             memory_mb: 0,
             threads: 0,
             ponders: false,

@@ -2,6 +2,7 @@
 //! the manual all read this table.
 
 use super::{Field, Options, Spec};
+use crate::game::OpeningRule;
 use crate::search::{Mode, Selection, Simulation};
 
 pub const MAX_THREADS: u64 = 64;
@@ -30,7 +31,9 @@ pub static OPTIONS: &[Spec] = &[
     Spec {
         name: "opening",
         default: "free",
-        field: Field::Choice(&["free", "outer-open"], |o, i| o.is_outer_open = i == 1),
+        field: Field::Choice(&["free", "outer-open"], |o, i| {
+            o.opening = [OpeningRule::Free, OpeningRule::OuterOpen][i];
+        }),
         help: "With outer-open, the first stone of a game goes on the outer two lines.",
     },
     Spec {

@@ -6,7 +6,7 @@ use super::layer::{Aligned, Bias, Layer};
 use super::mixer::Nodes;
 use super::simd::{LANES, Simd};
 use super::weights::*;
-use crate::eval::{Forecast, Logit, RatedMove, Score};
+use crate::eval::{Evaluation, Logit, RatedMove, Score};
 use crate::game::{Board, Point};
 
 const ANY_POSITIVE: Option<i16> = Some(i16::MAX);
@@ -144,7 +144,7 @@ impl Heads {
 }
 
 /// The score is the log-odds of the expected result, in which a draw counts a half.
-pub fn forecast(outputs: &Outputs) -> Forecast {
+pub fn forecast(outputs: &Outputs) -> Evaluation {
     // A polynomial stands in for ln(1 + e^x): it is quick, and the same on every platform.
     let softplus = |output: i16| {
         let x = f32::from(output) / (1 << bits::UNIT) as f32;
@@ -154,5 +154,5 @@ pub fn forecast(outputs: &Outputs) -> Forecast {
     };
     let [win, loss] = [outputs[WIN], outputs[LOSS]].map(softplus);
     let exp = |x: f32| (0..6).fold(1.0 + x / 64.0, |power, _| power * power);
-    Forecast { score: Score::from_log_odds(win - loss), draw_rate: 2.0 / (exp(win) + exp(loss)) }
+    Evaluation { score: Score::from_log_odds(win - loss), draw_rate: 2.0 / (exp(win) + exp(loss)) }
 }

@@ -25,7 +25,7 @@ use self::heads::{Heads, Outputs, Summaries};
 use self::mixer::{Mixer, Nodes};
 use self::simd::{Simd, with_simd};
 use self::weights::Weights;
-use super::{Forecast, MoveList, RatedMove, Score};
+use super::{Evaluation, MoveList, RatedMove, Score};
 use crate::game::{Bitboard, Board};
 
 const REMEMBERED: usize = 1 << 15;
@@ -102,17 +102,17 @@ impl NetEvaluator {
     }
 
     #[inline]
-    pub fn forecast(&mut self, board: &Board) -> Forecast {
+    pub fn forecast(&mut self, board: &Board) -> Evaluation {
         let (slot, check) = (board.hash() as usize % REMEMBERED, board.hash() >> 24);
         let mut word = self.values[slot].load(Relaxed);
         if word >> 24 != check {
-            let Forecast { score, draw_rate } = heads::forecast(&self.view(board).outputs);
+            let Evaluation { score, draw_rate } = heads::forecast(&self.view(board).outputs);
             let draws = (draw_rate * 255.0 + 0.5) as u8;
             word = check << 24 | u64::from(draws) << 16 | u64::from(score.to_bits());
             self.values[slot].store(word, Relaxed);
         }
         let draw_rate = f32::from((word >> 16) as u8) * (1.0 / 255.0);
-        Forecast { score: Score::from_bits(word as u16), draw_rate }
+        Evaluation { score: Score::from_bits(word as u16), draw_rate }
     }
 
     #[inline(never)]

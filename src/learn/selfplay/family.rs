@@ -9,12 +9,13 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rand::{Rng, RngExt};
 
-use super::{Effort, ROOT_BREADTH, SelfPlay, game_rng, turn};
+use super::{Effort, ROOT_BREADTH, SelfPlay, turn};
 use crate::engine::{Engine, Options};
 use crate::eval::{Evaluator, MoveList};
 use crate::game::{Point, Position};
+use crate::jobs::job_rng;
 use crate::learn::adjudication::{Adjudicator, Ending, draw_rate};
-use crate::learn::game::{Game, Turn};
+use crate::learn::game::{SelfPlayGame, Turn};
 use crate::search::Limits;
 use crate::tactics::Replies;
 
@@ -33,15 +34,20 @@ pub struct Family {
     effort: Effort,
     rng: Xoshiro256PlusPlus,
     opening: Position,
-    games: Vec<Game>,
+    games: Vec<SelfPlayGame>,
 }
 
 impl Family {
     /// The games with these `numbers`. Fewer numbers give the first of the same games.
-    pub fn play(selfplay: &SelfPlay, options: &Options, numbers: Range<u64>) -> Result<Vec<Game>> {
-        let (started, mut rng) = (Instant::now(), game_rng(selfplay.seed, numbers.start));
+    pub fn play(
+        selfplay: &SelfPlay,
+        options: &Options,
+        numbers: Range<u64>,
+    ) -> Result<Vec<SelfPlayGame>> {
+        let (started, mut rng) = (Instant::now(), job_rng(selfplay.seed, numbers.start));
         let opening = selfplay.mix.opening(options, &mut rng)?;
-        let (id, mut options) = (rng.random_range(0..Game::FAMILIES) as u32, options.clone());
+        let (id, mut options) =
+            (rng.random_range(0..SelfPlayGame::FAMILIES) as u32, options.clone());
         options.search.seed = rng.next_u64();
         let mut family = Self {
             evaluator: options.evaluator(),
@@ -57,7 +63,7 @@ impl Family {
             let game = family.play_from(start, number, id)?;
             let milliseconds = started.elapsed().as_millis() as u32 - charged;
             charged += milliseconds;
-            family.games.push(Game { milliseconds, ..game });
+            family.games.push(SelfPlayGame { milliseconds, ..game });
         }
         Ok(family.games)
     }
@@ -89,7 +95,12 @@ impl Family {
         position.outcome().is_none().then_some(position)
     }
 
-    fn play_from(&mut self, mut position: Position, number: u64, family: u32) -> Result<Game> {
+    fn play_from(
+        &mut self,
+        mut position: Position,
+        number: u64,
+        family: u32,
+    ) -> Result<SelfPlayGame> {
         let opening = position.moves().iter().map(|&point| point.into()).collect();
         let mut adjudicator = Adjudicator::new(match self.rng.random_bool(PLAYED_OUT) {
             true => Ending::PlayedOut,
@@ -113,7 +124,7 @@ impl Family {
                 break winner;
             }
         };
-        Ok(Game {
+        Ok(SelfPlayGame {
             number,
             family,
             milliseconds: 0,

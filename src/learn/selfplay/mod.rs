@@ -9,16 +9,14 @@ use std::ops::Range;
 use std::path::Path;
 
 use anyhow::Result;
-use rand::SeedableRng;
-use rand::rngs::Xoshiro256PlusPlus;
 
 use self::family::Family;
 use super::dataset::Writer;
-use super::game::Game;
-use super::{Crew, Mix};
-use crate::arena::Shard;
+use super::game::SelfPlayGame;
 use crate::engine::Options;
 use crate::files::checksum;
+use crate::jobs::{JobPool, Shard};
+use crate::openings::RuleMix;
 
 /// How many root moves a deep search visits whatever their priors.
 pub const ROOT_BREADTH: usize = 24;
@@ -56,7 +54,7 @@ pub struct SelfPlay {
     pub options: Options,
     /// The user's choices, which overrule [`SETTINGS`] as well.
     pub assignments: Vec<String>,
-    pub mix: Mix,
+    pub mix: RuleMix,
     pub effort: Effort,
     pub games_per_opening: u64,
     pub seed: u64,
@@ -70,8 +68,8 @@ impl SelfPlay {
         path: &Path,
         games: u64,
         shard: Shard,
-        crew: &Crew,
-        mut on_game: impl FnMut(&Game),
+        pool: &JobPool,
+        mut on_game: impl FnMut(&SelfPlayGame),
     ) -> Result<()> {
         // Version 1 played in a way that no setting brings back, but it numbered its games alike.
         let continues = |old: &str| {
@@ -83,13 +81,13 @@ impl SelfPlay {
             known.into_iter().inspect(&mut on_game).map(|game| game.number).collect();
         let mut options = self.options.clone();
         self.settings().try_for_each(|assignment| options.assign(assignment))?;
-        let options = lean(&options, self.effort.nodes);
+        let options = options.with_small_tables(self.effort.nodes);
 
         let unfinished = self
             .families(games, shard)
             .filter(|numbers| !numbers.clone().all(|number| known.contains(&number)));
         let play = |numbers: Range<u64>| Family::play(self, &options, numbers);
-        crew.run(unfinished, play, |family| {
+        pool.run(unfinished, play, |family| {
             let mut new = family.iter().filter(|game| !known.contains(&game.number));
             new.try_for_each(|game| writer.append(game).map(|()| on_game(game)))
         })
@@ -121,7 +119,7 @@ impl SelfPlay {
     fn recipe(&self, shard: Shard) -> String {
         let Self { mix, effort, games_per_opening, seed, options, .. } = self;
         let net = options
-            .knowledge
+            .eval_source
             .net()
             .map_or("off".to_owned(), |net| format!("{:08x}", checksum(&net.encode()) as u32));
         let settings = self.settings().collect::<Vec<_>>().join(" ");
@@ -130,17 +128,4 @@ impl SelfPlay {
             settings.escape_debug()
         )
     }
-}
-
-pub fn game_rng(seed: u64, number: u64) -> Xoshiro256PlusPlus {
-    Xoshiro256PlusPlus::seed_from_u64(checksum([seed, number].map(u64::to_le_bytes).as_flattened()))
-}
-
-/// `options` with tables no larger than a game of such searches can fill, as they are new for each,
-/// and with one thread, as each thread plays games of its own.
-pub fn lean(options: &Options, nodes: u64) -> Options {
-    let mut options = options.clone();
-    options.threads = 1;
-    options.memory_mb = options.memory_mb.min(1 + nodes / 4000);
-    options
 }

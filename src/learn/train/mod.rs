@@ -32,14 +32,13 @@ use self::loss::Losses;
 use self::optimiser::Optimiser;
 use self::sample::Sample;
 use self::worker::Worker;
-use super::Crew;
-use super::game::Game;
-use super::selfplay::game_rng;
+use super::game::SelfPlayGame;
 use crate::eval::net::inputs::ROWS;
 use crate::eval::net::simd::with_simd;
 use crate::eval::net::weights::{Format, Weights};
 use crate::eval::net::{Lineage, Net};
 use crate::files::checksum;
+use crate::jobs::{JobPool, job_rng};
 
 const BATCH: usize = 512;
 /// Steps over which the learning rate rises, while Adam's moments settle.
@@ -76,9 +75,9 @@ impl Start {
 }
 
 pub struct Training<'a> {
-    pub games: &'a [Game],
+    pub games: &'a [SelfPlayGame],
     /// With none, a share of `games` serves.
-    pub held_out: Option<&'a [Game]>,
+    pub held_out: Option<&'a [SelfPlayGame]>,
     /// Of the net to be, before this training's own work is added.
     pub lineage: Lineage,
     pub examples: u64,
@@ -107,13 +106,13 @@ impl fmt::Display for Report {
 }
 
 impl Training<'_> {
-    /// Trains until the examples are done or the crew is stopped, and returns the last report.
+    /// Trains until the examples are done or the pool is stopped, and returns the last report.
     /// It calls `on_progress` with the examples done, and `on_report` with the earlier reports, of
     /// which the first is on the net that it starts from.
     pub fn run(
         &self,
         start: Start,
-        crew: &Crew,
+        pool: &JobPool,
         mut on_progress: impl FnMut(u64) + Send,
         mut on_report: impl FnMut(&Report) -> Result<()> + Send,
     ) -> Result<Report> {
@@ -122,7 +121,7 @@ impl Training<'_> {
         if let Some(games) = self.held_out {
             held_out = sample::split(games)?.concat();
         }
-        let threads = crew.threads.get().min(BATCH / 32);
+        let threads = pool.threads.get().min(BATCH / 32);
         let mut trainer = Trainer {
             training: self,
             steps: self.examples.div_ceil(BATCH as u64),
@@ -137,7 +136,7 @@ impl Training<'_> {
             on_report(&trainer.report())?;
             let mut saved = Instant::now();
             loop {
-                let is_last = trainer.state.step >= trainer.steps || crew.stop.is_stopped();
+                let is_last = trainer.state.step >= trainer.steps || pool.stop.is_stopped();
                 if is_last || saved.elapsed() >= CHECKPOINT_INTERVAL {
                     let work = &mut trainer.state.lineage.work;
                     *work = work.saturating_add(saved.elapsed() * threads as u32);
@@ -199,7 +198,7 @@ impl Trainer<'_> {
         if first == 0
             || first.is_multiple_of(REVIVAL_INTERVAL) && first + REVIVAL_INTERVAL <= self.steps
         {
-            let rng = &mut game_rng(self.training.seed, !first);
+            let rng = &mut job_rng(self.training.seed, !first);
             self.state
                 .optimiser
                 .revive(rng, |weights| self.workers[0].probe(weights, &self.probed));
@@ -219,7 +218,7 @@ impl Trainer<'_> {
         let rate = training.learning_rate * rise.min(fall);
 
         workers.par_iter_mut().enumerate().for_each(|(index, worker)| {
-            worker.draw(samples, &mut game_rng(training.seed, *step * BATCH as u64 + index as u64));
+            worker.draw(samples, &mut job_rng(training.seed, *step * BATCH as u64 + index as u64));
         });
         let rows: Vec<usize> =
             (0..ROWS).filter(|&row| workers.iter().any(|worker| worker.touched[row])).collect();

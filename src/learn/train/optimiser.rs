@@ -26,12 +26,12 @@ const FITTING_ROUNDS: usize = 6;
 const ZERO: Row<f32> = Row([0.0; CHANNELS]);
 
 /// Rows, with the running mean and mean square of their gradients.
-pub struct Table {
+pub struct SparseAdam {
     pub rows: Vec<Row<f32>>,
     moments: Vec<[Row<f32>; 2]>,
 }
 
-impl Table {
+impl SparseAdam {
     fn new(rows: Vec<Row<f32>>) -> Self {
         Self { moments: vec![[ZERO; 2]; rows.len()], rows }
     }
@@ -92,9 +92,9 @@ pub struct Optimiser {
     pub(super) layers: Box<Layers<f32>>,
     layer_moments: [Box<Layers<f32>>; 2],
     pub(super) factors: Factors,
-    pub(super) terms: Table,
+    pub(super) terms: SparseAdam,
     grad_terms: Vec<Row<f32>>,
-    pub(super) residuals: Table,
+    pub(super) residuals: SparseAdam,
     /// The sum of the learning rates since the residuals last decayed.
     owed_decay: f32,
 }
@@ -127,8 +127,8 @@ impl Optimiser {
             layer_moments: [Layers::zeroed(), Layers::zeroed()],
             grad_terms: vec![ZERO; factors.terms],
             factors,
-            terms: Table::new(terms),
-            residuals: Table::new(residuals),
+            terms: SparseAdam::new(terms),
+            residuals: SparseAdam::new(residuals),
             owed_decay: 0.0,
         }
     }

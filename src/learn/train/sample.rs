@@ -10,7 +10,7 @@ use super::targets::{self, Target};
 use crate::eval::net::graph::Graph;
 use crate::eval::net::inputs::{self, RowId, SIGHT, THREAT_ROWS};
 use crate::game::{Bitboard, Board, Point, Rule, Size, Threat};
-use crate::learn::game::{Choice, Game};
+use crate::learn::game::{Choice, SelfPlayGame};
 use crate::tactics::{Replies, verdict};
 
 /// Past this many turns only every third is used, or a few long draws would swamp the rest.
@@ -110,14 +110,14 @@ impl Example {
 /// One position of one game.
 #[derive(Clone, Copy)]
 pub struct Sample<'a> {
-    game: &'a Game,
+    game: &'a SelfPlayGame,
     field: (Rule, Size),
     turn: u16,
     target: Target,
 }
 
 /// The samples to train on, and those held out. A game is on one side whatever set it is read with.
-pub fn split(games: &[Game]) -> Result<[Vec<Sample<'_>>; 2]> {
+pub fn split(games: &[SelfPlayGame]) -> Result<[Vec<Sample<'_>>; 2]> {
     let mut sets = [Vec::new(), Vec::new()];
     for game in games {
         let field = game.check()?;

@@ -1,7 +1,7 @@
 //! What a position's value should be, and how much its labels count.
 
 use crate::game::Color;
-use crate::learn::game::{Choice, Game, Turn};
+use crate::learn::game::{Choice, SelfPlayGame, Turn};
 
 /// The λ of TD(λ): the share of a win rate's target that comes from the next position's.
 const WIN_RATE_LAMBDA: f32 = 0.75;
@@ -30,7 +30,7 @@ impl Target {
 }
 
 /// Each turn's index and target, from the last to the first.
-pub fn of_game(game: &Game) -> impl Iterator<Item = (usize, Target)> {
+pub fn of_game(game: &SelfPlayGame) -> impl Iterator<Item = (usize, Target)> {
     let last_mover = Color::BOTH[(game.opening.len() + game.turns.len() + 1) % 2];
     let result = [!last_mover, last_mover].map(|color| f32::from(game.winner() == Some(color)));
     let mut next: Option<Target> = None;
@@ -105,7 +105,7 @@ mod tests {
         let choices = [(0, 100, 0.5), (1, 20, 0.25)].map(choice).into();
         let turns = vec![turn(played, 0.5, 120, choices), turn(2, 1.0, Turn::PROVED, [].into())];
         let (opening, result) = (Vec::new(), GameResult::White);
-        let game = Game {
+        let game = SelfPlayGame {
             number: 0,
             family: 0,
             milliseconds: 0,

@@ -128,7 +128,7 @@ fn splitting_a_net_into_terms_keeps_its_rows() {
     assert!(net.encode() == Net::shipped().encode());
 }
 
-fn sample_games() -> Vec<Game> {
+fn sample_games() -> Vec<SelfPlayGame> {
     DataSet::decode(&include_bytes!("../../../tests/samples/selfplay-v2.games")[..]).unwrap().games
 }
 
@@ -176,13 +176,13 @@ fn a_training_that_is_stopped_and_resumed_ends_on_the_same_bits() {
             seed: 3,
             checkpoint: &folder.path().join(name),
         };
-        let crew = Crew { threads: NonZeroUsize::new(2).unwrap(), stop: StopSignal::default() };
+        let pool = JobPool { threads: NonZeroUsize::new(2).unwrap(), stop: StopSignal::default() };
         let mut strides = 0;
         let on_progress = |done| {
             strides += 1;
-            (done >= stop_at).then(|| crew.stop.stop());
+            (done >= stop_at).then(|| pool.stop.stop());
         };
-        let report = training.run(Start::Net(Net::shipped()), &crew, on_progress, |_| Ok(()));
+        let report = training.run(Start::Net(Net::shipped()), &pool, on_progress, |_| Ok(()));
         (Net::new(report.unwrap().net.weights, Lineage::default()).encode(), strides)
     };
     let (whole, stopped, resumed) = (train("a", u64::MAX), train("b", 1), train("b", u64::MAX));

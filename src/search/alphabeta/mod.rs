@@ -8,7 +8,7 @@ mod table;
 mod tests;
 
 pub use history::History;
-pub use table::Table;
+pub use table::TranspositionTable;
 
 use self::node::Window;
 use self::selectivity::Rank;
@@ -37,7 +37,7 @@ const CHECK_DIVISOR: u64 = 8;
 pub struct AlphaBeta<'a> {
     pub board: &'a mut Board,
     pub evaluator: &'a mut Evaluator,
-    pub table: &'a Table,
+    pub table: &'a TranspositionTable,
     /// The solver's memory, if it is to keep our proofs and check each iteration's best move.
     pub proofs: Option<&'a SolverTable>,
     pub history: &'a mut History,

@@ -61,9 +61,9 @@ impl Entry {
     }
 }
 
-pub struct Table(HashTable);
+pub struct TranspositionTable(HashTable);
 
-impl Table {
+impl TranspositionTable {
     pub fn new(bytes: usize) -> Self {
         Self(HashTable::new(bytes))
     }

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::engine::Options;
-use crate::eval::Knowledge;
+use crate::eval::EvalSource;
 use crate::game::naive::random_game;
 use crate::game::{Rule, Size};
 use crate::search::{Limits, StopSignal};
@@ -42,10 +42,10 @@ fn without_pruning_it_equals_minimax() {
             budget: &mut Budget::new(&Limits::default(), &board, &settings, &StopSignal::default()),
             board: &mut board,
             evaluator: &mut Evaluator::new(
-                &[Knowledge::Patterns, Knowledge::ShippedNet][usize::from(seed % 11 == 0)],
+                &[EvalSource::Patterns, EvalSource::ShippedNet][usize::from(seed % 11 == 0)],
                 true,
             ),
-            table: &Table::new(1 << 16),
+            table: &TranspositionTable::new(1 << 16),
             proofs: None,
             history: &mut History::default(),
             settings: &settings,

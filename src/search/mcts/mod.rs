@@ -18,7 +18,7 @@ pub use tree::Tree;
 use rand::rngs::Xoshiro256PlusPlus;
 
 use self::node::Node;
-use super::alphabeta::{History, Table};
+use super::alphabeta::{History, TranspositionTable};
 use super::{Budget, Selection, Settings};
 use crate::eval::Evaluator;
 use crate::game::Board;
@@ -39,7 +39,7 @@ pub struct Mcts<'a> {
     pub evaluator: &'a mut Evaluator,
     pub tree: &'a Tree,
     /// Alpha-beta's memory, if it is to prove or refute much-visited nodes.
-    pub prover: Option<(&'a Table, &'a mut History)>,
+    pub prover: Option<(&'a TranspositionTable, &'a mut History)>,
     /// The threat solver's memory, if it is to do the same.
     pub proofs: Option<&'a SolverTable>,
     pub settings: &'a Settings,

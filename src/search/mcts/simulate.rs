@@ -3,7 +3,7 @@
 use rand::RngExt;
 
 use super::Mcts;
-use crate::eval::{Forecast, MoveList, RatedMove, Score};
+use crate::eval::{Evaluation, MoveList, RatedMove, Score};
 use crate::game::{Point, Threat};
 use crate::search::Simulation;
 use crate::tactics::{Pressure, Proof, Replies, Vcf, Verdict, verdict};
@@ -20,7 +20,7 @@ pub struct Sample {
 enum Step {
     Play { point: Point, is_forced: bool },
     Proved(Proof),
-    Estimated(Forecast),
+    Estimated(Evaluation),
 }
 
 impl Mcts<'_> {
@@ -41,7 +41,7 @@ impl Mcts<'_> {
                         proof: all_forced.then_some(proof),
                     };
                 }
-                Step::Estimated(Forecast { score, draw_rate }) => {
+                Step::Estimated(Evaluation { score, draw_rate }) => {
                     break Sample { reward: score.reward(), draw_rate, proof: None };
                 }
             }
@@ -69,7 +69,7 @@ impl Mcts<'_> {
         match verdict(self.board) {
             Some(Verdict::Win(_, plies)) => return Step::Proved(Proof::Win(plies)),
             Some(Verdict::Draw) => {
-                return Step::Estimated(Forecast { score: Score::DRAW, draw_rate: 1.0 });
+                return Step::Estimated(Evaluation { score: Score::DRAW, draw_rate: 1.0 });
             }
             None => {}
         }

@@ -6,13 +6,15 @@ use std::collections::HashSet;
 use rand::Rng;
 use rand::seq::SliceRandom;
 
-use crate::book::{Purpose, Shelf, Terms};
+use super::tabular::TabularGame;
+use crate::book::{BookSource, BookTerms, Purpose};
 use crate::engine::{Engine, Options};
 use crate::game::{Canonical, Color, Point, Position, Setup, Size, Variant};
-use crate::learn::selfplay::{ROOT_BREADTH, game_rng, lean};
-use crate::learn::tabular::Game;
+use crate::jobs::job_rng;
 use crate::search::{Limits, Mode};
 
+/// How many moves of a position are visited whatever their priors.
+const ROOT_BREADTH: usize = 24;
 /// The plies of a reward's game, which share an episode's nodes.
 const PLAYED_OUT: u64 = 16;
 /// Enough for those games to differ wherever two moves are close.
@@ -30,15 +32,16 @@ const SIEVES: [(u64, usize); 3] = [(128, 6), (24, 2), (6, 1)];
 /// The farthest that an offer's second stone is from its first.
 const OFFER_SPREAD: usize = 3;
 
-pub struct Openings {
-    terms: Terms,
+pub struct OpeningGame {
+    terms: BookTerms,
     options: Options,
     seed: u64,
 }
 
-impl Openings {
-    pub fn new(terms: Terms, options: &Options, seed: u64) -> Self {
-        let mut options = Options { shelf: Shelf::Empty, ..lean(options, terms.nodes) };
+impl OpeningGame {
+    pub fn new(terms: BookTerms, options: &Options, seed: u64) -> Self {
+        let mut options =
+            Options { books: BookSource::Empty, ..options.with_small_tables(terms.nodes) };
         options.search.mode = Mode::Mcts;
         Self { terms, options, seed }
     }
@@ -102,7 +105,7 @@ impl Openings {
 
     fn scattered(&self, state: &Canonical, first: Point) -> Vec<Point> {
         let mut points = self.distinct(state, self.terms.size.around(first, OFFER_SPREAD));
-        points.shuffle(&mut game_rng(self.seed, !(first.index() as u64)));
+        points.shuffle(&mut job_rng(self.seed, !(first.index() as u64)));
         points.truncate(self.terms.width);
         points
     }
@@ -118,12 +121,12 @@ fn central_first(variant: Variant, size: Size) -> Vec<Point> {
     points
 }
 
-impl Game for Openings {
+impl TabularGame for OpeningGame {
     type State = Canonical;
     type Move = Point;
 
     fn moves(&self, state: &Canonical) -> Vec<Point> {
-        let Terms { purpose, variant, size, plies, width, .. } = self.terms;
+        let BookTerms { purpose, variant, size, plies, width, .. } = self.terms;
         match (purpose, state.moves()) {
             (_, stones) if stones.len() >= plies => Vec::new(),
             (_, []) => self.distinct(state, central_first(variant, size).into_iter()),

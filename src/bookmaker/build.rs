@@ -1,17 +1,16 @@
-//! Building an opening book by self-play.
-
-mod openings;
+//! BookBuilder an opening book by self-play.
 
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use self::openings::Openings;
-use super::Crew;
-use super::selfplay::game_rng;
-use super::tabular::{Learner, Method, Start, Table};
+use super::learner::Learner;
+use super::opening_game::OpeningGame;
+use super::tabular::{Method, Start};
+use super::value_table::ValueTable;
 use crate::book::Book;
 use crate::engine::Options;
+use crate::jobs::{JobPool, job_rng};
 
 /// An opponent may open anywhere, so under VI-ULCB one episode in this many takes the least
 /// visited first move.
@@ -21,7 +20,7 @@ const SAVE_INTERVAL: Duration = Duration::from_secs(30);
 /// A short run is saved and reported this many times.
 const LEAST_SAVES: u64 = 10;
 
-pub struct Building {
+pub struct BookBuilder {
     pub method: Method,
     /// In all, counting those that the book has had.
     pub episodes: u64,
@@ -31,18 +30,19 @@ pub struct Building {
     pub seed: u64,
 }
 
-impl Building {
+impl BookBuilder {
     /// Goes on with `book`. It tells `progress` the number of each episode, and passes the book to
     /// `save` from time to time and at the end.
     pub fn run(
         &self,
         book: &Book,
-        crew: &Crew,
+        pool: &JobPool,
         mut progress: impl FnMut(u64),
         mut save: impl FnMut(&Book) -> Result<()>,
     ) -> Result<()> {
-        let game = Openings::new(book.terms, &self.options, self.seed);
-        let table = Table::new(&game, book.terms.bonus, |stones| book.entries.get(stones).cloned());
+        let game = OpeningGame::new(book.terms, &self.options, self.seed);
+        let table =
+            ValueTable::new(&game, book.terms.bonus, |stones| book.entries.get(stones).cloned());
         let (mut done, started) = (table.episodes(), Instant::now());
         let learner = Learner::new(game, table);
         let mut save = || {
@@ -55,13 +55,13 @@ impl Building {
             let is_covering =
                 self.method != Method::Explore && number.is_multiple_of(COVERING_PERIOD);
             let start = if is_covering { Start::LeastVisited } else { Start::ByMethod };
-            learner.play_episode(self.method, start, &mut game_rng(self.seed, number));
+            learner.play_episode(self.method, start, &mut job_rng(self.seed, number));
             Ok(())
         };
         let numbers = (done..self.episodes)
             .take_while(|_| self.time.is_none_or(|time| started.elapsed() < time));
         let (mut saved, mut saved_at) = (None, started);
-        crew.run(numbers, play, |()| {
+        pool.run(numbers, play, |()| {
             done += 1;
             progress(done);
             if done.is_multiple_of(self.episodes.div_ceil(LEAST_SAVES))

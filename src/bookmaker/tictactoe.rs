@@ -2,7 +2,7 @@
 
 use rand::{Rng, RngExt};
 
-use super::Game;
+use super::tabular::TabularGame;
 
 const LINES: [u16; 8] = [0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124];
 
@@ -34,7 +34,7 @@ fn rearranged(squares: u16, source: impl Fn(u16, u16) -> (u16, u16)) -> u16 {
     (0..9).filter(is_held).map(|square| 1 << square).sum()
 }
 
-impl Game for TicTacToe {
+impl TabularGame for TicTacToe {
     /// The least of a grid's eight images.
     type State = Grid;
     type Move = u16;

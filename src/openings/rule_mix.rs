@@ -4,7 +4,7 @@ use anyhow::Result;
 use rand::seq::IndexedRandom;
 use rand::{Rng, RngExt};
 
-use crate::arena::openings::{Generator, Recipe};
+use super::generator::{Generator, Recipe};
 use crate::engine::Options;
 use crate::game::{Position, Rule, Size, Variant};
 
@@ -22,12 +22,12 @@ const OPENING_MARGIN: f32 = 0.2;
 
 /// What is left open varies from game to game, mostly among Gomocup's leagues.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Mix {
+pub struct RuleMix {
     pub variant: Option<Variant>,
     pub size: Option<Size>,
 }
 
-impl Mix {
+impl RuleMix {
     /// A random position that the engine with `options` finds roughly even.
     pub fn opening(self, options: &Options, rng: &mut impl Rng) -> Result<Position> {
         let rule = RULES.choose_weighted(rng, |&(_, share)| share)?.0;
@@ -45,7 +45,7 @@ impl Mix {
     }
 }
 
-impl std::fmt::Display for Mix {
+impl std::fmt::Display for RuleMix {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let rule = self.variant.map_or("mixed".to_owned(), |variant| variant.to_string());
         let size = self.size.map_or("mixed".to_owned(), |size| size.to_string());

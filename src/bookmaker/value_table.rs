@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::{Game, Method, Start};
+use super::tabular::{Method, Start, TabularGame};
 use crate::book::{Entry, Estimate};
 
 pub type StateId = usize;
@@ -34,7 +34,7 @@ impl Values {
     };
 }
 
-struct Node<G: Game> {
+struct Node<G: TabularGame> {
     state: G::State,
     ply: usize,
     /// `None` until the game has been asked.
@@ -48,14 +48,14 @@ struct Node<G: Game> {
     values: Values,
 }
 
-pub struct Table<G: Game> {
+pub struct ValueTable<G: TabularGame> {
     nodes: Vec<Node<G>>,
     ids: HashMap<G::State, StateId>,
     /// The bounds at the horizon are this far from the mean, over the root of the visits.
     bonus: f64,
 }
 
-impl<G: Game> Table<G> {
+impl<G: TabularGame> ValueTable<G> {
     /// A table of all the states that `recall` knows and that can be reached from the start.
     pub fn new(game: &G, bonus: f64, recall: impl Fn(&G::State) -> Option<Entry<G::Move>>) -> Self {
         let mut table = Self { nodes: Vec::new(), ids: HashMap::new(), bonus };

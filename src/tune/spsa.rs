@@ -13,9 +13,9 @@ use crate::engine::{OPTIONS, OptionError};
 use crate::files::{read_versioned, write_atomically};
 
 const VERSION: u32 = 1;
-/// A knob's step, as a share of its start, where none is given.
+/// A parameter's step, as a share of its start, where none is given.
 const USUAL_STEP: f64 = 0.25;
-/// Pure noise moves a knob about this many steps over a whole run, whatever its length. More
+/// Pure noise moves a parameter about this many steps over a whole run, whatever its length. More
 /// would wander, and less would not get far.
 const DRIFT: f64 = 1.0;
 /// The gain falls in a line to this share of its first value.
@@ -23,7 +23,7 @@ const LAST_GAIN: f64 = 0.1;
 
 /// One option under tuning. Its text form is `NAME[=START][:STEP]`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Knob {
+pub struct Parameter {
     pub name: String,
     pub start: f64,
     step: f64,
@@ -31,7 +31,7 @@ pub struct Knob {
     is_whole: bool,
 }
 
-impl FromStr for Knob {
+impl FromStr for Parameter {
     type Err = anyhow::Error;
 
     fn from_str(text: &str) -> Result<Self> {
@@ -56,7 +56,7 @@ impl FromStr for Knob {
     }
 }
 
-impl Knob {
+impl Parameter {
     fn within_range(&self, value: f64) -> f64 {
         value.max(self.range.0).min(self.range.1)
     }
@@ -69,7 +69,7 @@ impl Knob {
     }
 }
 
-/// For each knob, 1 if the first side of a pair has it a step up, and -1 if a step down.
+/// For each parameter, 1 if the first side of a pair has it a step up, and -1 if a step down.
 pub type Signs = Vec<f64>;
 
 /// A run, as its file holds it.
@@ -78,23 +78,24 @@ pub struct Spsa {
     version: u32,
     /// The clock, the rule and the other options, in words.
     conditions: String,
-    pub knobs: Vec<Knob>,
+    #[serde(rename = "knobs")]
+    pub parameters: Vec<Parameter>,
     pub pairs: u64,
     pub played: u64,
     pub values: Vec<f64>,
 }
 
 impl Spsa {
-    pub fn new(knobs: Vec<Knob>, pairs: u64, conditions: String) -> Result<Self> {
-        for (index, knob) in knobs.iter().enumerate() {
+    pub fn new(parameters: Vec<Parameter>, pairs: u64, conditions: String) -> Result<Self> {
+        for (index, parameter) in parameters.iter().enumerate() {
             ensure!(
-                knobs[..index].iter().all(|other| other.name != knob.name),
+                parameters[..index].iter().all(|other| other.name != parameter.name),
                 "{} is given twice",
-                knob.name
+                parameter.name
             );
         }
-        let values = knobs.iter().map(|knob| knob.start).collect();
-        Ok(Self { version: VERSION, conditions, knobs, pairs, played: 0, values })
+        let values = parameters.iter().map(|parameter| parameter.start).collect();
+        Ok(Self { version: VERSION, conditions, parameters, pairs, played: 0, values })
     }
 
     /// The run in `path`, if there is one, which has to be this one further on.
@@ -104,8 +105,8 @@ impl Spsa {
         }
         let saved: Self = read_versioned(path, VERSION)?;
         ensure!(
-            (&saved.knobs, saved.pairs, &saved.conditions, saved.values.len())
-                == (&self.knobs, self.pairs, &self.conditions, self.values.len()),
+            (&saved.parameters, saved.pairs, &saved.conditions, saved.values.len())
+                == (&self.parameters, self.pairs, &self.conditions, self.values.len()),
             "{} holds another run, of {} pairs at {}; give its options, or a new --out",
             path.display(),
             saved.pairs,
@@ -119,15 +120,17 @@ impl Spsa {
     }
 
     pub fn draw_signs(&self, rng: &mut impl Rng) -> Signs {
-        self.knobs.iter().map(|_| if rng.random() { 1.0 } else { -1.0 }).collect()
+        self.parameters.iter().map(|_| if rng.random() { 1.0 } else { -1.0 }).collect()
     }
 
     /// The values of the two sides of a pair.
     pub fn sides(&self, signs: &Signs) -> [Vec<f64>; 2] {
         [1.0, -1.0].map(|side| {
-            let each = self.knobs.iter().zip(&self.values).zip(signs);
-            each.map(|((knob, value), sign)| knob.within_range(value + side * sign * knob.step))
-                .collect()
+            let each = self.parameters.iter().zip(&self.values).zip(signs);
+            each.map(|((parameter, value), sign)| {
+                parameter.within_range(value + side * sign * parameter.step)
+            })
+            .collect()
         })
     }
 
@@ -136,8 +139,8 @@ impl Spsa {
         let done = self.played as f64 / self.pairs as f64;
         let gain = 2.0 * DRIFT / (self.pairs as f64).sqrt() * (1.0 - (1.0 - LAST_GAIN) * done);
         let lead = half_points as f64 - 2.0;
-        for ((knob, value), sign) in self.knobs.iter().zip(&mut self.values).zip(signs) {
-            *value = knob.within_range(*value + gain * lead * sign * knob.step);
+        for ((parameter, value), sign) in self.parameters.iter().zip(&mut self.values).zip(signs) {
+            *value = parameter.within_range(*value + gain * lead * sign * parameter.step);
         }
         self.played += 1;
     }
@@ -147,10 +150,9 @@ impl fmt::Display for Spsa {
     /// As lines for `mizi.conf`.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "# After {} of {} pairs at {}", self.played, self.pairs, self.conditions)?;
-        self.knobs
-            .iter()
-            .zip(&self.values)
-            .try_for_each(|(knob, &value)| writeln!(f, "{} {}", knob.name, knob.setting(value)))
+        self.parameters.iter().zip(&self.values).try_for_each(|(parameter, &value)| {
+            writeln!(f, "{} {}", parameter.name, parameter.setting(value))
+        })
     }
 }
 
@@ -161,7 +163,7 @@ mod tests {
 
     #[test]
     fn it_finds_a_noisy_optimum_and_keeps_to_the_range() {
-        let knobs = ["exploration=2:0.4", "vcf_nodes=100:40", "doubt=0.7:0.1"]
+        let parameters = ["exploration=2:0.4", "vcf_nodes=100:40", "doubt=0.7:0.1"]
             .map(|text| text.parse().unwrap());
         // A step away from the best costs 10 Elo, and the best doubt is out of range.
         let elo = |x: &[f64]| {
@@ -170,7 +172,8 @@ mod tests {
                     + ((x[1] - 200.0) / 40.0).powi(2)
                     + ((x[2] - 1.1) / 0.1).powi(2))
         };
-        let (mut spsa, rng) = (Spsa::new(knobs.into(), 4000, String::new()).unwrap(), &mut rng(1));
+        let (mut spsa, rng) =
+            (Spsa::new(parameters.into(), 4000, String::new()).unwrap(), &mut rng(1));
         while spsa.played < spsa.pairs {
             let signs = spsa.draw_signs(rng);
             let [first, second] = spsa.sides(&signs).map(|values| elo(&values));
@@ -187,7 +190,7 @@ mod tests {
     }
 
     #[test]
-    fn a_knob_is_a_number_with_a_step() {
+    fn a_parameter_is_a_number_with_a_step() {
         for (text, fault) in [
             ("search", "option search is not a number"),
             ("doubt=2", "option doubt takes 0.0 to 1.0"),
@@ -195,7 +198,7 @@ mod tests {
             ("doubt:NaN", "give doubt a step above 0, as doubt:0.1"),
             ("luck", "there is no option \"luck\""),
         ] {
-            assert_eq!(text.parse::<Knob>().unwrap_err().to_string(), fault);
+            assert_eq!(text.parse::<Parameter>().unwrap_err().to_string(), fault);
         }
     }
 }

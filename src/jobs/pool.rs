@@ -9,12 +9,12 @@ use crate::search::{StopSignal, searching_thread};
 
 /// The threads that a long job may use, and the signal that calls it off.
 #[derive(Clone)]
-pub struct Crew {
+pub struct JobPool {
     pub threads: NonZeroUsize,
     pub stop: StopSignal,
 }
 
-impl Crew {
+impl JobPool {
     /// Runs `work` on each job, and passes the results to `collect` as they come, on this thread.
     /// The first error ends it. After a stop, the jobs that have begun are still collected.
     pub fn run<J, R: Send>(

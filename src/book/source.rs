@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::{Book, Purpose};
-use crate::game::{Point, Rule, Size, Variant};
+use crate::game::{OpeningRule, Point, Rule, Size, Variant};
 
 /// A book for the 15x15 board, as text.
 struct Shipped {
@@ -15,8 +15,8 @@ struct Shipped {
 }
 
 impl Shipped {
-    const fn new(purpose: Purpose, rule: Rule, is_outer_open: bool, text: &'static str) -> Self {
-        Self { purpose, variant: Variant { rule, is_outer_open }, text }
+    const fn new(purpose: Purpose, rule: Rule, opening: OpeningRule, text: &'static str) -> Self {
+        Self { purpose, variant: Variant { rule, opening }, text }
     }
 }
 
@@ -24,32 +24,32 @@ static SHIPPED: [Shipped; 3] = [
     Shipped::new(
         Purpose::Moves,
         Rule::Freestyle,
-        true,
+        OpeningRule::OuterOpen,
         include_str!("../../assets/outer-open.book"),
     ),
     Shipped::new(
         Purpose::Offers,
         Rule::Freestyle,
-        false,
+        OpeningRule::Free,
         include_str!("../../assets/swap2-freestyle.book"),
     ),
     Shipped::new(
         Purpose::Offers,
         Rule::Standard,
-        false,
+        OpeningRule::Free,
         include_str!("../../assets/swap2-standard.book"),
     ),
 ];
 
 #[derive(Clone, Debug, Default)]
-pub enum Shelf {
+pub enum BookSource {
     #[default]
     Shipped,
     Only(Arc<Book>),
     Empty,
 }
 
-impl Shelf {
+impl BookSource {
     pub fn find(&self, purpose: Purpose, variant: Variant, size: Size) -> Option<Arc<Book>> {
         self.open(purpose, variant, size, Book::parse)
     }
@@ -67,7 +67,7 @@ impl Shelf {
         parse: impl Fn(&str) -> Result<Book>,
     ) -> Option<Arc<Book>> {
         // Whether an overline wins makes no difference to Outer-Open's first few moves.
-        let is_like_outer_open = variant.is_outer_open && variant.rule == Rule::Standard;
+        let is_like_outer_open = variant.opening.starts_outside() && variant.rule == Rule::Standard;
         let suits = |made_for: Variant| {
             made_for == variant || (is_like_outer_open && made_for == Variant::OUTER_OPEN)
         };

@@ -7,13 +7,12 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 use super::{GameClock, GameTerms, Level, Span, Step, Turns};
-use crate::arena::as_text;
-use crate::files::{read_versioned, write_atomically};
+use crate::files::{as_text, read_versioned, write_atomically};
 use crate::game::{Color, Size, Variant};
 
 const VERSION: u32 = 2;
 
-pub struct Sheet {
+pub struct ScoreSheet {
     pub turns: Turns,
     pub level: Level,
     /// The most that Mizi thinks about a move.
@@ -55,7 +54,7 @@ enum ColorName {
     White,
 }
 
-impl Sheet {
+impl ScoreSheet {
     /// A casual game at the top level.
     pub fn new(terms: GameTerms) -> Self {
         Self {
@@ -83,7 +82,7 @@ impl Sheet {
 
     pub(super) fn write(&self, path: &Path, now: Duration) -> Result<()> {
         let ms = |time: Duration| time.as_millis().try_into().unwrap_or(u64::MAX);
-        let GameTerms { variant, size, person, is_swap2 } = self.turns.terms();
+        let GameTerms { variant, size, person } = self.turns.terms();
         let saved = Saved {
             version: VERSION,
             rule: variant,
@@ -92,7 +91,7 @@ impl Sheet {
             clock_ms: self.clock.map(|clock| ms(clock.left(now))),
             moves: Step::join(self.turns.steps()),
             undone: Step::join(self.turns.undone()),
-            swap2: is_swap2,
+            swap2: variant.opening.has_swap2(),
             level: self.level,
             turn_ms: self.turn_time.map(ms),
             match_ms: self.clock.map(|clock| ms(clock.match_time)),
@@ -105,8 +104,8 @@ impl Sheet {
 
 impl Saved {
     fn turns(&self) -> Result<Turns> {
-        let Self { rule: variant, size, color: person, swap2: is_swap2, .. } = *self;
-        let mut turns = Turns::new(GameTerms { variant, size, person, is_swap2 });
+        let Self { rule, size, color: person, swap2, .. } = *self;
+        let mut turns = Turns::new(GameTerms { variant: rule.with_swap2(swap2), size, person });
         let (moves, undone) = (Step::parse_all(&self.moves)?, Step::parse_all(&self.undone)?);
         moves.iter().try_for_each(|&step| turns.push(step).map(drop))?;
         // Moves that were put right by hand may leave no room for what was undone.
