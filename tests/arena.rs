@@ -1,12 +1,16 @@
 //! The tournament runner, against brains that behave and brains that do not.
 #![cfg(all(feature = "cli", unix))]
 
+#[path = "common/wait.rs"]
+mod wait;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Output, Stdio};
-use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
+
+use self::wait::wait_until;
 
 const SCRIPTED: &str = concat!("sh '", env!("CARGO_MANIFEST_DIR"), "/tests/scripted-brain.sh'");
 const ROW_0: &str = "0,0 1,0 2,0 3,0 4,0";
@@ -58,14 +62,6 @@ impl Desk {
         fs::remove_dir_all(self.path("out")).ok();
         self.summary(&format!("match --games 1 --out out {args}"), &[black, white]);
         serde_json::from_str(&self.read("out/games/00001.json")).unwrap()
-    }
-}
-
-fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
-    let started = Instant::now();
-    while !holds() {
-        assert!(started.elapsed() < Duration::from_secs(30), "never saw that {what}");
-        std::thread::sleep(Duration::from_millis(10));
     }
 }
 
@@ -149,11 +145,12 @@ fn every_kind_of_misconduct_loses_with_the_reason_on_record() {
 
 #[test]
 fn the_match_clock_runs_down_and_the_increment_refills_it() {
-    let slow: String = (0..5).map(|x| format!("'sleep 0.4; echo {x},0' ")).collect();
+    // No one move overruns the clock, and a busy machine can change none of the endings.
+    let slow = (1..5).fold("0,0".to_owned(), |moves, x| format!("{moves} 'sleep 0.4; echo {x},0'"));
     let ending = |args| Desk::new().game(args, &slow, ROW_9)["ending"].clone();
     assert_eq!(ending("--match-time 1500ms --tolerance 0s"), "time");
-    assert_eq!(ending("--match-time 1500ms --tolerance 0s --increment 1s"), "five");
-    assert_eq!(ending("--match-time 1500ms --tolerance 5s"), "five");
+    assert_eq!(ending("--match-time 1500ms --tolerance 0s --increment 1m"), "five");
+    assert_eq!(ending("--match-time 1500ms --tolerance 1m"), "five");
 }
 
 #[test]

@@ -7,7 +7,7 @@ use std::path::Path;
 use assert_cmd::assert::Assert;
 use assert_cmd::cargo::cargo_bin_cmd;
 
-const QUICK: &str = "--size 7 --plies 4 --width 2 --nodes 2000 -o net=off";
+const QUICK: &str = "--size 7 --plies 4 --width 2 --nodes 2000";
 
 fn mizi(folder: &Path, args: &str, input: &str) -> Assert {
     cargo_bin_cmd!("mizi").current_dir(folder).args(args.split(' ')).write_stdin(input).assert()
@@ -39,7 +39,7 @@ fn a_book_resumes_narrows_its_interval_and_is_played_from() {
     mizi("book build --out b --rule renju", "").code(1).stderr(refusal);
     assert_eq!(fs::read(folder.path().join("b")).unwrap(), saved);
 
-    let second = screen(mizi("book build --out b --episodes 1200 -j 2 -o net=off", ""));
+    let second = screen(mizi("book build --out b --episodes 1200 -j 2", ""));
     let last = second.lines().last().unwrap();
     assert!(last.starts_with("1200 episodes") && uncertainty(last) < 30, "{second}");
     let shown = screen(mizi("book show --book b", ""));
@@ -59,10 +59,7 @@ fn a_book_resumes_narrows_its_interval_and_is_played_from() {
 fn a_book_of_offers_covers_every_first_stone_and_is_offered_from() {
     let folder = tempfile::tempdir().unwrap();
     let mizi = |args: &str, input| screen(mizi(folder.path(), args, input));
-    mizi(
-        "book build --out b --swap2 --size 7 --width 1 --nodes 2000 -o net=off --episodes 80 -j 1",
-        "",
-    );
+    mizi("book build --out b --swap2 --size 7 --width 1 --nodes 2000 --episodes 80 -j 1", "");
     let text = fs::read_to_string(folder.path().join("b")).unwrap();
     let rows =
         text.lines().map(|line| line.split(' ').collect::<Vec<_>>()).filter(|row| row.len() == 6);

@@ -77,7 +77,7 @@ fn a_huge_line_and_a_long_search_stay_under_the_smallest_memory_limit() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_later_game_starts_on_untouched_tables() {
-    let game = b"START 15\nINFO max_memory 70000000\nINFO net off\nINFO max_node 1\nTURN 7,7\n";
+    let game = b"START 15\nINFO max_memory 70000000\nINFO max_node 1\nTURN 7,7\n";
     let (mut brain, _) = converse(Path::new(BRAIN), game);
     let first = memory_of(&brain, "VmRSS:");
     (0..4).for_each(|_| drop(ask(&mut brain, game)));

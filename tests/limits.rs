@@ -54,7 +54,7 @@ fn a_full_disk_is_named_and_costs_nothing_that_was_saved() {
     let read = |name: &str| fs::read(folder.path().join(name)).unwrap();
     let run = |blocks, args: &str| mizi(folder.path(), blocks, args);
 
-    let selfplay = "selfplay --size 11 --nodes 100 -o net=off -j 1 --out a.games --games";
+    let selfplay = "selfplay --size 11 --nodes 100 -j 1 --out a.games --games";
     run(None, &format!("{selfplay} 2")).success();
     let saved = read("a.games");
     let room = saved.len() as u32 / 512 + 1;
@@ -66,13 +66,13 @@ fn a_full_disk_is_named_and_costs_nothing_that_was_saved() {
     assert_refused(run(Some(8), "train a.games --epochs 1 --out a.net"), "cannot write a.net");
     assert_eq!(read("a.net"), b"the net before");
 
-    let book = "book build --out a.book --nodes 100 -o net=off -j 1 --episodes";
+    let book = "book build --out a.book --nodes 100 -j 1 --episodes";
     run(None, &format!("{book} 5")).success();
     let saved = read("a.book");
     assert_refused(run(Some(0), &format!("{book} 10")), "cannot write a.book");
     assert_eq!(read("a.book"), saved);
 
-    let event = "match --size 9 --nodes 50 -o net=off --games 2 --out event";
+    let event = "match --size 9 --nodes 50 --games 2 --out event";
     run(None, &format!("{event} --shard 1/2")).success();
     let saved = read("event/games/00001.json");
     fs::remove_file(folder.path().join("event/games/00002.json")).ok();

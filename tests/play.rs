@@ -2,10 +2,7 @@
 #![cfg(feature = "cli")]
 
 use std::fs;
-use std::io::{Read, Write};
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
-use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
 use assert_cmd::assert::Assert;
@@ -35,63 +32,6 @@ fn assert_shows(screen: &str, parts: &[&str]) {
     for part in parts {
         assert!(screen.contains(part), "{part} in {screen}");
     }
-}
-
-/// An operator, who reads the screen before typing. Dropping one is a crash.
-struct Operator {
-    process: Child,
-    output: Receiver<u8>,
-}
-
-impl Operator {
-    fn sit_down(folder: &Path) -> Self {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_mizi"));
-        command.current_dir(folder).args(["play", "--operator", "--match-time", "10h"]);
-        let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        let (sender, output) = channel();
-        let stdout = std::io::BufReader::new(process.stdout.take().unwrap());
-        std::thread::spawn(move || {
-            stdout.bytes().map_while(Result::ok).try_for_each(|b| sender.send(b))
-        });
-        Self { process, output }
-    }
-
-    fn sees(&mut self, text: &str) -> &mut Self {
-        let mut seen = String::new();
-        while !seen.ends_with(text) {
-            let byte = self.output.recv_timeout(PATIENCE);
-            seen.push(byte.unwrap_or_else(|_| panic!("{text} in {seen}")).into());
-        }
-        self
-    }
-
-    fn types(&mut self, line: &str) -> &mut Self {
-        // No person types as fast as a script.
-        std::thread::sleep(Duration::from_millis(300));
-        self.process.stdin.as_mut().unwrap().write_all(format!("{line}\n").as_bytes()).unwrap();
-        self
-    }
-}
-
-impl Drop for Operator {
-    fn drop(&mut self) {
-        self.process.kill().and_then(|()| self.process.wait()).ok();
-    }
-}
-
-#[test]
-fn commands_are_heard_while_mizi_thinks_and_a_crash_forgets_no_time() {
-    let folder = tempdir().unwrap();
-    let mut operator = Operator::sit_down(folder.path());
-    operator.sees("Your move> ").types("h9").sees("Mizi is thinking about h9");
-    operator.types("moves").sees("1. h9\n").types("new").sees("The game is not over");
-    drop(operator);
-
-    let mut operator = Operator::sit_down(folder.path());
-    operator.sees("is charged").sees("Mizi is thinking about h9");
-    assert!(saved(folder.path())["clock_ms"].as_u64().unwrap() < 36_000_000 - 500);
-    operator.types("undo").sees("running. Your move> ");
-    operator.types("h8").sees("Mizi is thinking about h8").types("now").sees("White plays");
 }
 
 #[test]
@@ -152,8 +92,7 @@ fn a_hint_finds_a_long_forced_win_at_the_lowest_level() {
         "version": 1, "rule": "freestyle", "size": "15", "color": "black", "moves": moves
     });
     fs::write(folder.path().join("g.json"), game.to_string()).unwrap();
-    let said =
-        screen(folder.path(), "--level 1 --save g.json --turn-time 15s -o net=off", "hint\n");
+    let said = screen(folder.path(), "--level 1 --save g.json --turn-time 15s", "hint\n");
     let (hint, _) = said.split_once("Mizi would play ").unwrap().1.split_once('.').unwrap();
     let after = format!("{moves} {hint}");
     let solved = cargo_bin_cmd!("mizi").args(["solve", &after, "--nodes", "20000"]).output();

@@ -2,6 +2,9 @@
 
 #[path = "common/brain.rs"]
 mod brain;
+#[cfg(target_os = "linux")]
+#[path = "common/wait.rs"]
+mod wait;
 
 use std::thread;
 use std::time::Duration;
@@ -24,7 +27,7 @@ fn stopping_pondering_and_restarting_bring_no_hang_and_no_illegal_move() {
             [(Rule::Freestyle, 0), (Rule::Renju, 4), (Rule::Caro, 8)][rng.random_range(0..3)];
         let side = [6, 9, 15][rng.random_range(0..3)];
         let search = ["hybrid", "mcts", "alphabeta"][rng.random_range(0..3)];
-        let net = ["off", "off", "shipped"][rng.random_range(0..3)];
+        let net = ["off", "shipped", "shipped"][rng.random_range(0..3)];
         // One megabyte fills up, so the helpers are stopped for thinning too.
         brain.send(&format!(
             "INFO rule {code}\nINFO search {search}\nINFO net {net}\nINFO memory 1"
@@ -75,28 +78,21 @@ fn stopping_pondering_and_restarting_bring_no_hang_and_no_illegal_move() {
 #[test]
 fn pondering_runs_after_a_move_and_not_after_restart() {
     let mut brain = Brain::launch(&OPTIONS);
-    let stat = format!("/proc/{}/stat", brain.process.id());
-    let ticks = || -> u64 {
-        let text = std::fs::read_to_string(&stat).unwrap();
-        text.rsplit(") ")
-            .next()
-            .unwrap()
-            .split(' ')
-            .skip(11)
-            .take(2)
-            .flat_map(str::parse::<u64>)
-            .sum()
+    let tasks = format!("/proc/{}/task", brain.process.id());
+    // For each thread, the fields of its `stat` that follow its name.
+    let threads = || {
+        let read = |task: std::fs::DirEntry| std::fs::read_to_string(task.path().join("stat")).ok();
+        let stats = std::fs::read_dir(&tasks).unwrap().flatten().filter_map(read);
+        stats.map(|stat| stat.rsplit(')').next().unwrap().trim().to_owned())
     };
-    let is_busy = || {
-        let before = ticks();
-        thread::sleep(Duration::from_millis(500));
-        ticks() > before + 1
-    };
+    let user_ticks = |stat: String| stat.split(' ').nth(11).unwrap().parse::<u64>().unwrap();
+    let ticks = || threads().map(user_ticks).sum::<u64>();
     brain.ask("START 15");
     brain.ask("INFO timeout_turn 50\nTURN 0,0");
     brain.send("INFO time_left 99000");
-    assert!(is_busy());
+    let before = ticks();
+    wait::wait_until("the brain pondered", || ticks() > before + 20);
     assert_eq!(brain.ask("RESTART"), "OK");
-    assert!(!is_busy());
+    wait::wait_until("the brain rested", || threads().all(|stat| stat.starts_with('S')));
     brain.end();
 }

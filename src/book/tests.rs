@@ -2,7 +2,9 @@
 
 use super::*;
 use crate::game::naive::position;
-use crate::game::{Rule, Symmetry, format_moves, parse_moves};
+use crate::game::{
+    Canonical, Color, Point, Rule, Size, Symmetry, Variant, format_moves, parse_moves,
+};
 
 const SAMPLE: &str = include_str!("../../tests/samples/book-v1.book");
 

@@ -17,6 +17,8 @@ mod time_control;
 use std::ffi::OsString;
 use std::process::ExitCode;
 
+use lexopt::Arg::{Long, Short};
+
 use self::session::Session;
 use crate::engine::Options;
 use crate::engine::bench::{self, Bench};
@@ -36,24 +38,30 @@ It also reads options from a file mizi.conf beside it, one `KEY VALUE` a line.
 /// The whole of `pbrain-mizi`.
 pub fn main(args: impl IntoIterator<Item = OsString>) -> ExitCode {
     let (mut options, mut warnings) = (Vec::new(), Vec::new());
-    let mut args = args.into_iter().map(|arg| arg.to_string_lossy().into_owned());
-    while let Some(arg) = args.next() {
-        match arg.as_str() {
-            "-h" | "--help" => return output::print(USAGE),
-            "-V" | "--version" => {
+    let mut parser = lexopt::Parser::from_args(args);
+    // A brain that refuses to start loses the game, so a wrong argument is only a warning.
+    while let Some(arg) = parser.next().transpose() {
+        match arg {
+            Ok(Short('h') | Long("help")) => return output::print(USAGE),
+            Ok(Short('V') | Long("version")) => {
                 return output::print(concat!("pbrain-mizi ", env!("CARGO_PKG_VERSION"), "\n"));
             }
-            "--bench" => {
+            Ok(Long("bench")) => {
                 let bench = bench::run(&Options::default(), Bench::DEFAULT_NODES);
                 return bench.map_or(ExitCode::FAILURE, |bench| output::print(&bench.to_string()));
             }
-            "-o" | "--option" => options.extend(args.next()),
-            // Yixin-Board passes this, and our output is all ASCII anyway.
-            "--force-utf8" => {}
-            _ => match arg.strip_prefix("--option=") {
-                Some(option) => options.push(option.to_owned()),
-                None => warnings.push(format!("ignored the argument {arg}")),
+            Ok(Short('o') | Long("option")) => match parser.value() {
+                Ok(option) => options.push(option.to_string_lossy().into_owned()),
+                Err(error) => warnings.push(error.to_string()),
             },
+            // Yixin-Board passes this, and our output is all ASCII anyway.
+            Ok(Long("force-utf8")) => {}
+            Ok(other) => {
+                warnings.push(format!("ignored an argument: {}", other.unexpected()));
+                // The rest of the word goes with it, or `-threads` would be read as asking for help.
+                parser.optional_value();
+            }
+            Err(error) => warnings.push(format!("ignored an argument: {error}")),
         }
     }
     run(&options, warnings)

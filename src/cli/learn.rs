@@ -9,7 +9,7 @@ use anyhow::Result;
 use super::event::{Interrupted, progress_bar};
 use super::selfplay::{PlayArgs, PoolArgs};
 use super::train::positive;
-use crate::learn::generations::{BEST_FILE, Plan, Run};
+use crate::learn::run::{BEST_FILE, Plan, Run};
 
 /// Play, train, gate and promote, generation after generation.
 #[derive(clap::Args)]

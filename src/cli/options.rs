@@ -3,23 +3,25 @@
 use std::io::Write;
 
 use anyhow::Result;
+use comfy_table::Table;
+use comfy_table::presets::ASCII_MARKDOWN;
 
-use crate::engine::OPTIONS;
+use crate::engine::{OPTION_GROUPS, Spec};
 
 pub fn run() -> Result<()> {
-    Ok(std::io::stdout().write_all(table().as_bytes())?)
+    Ok(std::io::stdout().write_all(tables().as_bytes())?)
 }
 
-fn table() -> String {
-    let row = |name: &str, default: &str, values: &str, help: &str| {
-        format!("| {name:20} | {default:7} | {values:23} | {help} |\n")
+fn tables() -> String {
+    let section = |&(heading, specs): &(&str, &[Spec])| {
+        let mut table = Table::new();
+        table.load_style(ASCII_MARKDOWN).set_header(["Option", "Default", "Values", "Meaning"]);
+        for Spec { name, default, field, help } in specs {
+            table.add_row([*name, default, &field.to_string(), help]);
+        }
+        format!("## {heading}\n\n{table}\n")
     };
-    let rule = "-".repeat(23);
-    let head =
-        row("Option", "Default", "Values", "Meaning") + &row(&rule[..20], &rule[..7], &rule, "---");
-    OPTIONS.iter().fold(head, |table, spec| {
-        table + &row(spec.name, spec.default, &spec.field.to_string(), spec.help)
-    })
+    OPTION_GROUPS.iter().map(section).collect::<Vec<_>>().join("\n")
 }
 
 #[cfg(test)]
@@ -27,6 +29,6 @@ mod tests {
     #[test]
     fn the_manual_has_the_current_table() {
         let manual = include_str!("../../docs/options.md").replace("\r\n", "\n");
-        assert!(manual.contains(&super::table()), "paste `mizi options` into docs/options.md");
+        assert!(manual.contains(&super::tables()), "paste `mizi options` into docs/options.md");
     }
 }

@@ -19,7 +19,7 @@ use crate::tactics::Proof;
 
 const EXAMPLES: &str = "\
 Examples:
-  mizi solve h8h7i9g7i7i8j8
+  mizi solve h8g8i10i9j9h11h7g9h6h9g6i8
   mizi solve game.psq --move 24 --time 30s
   mizi solve --rule renju --black 'h8 i8 j9' --white 'h9 a1' --side black
   mizi solve --suite puzzles.jsonl --time 1s --json";

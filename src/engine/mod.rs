@@ -9,14 +9,15 @@ mod swap2;
 #[cfg(test)]
 mod tests;
 
-pub use options::{MAX_THREADS, OPTIONS, OptionError, Options};
+pub use options::{MAX_THREADS, OPTION_GROUPS, OptionError, Options, Spec, specs};
 pub use report::Report;
 
 use crate::eval::EvalSource;
 use crate::files::MEGABYTE;
 use crate::game::{self, Bitboard, Board, Outcome, Point, Position, Rule};
 use crate::search::{
-    Budget, Candidate, Limits, Mode, Searcher, Settings, Solving, Source, StopSignal, Variation,
+    Budget, Candidate, Limits, Mode, ScoutedSolver, Searcher, Settings, Source, StopSignal,
+    Variation,
 };
 use crate::tactics::is_endgame;
 
@@ -135,7 +136,7 @@ impl Engine {
             .turn_time
             .map_or(usize::MAX, |time| (time.as_secs_f64() * SOLVER_BYTES_PER_SECOND) as usize);
         let bytes = self.table_bytes().min(fillable.max(MEGABYTE as usize));
-        Ok(Solving::new(&mut board, self.options.evaluator(), &settings, &mut budget, bytes)
+        Ok(ScoutedSolver::new(&mut board, self.options.evaluator(), &settings, &mut budget, bytes)
             .solve())
     }
 

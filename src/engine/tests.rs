@@ -13,13 +13,9 @@ use crate::tactics::Proof;
 const MODES: [&str; 3] = ["search=hybrid", "search=mcts", "search=alphabeta"];
 const THREADS: [&str; 2] = ["thread_num=1", "thread_num=3"];
 
-/// On the patterns unless told otherwise, since debug checks slow the net tenfold.
 fn engine(assignments: &[&str]) -> Engine {
     let mut options = Options::default();
-    ["memory=2", "net=off"]
-        .iter()
-        .chain(assignments)
-        .for_each(|text| options.assign(text).unwrap());
+    ["memory=2"].iter().chain(assignments).for_each(|text| options.assign(text).unwrap());
     Engine::new(options)
 }
 
@@ -109,7 +105,7 @@ fn any_position_gets_a_legal_move_and_a_playable_line_under_any_options() {
     let switches = [
         "union_jack=off", "depth_weighting=off", "proof_backup=off", "minimax_backup=off",
         "clock_by_position=off", "selection=ucb1", "simulation=playout", "vcf_nodes=0",
-        "pruning=off", "solver=off", "solver_visits=2", "decisive_lead=0", "net=shipped",
+        "pruning=off", "solver=off", "solver_visits=2", "decisive_lead=0", "net=off",
         "root_noise=1", "exploration=0", "policy_temperature=0.1", "thread_num=4",
         "transpositions=off", "draw_penalty=2", "surprise_bonus=10", "caution=0", "threat_bonus=10",
     ];
@@ -141,10 +137,8 @@ fn any_position_gets_a_legal_move_and_a_playable_line_under_any_options() {
 fn a_seed_and_a_node_limit_fix_the_whole_game() {
     for mode in MODES {
         let play = |seed| {
-            let (mut engine, mut game) = (
-                engine(&[mode, seed, "net=shipped"]),
-                random_game(Rule::Renju, Size::default(), 4, 1),
-            );
+            let (mut engine, mut game) =
+                (engine(&[mode, seed]), random_game(Rule::Renju, Size::default(), 4, 1));
             while game.moves().len() < 24
                 && let Ok(report) = engine.search(&game, &nodes(2000))
             {
@@ -169,7 +163,8 @@ fn an_open_three_is_stopped_at_every_depth() {
 
 #[test]
 fn a_full_tree_keeps_searching() {
-    let game = position(Rule::Freestyle, "h8 k7", "i9 f10", Color::Black);
+    // An even position, so that no line is cut short by a win.
+    let game = position(Rule::Freestyle, "a3 e3 e1 d7", "c1 e7 c4 c6", Color::Black);
     for threads in THREADS {
         let options = ["search=mcts", "memory=1", "clock_by_position=off", "solver=off", threads];
         let report = engine(&options).search(&game, &nodes(600_000)).unwrap();
@@ -183,7 +178,7 @@ fn move_orders_share_their_playouts() {
     let game = position(Rule::Freestyle, "a3 e3 e1 d7", "c1 e7 c4 c6", Color::Black);
     let visits_per_playout = |transpositions| {
         let mut engine = engine(&["search=mcts", "memory=16", "solver=off", transpositions]);
-        let playouts = engine.search(&game, &nodes(100_000)).unwrap().playouts;
+        let playouts = engine.search(&game, &nodes(250_000)).unwrap().playouts;
         engine.candidates().iter().map(|each| each.visits).sum::<u32>() as f64 / playouts as f64
     };
     let [apart, shared] = ["transpositions=off", "transpositions=on"].map(visits_per_playout);
@@ -336,20 +331,24 @@ fn swap2_adds_two_stones_to_an_even_offer_and_never_to_a_lopsided_one() {
 
 #[test]
 fn pondering_leaves_its_tree_for_the_next_move() {
-    for (pondering, is_kept) in [("pondering=on", true), ("pondering=off", false)] {
-        let mut game = position(Rule::Freestyle, "h8 k7", "i9 f10", Color::Black);
-        let mut engine = engine(&[pondering, "memory=16"]);
-        let visits =
-            |engine: &Engine| engine.candidates().iter().map(|each| each.visits).sum::<u32>();
-        let pause = || std::thread::sleep(std::time::Duration::from_millis(20));
-        for _ in 0..if is_kept { 3000 } else { 3 } {
-            if visits(&engine) < 5000 {
-                engine.ponder_while(Some(&game), pause);
-            }
-        }
-        let likeliest = engine.candidates().into_iter().max_by_key(|each| each.visits);
-        game.play(likeliest.map_or(Point::at(6, 6), |each| each.point)).unwrap();
-        engine.search(&game, &nodes(1)).unwrap();
-        assert_eq!(visits(&engine) > 500, is_kept, "{}", visits(&engine));
+    let mut game = position(Rule::Freestyle, "h8 k7", "i9 f10", Color::Black);
+    let (mut engine, mut board) = (engine(&["memory=16"]), game.board().clone());
+    let (searcher, settings) = engine.searcher();
+    let mut budget = Budget::new(&nodes(60_000), &board, settings, &StopSignal::default());
+    searcher.ponder(&mut board, settings, &mut budget);
+    let likeliest = engine.candidates().into_iter().max_by_key(|each| each.visits).unwrap();
+    game.play(likeliest.point).unwrap();
+    engine.search(&game, &nodes(1)).unwrap();
+    let visits: u32 = engine.candidates().iter().map(|each| each.visits).sum();
+    assert!(visits > 500, "{visits}");
+}
+
+#[test]
+fn only_the_option_turns_pondering_on() {
+    let game = position(Rule::Freestyle, "h8 k7", "i9 f10", Color::Black);
+    for (pondering, has_searched) in [("pondering=on", true), ("pondering=off", false)] {
+        let mut engine = engine(&[pondering]);
+        engine.ponder_while(Some(&game), || ());
+        assert_eq!(engine.searcher.is_some(), has_searched);
     }
 }

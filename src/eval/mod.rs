@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 pub use moves::{Logit, MoveList, RatedMove};
 pub use patterns::PatternEvaluator;
-pub use score::Score;
+pub use score::{Evaluation, Score};
 
 use self::net::{Net, NetEvaluator};
 use crate::game::{Bitboard, Board};
@@ -39,14 +39,7 @@ impl PartialEq for EvalSource {
     }
 }
 
-/// How a position is likely to end, for the side to move.
-#[derive(Clone, Copy)]
-pub struct Evaluation {
-    pub score: Score,
-    pub draw_rate: f32,
-}
-
-/// The seam between search and eval_source.
+/// The seam between search and evaluation.
 ///
 /// There are no make and unmake hooks. The net catches up with the board when it is asked, so
 /// that the many moves of a threat search cost it nothing.
@@ -67,15 +60,15 @@ impl Evaluator {
     /// The worth of a position to the side to move.
     #[inline]
     pub fn value(&mut self, board: &Board) -> Score {
-        self.forecast(board).score
+        self.evaluate(board).score
     }
 
     /// The patterns foresee no draws.
     #[inline]
-    pub fn forecast(&mut self, board: &Board) -> Evaluation {
+    pub fn evaluate(&mut self, board: &Board) -> Evaluation {
         match self {
             Self::Patterns(patterns) => Evaluation { score: patterns.value(board), draw_rate: 0.0 },
-            Self::Net(net) => net.forecast(board),
+            Self::Net(net) => net.evaluate(board),
         }
     }
 

@@ -13,20 +13,12 @@ pub fn read_text(path: &Path) -> Result<String> {
     Ok(decode_text(&read_bytes(path, MAX_TEXT_BYTES)?))
 }
 
-/// Reads UTF-8 or UTF-16, with or without a byte order mark, and turns every line end into `\n`.
-/// Bytes in other encodings become U+FFFD, since in our formats only names and comments have any.
+/// Reads UTF-8, or what a byte order mark names, and turns every line end into `\n`. Bytes in
+/// other encodings become U+FFFD.
 pub fn decode_text(bytes: &[u8]) -> String {
-    let utf16 = |unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
-    };
-    // Our formats all start in ASCII, so a zero byte there gives away unmarked UTF-16.
-    let text = match bytes {
-        [0xFF, 0xFE, ..] | [_, 0, ..] => utf16(u16::from_le_bytes),
-        [0xFE, 0xFF, ..] | [0, _, ..] => utf16(u16::from_be_bytes),
-        _ => String::from_utf8_lossy(bytes).into_owned(),
-    };
-    let text = text.trim_start_matches('\u{FEFF}').trim_end_matches('\u{1A}');
-    text.replace("\r\n", "\n").replace('\r', "\n")
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    // DOS programs end a file with Ctrl-Z.
+    text.trim_end_matches('\u{1A}').replace("\r\n", "\n").replace('\r', "\n")
 }
 
 #[cfg(test)]
@@ -35,13 +27,11 @@ mod tests {
 
     #[test]
     fn every_encoding_reads_the_same() {
-        for saved in ["a é\r\nb\r", "\u{FEFF}a é\nb\n"] {
-            let units = || saved.encode_utf16();
-            let little: Vec<u8> = units().flat_map(u16::to_le_bytes).collect();
-            let big: Vec<u8> = units().flat_map(u16::to_be_bytes).collect();
-            for bytes in [saved.as_bytes(), &little, &big] {
-                assert_eq!(decode_text(bytes), "a é\nb\n");
-            }
+        let (plain, marked) = ("a é\r\nb\r", "\u{FEFF}a é\nb\n");
+        let little: Vec<u8> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let big: Vec<u8> = marked.encode_utf16().flat_map(u16::to_be_bytes).collect();
+        for bytes in [plain.as_bytes(), marked.as_bytes(), &little, &big] {
+            assert_eq!(decode_text(bytes), "a é\nb\n");
         }
     }
 }

@@ -4,13 +4,13 @@ use std::mem;
 
 use wide::i8x16;
 
-use super::line::{Line, Lines, SIGHT};
+use super::line::{LINE_RADIUS, Line, Lines};
 use super::tables::Tables;
 use super::threat::CountChange;
 use super::{Bitboard, Color, Direction, Point, Rule, Size, Star, Threat, ThreatCounts, zobrist};
 
 /// The points whose patterns one stone can change.
-const NEIGHBOURS: usize = 8 * SIGHT;
+const NEIGHBOURS: usize = 8 * LINE_RADIUS;
 
 /// Stones, line patterns, threat counts and hash. Nothing here checks that a move is legal,
 /// and nothing allocates after [`Board::new`].

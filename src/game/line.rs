@@ -3,7 +3,7 @@
 use super::{Color, Direction, Point, Size};
 
 /// How far a pattern looks to each side: four stones, and the cell that ends the run.
-pub const SIGHT: usize = 5;
+pub const LINE_RADIUS: usize = 5;
 
 /// The two bits of a cell. Each colour has a bit that says "I can use this cell".
 pub mod cell {
@@ -15,7 +15,7 @@ pub mod cell {
     }
 }
 
-/// All the lines of a board. Each has [`SIGHT`] walls before its first point, and after its last.
+/// All the lines of a board. Each has [`LINE_RADIUS`] walls before its first point, and after its last.
 #[derive(Clone)]
 pub struct Lines([[u64; 64]; 4]);
 
@@ -36,7 +36,7 @@ impl Lines {
     fn flip(&mut self, point: Point, bits: u64) {
         for direction in Direction::ALL {
             let (index, along) = locate(point, direction);
-            self.0[direction as usize][index] ^= bits << (2 * (along + SIGHT));
+            self.0[direction as usize][index] ^= bits << (2 * (along + LINE_RADIUS));
         }
     }
 
@@ -77,13 +77,13 @@ impl Line {
     /// The four cells from `offset` on, two bits each.
     #[inline]
     pub const fn four(self, offset: i32) -> u8 {
-        (self.cells >> (2 * (self.along + offset + SIGHT as i32))) as u8
+        (self.cells >> (2 * (self.along + offset + LINE_RADIUS as i32))) as u8
     }
 
     /// This line with a stone on the empty cell at `offset`.
     #[inline]
     pub const fn with_stone(self, offset: i32, color: Color) -> Self {
-        let shift = 2 * (self.along + offset + SIGHT as i32);
+        let shift = 2 * (self.along + offset + LINE_RADIUS as i32);
         Self { cells: self.cells & !((cell::EMPTY ^ cell::stone(color)) << shift), ..self }
     }
 
@@ -91,7 +91,7 @@ impl Line {
     #[inline]
     pub fn gaps(self, reach: usize) -> impl Iterator<Item = i32> {
         let window = (self.cells >> (2 * self.along)) as u32;
-        offsets(window & window >> 1 & !(1 << (2 * SIGHT)), reach)
+        offsets(window & window >> 1 & !(1 << (2 * LINE_RADIUS)), reach)
     }
 }
 
@@ -99,10 +99,10 @@ impl Line {
 #[inline]
 fn offsets(window: u32, reach: usize) -> impl Iterator<Item = i32> {
     let span = (1 << (4 * reach + 2)) - 1;
-    let mut cells = window & 0x5555_5555 & span << (2 * (SIGHT - reach));
+    let mut cells = window & 0x5555_5555 & span << (2 * (LINE_RADIUS - reach));
     std::iter::from_fn(move || {
         (cells != 0).then(|| {
-            let offset = (cells.trailing_zeros() / 2) as i32 - SIGHT as i32;
+            let offset = (cells.trailing_zeros() / 2) as i32 - LINE_RADIUS as i32;
             cells &= cells - 1;
             offset
         })

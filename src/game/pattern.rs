@@ -1,6 +1,6 @@
 //! What a stone would make along one line, derived from the rule's definition of five.
 
-use super::line::{SIGHT, cell};
+use super::line::{LINE_RADIUS, cell};
 use super::{Color, Direction, Rule};
 
 /// What a stone on an empty point would make along one line, from least to most.
@@ -91,7 +91,7 @@ impl Ray {
     const CODES: usize = 128;
 
     /// Reads five cells, nearest first.
-    pub fn new(cells: [u64; SIGHT], color: Color) -> Self {
+    pub fn new(cells: [u64; LINE_RADIUS], color: Color) -> Self {
         let own = cell::stone(color);
         let room = cells.iter().take_while(|&&cell| cell & own != 0).count();
         Self {

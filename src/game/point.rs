@@ -1,7 +1,5 @@
 //! Points, and the four directions in which a five can lie.
 
-use super::Size;
-
 /// An intersection. `x` counts columns and `y` rows, both from 0, as in the Piskvork protocol.
 ///
 /// Its text form is a column letter and a row number from 1: `(7, 7)` is `h8`.
@@ -9,6 +7,8 @@ use super::Size;
 pub struct Point(u16);
 
 impl Point {
+    /// The side of the largest board.
+    pub(crate) const MAX_SIDE: usize = 22;
     /// The distance between the indices of vertical neighbours.
     pub(crate) const STRIDE: usize = 32;
     /// The length of an array that [`Point::index`] can index with no bounds check.
@@ -16,7 +16,7 @@ impl Point {
 
     /// The point at column `x` and row `y`, unless it lies off even the largest board.
     pub const fn new(x: usize, y: usize) -> Option<Self> {
-        if x < Size::MAX_SIDE && y < Size::MAX_SIDE { Some(Self::at(x, y)) } else { None }
+        if x < Self::MAX_SIDE && y < Self::MAX_SIDE { Some(Self::at(x, y)) } else { None }
     }
 
     /// The column, from 0.
@@ -30,7 +30,7 @@ impl Point {
     }
 
     pub(crate) const fn at(x: usize, y: usize) -> Self {
-        debug_assert!(x < Size::MAX_SIDE && y < Size::MAX_SIDE);
+        debug_assert!(x < Self::MAX_SIDE && y < Self::MAX_SIDE);
         Self((y * Self::STRIDE + x) as u16)
     }
 

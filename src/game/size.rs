@@ -20,7 +20,7 @@ pub struct SizeError;
 
 impl Size {
     pub(crate) const MIN_SIDE: usize = 5;
-    pub(crate) const MAX_SIDE: usize = 22;
+    pub(crate) const MAX_SIDE: usize = Point::MAX_SIDE;
     pub(crate) const MAX_AREA: usize = Self::MAX_SIDE * Self::MAX_SIDE;
 
     /// A board of `width` columns and `height` rows.

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use super::line::{Line, SIGHT, cell};
+use super::line::{LINE_RADIUS, Line, cell};
 use super::pattern::{Classifier, Ray, Window};
 use super::{Color, Pattern, Rule, Star, Threat};
 
@@ -47,7 +47,8 @@ impl Tables {
 
     fn build(rule: Rule) -> Self {
         log::debug!("building the tables of {rule}");
-        let mut flanks: Vec<[u64; SIGHT]> = (0..1024).map(|bits| visible(unpack(bits))).collect();
+        let mut flanks: Vec<[u64; LINE_RADIUS]> =
+            (0..1024).map(|bits| visible(unpack(bits))).collect();
         flanks.sort_unstable();
         flanks.dedup();
         let number = |cells| flanks.binary_search(&visible(cells)).expect("every flank is listed");
@@ -73,7 +74,7 @@ impl Tables {
             patterns: patterns.try_into().expect("the length matches"),
             threats: Color::BOTH.map(|color| threats(rule.has_fouls(color))),
             // Only a rule that cares how a run ends needs to see the cell after it.
-            reach: if rule == Rule::Freestyle { SIGHT - 1 } else { SIGHT },
+            reach: if rule == Rule::Freestyle { LINE_RADIUS - 1 } else { LINE_RADIUS },
         }
     }
 }
@@ -94,13 +95,13 @@ fn threats(has_fouls: bool) -> &'static Threats {
         .get_or_init(|| Star::tabulate(|star| Threat::of(star, has_fouls)))
 }
 
-fn unpack(bits: usize) -> [u64; SIGHT] {
+fn unpack(bits: usize) -> [u64; LINE_RADIUS] {
     std::array::from_fn(|i| (bits >> (2 * i) & 3) as u64)
 }
 
 /// `cells`, nearest first, with everything behind the first wall walled off too.
-fn visible(mut cells: [u64; SIGHT]) -> [u64; SIGHT] {
-    let wall = cells.iter().position(|&c| c == cell::WALL).unwrap_or(SIGHT);
+fn visible(mut cells: [u64; LINE_RADIUS]) -> [u64; LINE_RADIUS] {
+    let wall = cells.iter().position(|&c| c == cell::WALL).unwrap_or(LINE_RADIUS);
     cells[wall..].fill(cell::WALL);
     cells
 }

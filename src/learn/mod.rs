@@ -7,8 +7,9 @@ mod duel;
 mod game;
 mod game_v1;
 mod gate;
-pub mod generations;
+mod generation;
 mod plot;
+pub mod run;
 pub mod selfplay;
 pub mod train;
 

@@ -1,6 +1,6 @@
 //! Strength by generation, as an SVG picture.
 
-use super::generations::Generation;
+use super::generation::Generation;
 use crate::pages::chart::{Axis, Chart, Dot, Ink};
 use crate::stats::Elo;
 

@@ -3,7 +3,9 @@
 
 use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
 
-use super::{Zeroable, Zeroed};
+use bytemuck::Zeroable;
+
+use super::Zeroed;
 
 /// An entry's data takes the low bits of a word; its worth and its age take a byte each above.
 const DATA_BITS: u32 = 48;
@@ -12,6 +14,7 @@ const DECAY: i32 = 4;
 
 /// The whole hash is kept, because a proof must not rest on a collision. It is stored XORed
 /// with the word, so that an entry torn between two writers matches no position.
+#[derive(Zeroable)]
 struct Slot {
     check: AtomicU64,
     word: AtomicU64,
@@ -24,13 +27,11 @@ impl Slot {
     }
 }
 
+#[derive(Zeroable)]
 #[repr(align(64))]
 struct Bucket([Slot; 4]);
 
 const _: () = assert!(size_of::<Bucket>() == 64);
-
-// SAFETY: a bucket is only atomic integers.
-unsafe impl Zeroable for Bucket {}
 
 pub struct HashTable {
     buckets: Zeroed<Bucket>,

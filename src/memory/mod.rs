@@ -6,4 +6,4 @@ mod zeroed;
 
 pub use hash_table::HashTable;
 pub use heap::return_large_blocks;
-pub use zeroed::{Zeroable, Zeroed};
+pub use zeroed::Zeroed;

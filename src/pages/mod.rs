@@ -1,4 +1,7 @@
 //! The board drawing and the charts that reports and reviews share.
 
 pub mod chart;
+mod columns;
 pub mod viewer;
+
+pub use columns::columns;

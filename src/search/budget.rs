@@ -95,12 +95,12 @@ impl Budget {
         }
     }
 
-    /// A budget that lasts until `dismissal`, and whose work counts towards this one's totals.
-    pub fn for_helper(&self, dismissal: &StopSignal) -> Self {
+    /// A budget that lasts until `stop`, and whose work counts towards this one's totals.
+    pub fn for_helper(&self, stop: &StopSignal) -> Self {
         Self {
             allowance: None,
             node_limit: None,
-            stop: dismissal.clone(),
+            stop: stop.clone(),
             nodes: 0,
             playouts: 0,
             slice_end: u64::MAX,

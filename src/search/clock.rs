@@ -43,6 +43,8 @@ impl Allowance {
         Self { target: deadline, deadline }
     }
 
+    /// `target = usable / 8 + increment / 2`, and no move takes over half of what is usable. The
+    /// eighth is part of a bundle worth 40 Elo.
     fn for_match(clock: Clock, overhead: Duration, board: &Board) -> Self {
         let moves_left = board.empty_points().len().div_ceil(2) as u32;
         let reserve = RESERVE_PER_MOVE.saturating_sub(clock.increment) * moves_left;

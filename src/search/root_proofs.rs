@@ -3,7 +3,7 @@
 use super::{Budget, Variation};
 use crate::eval::PatternEvaluator;
 use crate::game::{Bitboard, Board, Point};
-use crate::tactics::{Proof, Reach, Replies, Solver, SolverTable};
+use crate::tactics::{AttackKind, Proof, Replies, Solver, SolverTable};
 
 /// The fractions of a move's nodes for a win by fours, a win by threats, and shortening one.
 const FOURS_DIVISOR: u64 = 150;
@@ -38,9 +38,9 @@ impl RootProofs<'_> {
             return None;
         }
         let mut solver = self.solver();
-        let proof = [(Reach::Fours, FOURS_DIVISOR), (Reach::Threats, THREATS_DIVISOR)]
+        let proof = [(AttackKind::Fours, FOURS_DIVISOR), (AttackKind::Threats, THREATS_DIVISOR)]
             .into_iter()
-            .find_map(|(reach, divisor)| solver.prove(us, reach, nodes / divisor).proof())?;
+            .find_map(|(kind, divisor)| solver.prove(us, kind, nodes / divisor).proof())?;
         let found = Variation::proved(solver.line(us), proof);
         let found = Some(found)
             .filter(|win| win.line.first().is_some_and(|&first| allowed.contains(first)))?;
@@ -53,7 +53,7 @@ impl RootProofs<'_> {
         let nodes = (self.budget.expected_nodes() / THREATS_DIVISOR)
             .clamp(LEAST_FOR_A_BOOK_MOVE, MOST_FOR_A_BOOK_MOVE);
         let wins = |solver: &mut Solver<'_, PatternEvaluator, Budget>, side, nodes| {
-            solver.prove(side, Reach::Threats, nodes).proof().is_some()
+            solver.prove(side, AttackKind::Threats, nodes).proof().is_some()
         };
         Replies::complete(self.board).points.contains(point)
             && !wins(&mut self.solver(), us, nodes)
@@ -64,8 +64,8 @@ impl RootProofs<'_> {
     pub fn quicker_than(&mut self, win: &Variation, allowed: &Bitboard) -> Option<Variation> {
         let (us, nodes, known) = (self.board.side(), self.spare_nodes(), win.proof?);
         let mut solver = self.solver();
-        let proof =
-            Some(solver.shorten(known, Reach::Threats, nodes)).filter(|&proof| proof != known)?;
+        let proof = Some(solver.shorten(known, AttackKind::Threats, nodes))
+            .filter(|&proof| proof != known)?;
         let line = solver.line(us);
         allowed.contains(*line.first()?).then(|| Variation::proved(line, proof))
     }
@@ -78,7 +78,7 @@ impl RootProofs<'_> {
         let mut defences: Vec<(u16, bool, Point)> = Vec::new();
         for point in points.iter() {
             let proof = self.after(point, end, |solver, nodes| {
-                solver.prove(them, Reach::Threats, nodes).proof()
+                solver.prove(them, AttackKind::Threats, nodes).proof()
             })?;
             defences.push((proof.plies(), false, point));
         }
@@ -89,7 +89,7 @@ impl RootProofs<'_> {
                 break (*plies, *point);
             }
             let shorten = |solver: &mut Solver<'_, PatternEvaluator, Budget>, nodes| {
-                solver.shorten(Proof::Win(*plies), Reach::Threats, nodes / 2)
+                solver.shorten(Proof::Win(*plies), AttackKind::Threats, nodes / 2)
             };
             *plies = self.after(*point, end, shorten).plies();
         };

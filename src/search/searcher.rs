@@ -1,10 +1,10 @@
 //! What a search keeps from move to move, and the ways to put it to work.
 
-use super::alphabeta::TranspositionTable;
-use super::handover::{Observer, Root};
+use super::context::{Shared, Worker};
 use super::mcts::Tree;
+use super::root::{Observer, Root};
 use super::root_proofs::RootProofs;
-use super::team::Worker;
+use super::transposition::TranspositionTable;
 use super::{Budget, Candidate, Mode, Settings, Source, Variation};
 use crate::eval::Evaluator;
 use crate::game::{Bitboard, Board, Point};
@@ -14,13 +14,12 @@ const FIRST_PONDER_NODES: u64 = 20_000;
 
 /// Both halves of the search, and all that they remember from move to move.
 pub struct Searcher {
-    pub(super) leader: Worker,
-    pub(super) helpers: Vec<Worker>,
-    pub(super) tree: Tree,
-    pub(super) table: TranspositionTable,
-    pub(super) proofs: SolverTable,
-    /// Whether the last search proved a win, which alpha-beta's table is then the place to find.
-    pub(super) was_winning: bool,
+    leader: Worker,
+    helpers: Vec<Worker>,
+    tree: Tree,
+    table: TranspositionTable,
+    proofs: SolverTable,
+    was_winning: bool,
 }
 
 impl Searcher {
@@ -53,8 +52,7 @@ impl Searcher {
     ) -> Variation {
         self.table.next_move();
         self.proofs.next_move();
-        let mut root = Root { searcher: self, board, settings, budget, observe };
-        let variation = root.decide(allowed);
+        let variation = self.root(board, settings, budget, observe).decide(allowed);
         self.was_winning = variation.proof.is_some_and(Proof::is_win);
         variation
     }
@@ -76,8 +74,7 @@ impl Searcher {
         while !budget.is_spent() && !board.is_full() {
             let (outer, allowed) = (budget.begin_slice(nodes), *board.empty_points());
             let observe = &mut |_: &Variation, _: &Budget| {};
-            let variation =
-                Root { searcher: self, board, settings, budget, observe }.decide(&allowed);
+            let variation = self.root(board, settings, budget, observe).decide(&allowed);
             let is_unfinished = budget.is_spent();
             budget.end_slice(outer);
             match variation.source {
@@ -93,5 +90,18 @@ impl Searcher {
     /// The moves that MCTS has visited from the root of the latest search.
     pub fn candidates(&self) -> Vec<Candidate> {
         self.tree.candidates()
+    }
+
+    fn root<'a>(
+        &'a mut self,
+        board: &'a mut Board,
+        settings: &'a Settings,
+        budget: &'a mut Budget,
+        observe: Observer<'a>,
+    ) -> Root<'a> {
+        let Self { leader, helpers, tree, table, proofs, was_winning } = self;
+        let shared = Shared { settings, table, proofs: settings.solver.then_some(proofs) };
+        let ctx = leader.context(board, budget, shared);
+        Root { ctx, tree, helpers, was_winning: *was_winning, observe }
     }
 }

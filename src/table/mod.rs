@@ -3,6 +3,7 @@
 //! A front end passes each of the person's [`Action`]s to [`Table::act`], and calls [`Table::poll`]
 //! after that, when it is woken, and every second or so. Neither waits for a search.
 
+mod act;
 mod action;
 mod clock;
 mod level;

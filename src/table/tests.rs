@@ -27,7 +27,7 @@ impl Time {
         let (time, thread) = (self.clone(), std::thread::current());
         let host = Host {
             file: file.map(Path::to_owned),
-            options: ["net=off", "memory=2"].map(str::to_owned).into(),
+            options: vec!["memory=2".to_owned()],
             is_watching: false,
             now: Box::new(move || *time.0.lock().unwrap()),
             wake: Arc::new(move || thread.unpark()),

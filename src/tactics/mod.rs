@@ -14,5 +14,5 @@ mod zone;
 pub use endgame::{drawing_moves, is_endgame};
 pub use proof::Proof;
 pub use replies::{Pressure, Replies, Verdict, five_blocks, verdict};
-pub use solver::{Answer, Meter, MoveOrder, Reach, Solver, SolverTable};
+pub use solver::{Answer, AttackKind, Meter, MoveOrder, Solver, SolverTable};
 pub use vcf::Vcf;

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use rand::{Rng, RngExt};
 use serde::{Deserialize, Serialize};
 
-use crate::engine::{OPTIONS, OptionError};
+use crate::engine::{OptionError, specs};
 use crate::files::{read_versioned, write_atomically};
 
 const VERSION: u32 = 1;
@@ -39,7 +39,7 @@ impl FromStr for Parameter {
             text.split_once(':').map_or((text, None), |(text, step)| (text, Some(step)));
         let (name, start) =
             text.split_once('=').map_or((text, None), |(name, start)| (name, Some(start)));
-        let spec = OPTIONS.iter().find(|spec| spec.name.eq_ignore_ascii_case(name));
+        let spec = specs().find(|spec| spec.name.eq_ignore_ascii_case(name));
         let spec = spec.ok_or_else(|| OptionError::Unknown(name.to_owned()))?;
         let Some((range, is_whole)) = spec.field.numbers() else {
             bail!("option {name} is not a number")

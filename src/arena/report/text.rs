@@ -5,6 +5,7 @@ use std::fmt::Write;
 use serde_json::{Value, json};
 
 use crate::arena::Standings;
+use crate::pages::columns;
 
 /// The score in one line.
 pub fn headline(standings: &Standings<'_>) -> String {
@@ -52,14 +53,7 @@ pub fn summary(standings: &Standings<'_>) -> String {
             meetings.map(|tally| if tally.games == 0 { "-".to_owned() } else { tally.to_string() });
         cells.push(own.into_iter().chain(meetings).collect());
     }
-    let width =
-        |column: usize| cells.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
-    for row in &cells {
-        let padded: Vec<String> =
-            row.iter().enumerate().map(|(i, cell)| format!("{cell:0$}", width(i))).collect();
-        writeln!(text, "{}", padded.join("  ").trim_end()).ok();
-    }
-    text
+    text + &columns(cells, &[])
 }
 
 /// The counts at the top are the first engine's.

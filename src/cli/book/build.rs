@@ -101,7 +101,7 @@ pub fn run(args: &Args) -> Result<()> {
     let (pool, bar) = (args.pool.start()?, progress_bar(builder.episodes)?);
     let save = |book: &Book| {
         write_atomically(&args.out, book.to_text())?;
-        // Nobody reading is no reason to stop builder.
+        // Nobody reading is no reason to stop building.
         bar.suspend(|| writeln!(std::io::stdout(), "{}", headline(book)).ok());
         Ok(())
     };

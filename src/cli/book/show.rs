@@ -1,7 +1,6 @@
 //! `mizi book show`.
 
 use std::collections::HashSet;
-use std::fmt::Write as _;
 use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -12,6 +11,7 @@ use crate::book::{Book, BookMove, BookSource, BookTerms, Purpose};
 use crate::game::{
     Canonical, Color, Point, Position, Size, Variant, diagram, format_moves, parse_moves,
 };
+use crate::pages::columns;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -75,18 +75,11 @@ pub fn headline(book: &Book) -> String {
 }
 
 fn list_offers(book: &Book) -> String {
-    let mut text = "Offer         Visits  Black's score\n".to_owned();
-    for (stones, entry) in book.offers() {
-        writeln!(
-            text,
-            "{:12}{:8}  {}",
-            format_moves(stones.moves(), " "),
-            entry.visits,
-            entry.score
-        )
-        .ok();
-    }
-    text
+    let head = ["Offer", "Visits", "Black's score"].map(str::to_owned);
+    let rows = book.offers().map(|(stones, entry)| {
+        [format_moves(stones.moves(), " "), entry.visits.to_string(), entry.score.to_string()]
+    });
+    columns([head].into_iter().chain(rows), &[1])
 }
 
 fn list_moves(book: &Book, moves: &[Point]) -> Result<String> {
@@ -100,15 +93,23 @@ fn list_moves(book: &Book, moves: &[Point]) -> Result<String> {
         format_moves(moves, "")
     );
 
-    let mut text =
+    let board =
         if moves.is_empty() { first_move_map(&known, size) } else { diagram::draw(&position) };
-    writeln!(text, "\n  Move  Visits  {}'s score", Color::after(moves.len()))?;
+    let mover = Color::after(moves.len());
+    let mut rows = vec![["  Move".to_owned(), "Visits".to_owned(), format!("{mover}'s score")]];
     let mut seen = HashSet::new();
     for each in known.iter().filter(|each| seen.insert(Canonical::after(moves, each.point, size))) {
         let mark = if best.contains(each) { '*' } else { ' ' };
-        writeln!(text, "{mark} {:4}{:8}  {}", each.point.to_string(), each.visits, each.score)?;
+        rows.push([
+            format!("{mark} {}", each.point),
+            each.visits.to_string(),
+            each.score.to_string(),
+        ]);
     }
-    Ok(text + "\nMizi chooses among the moves marked *, and their mirror images.\n")
+    Ok(board
+        + "\n"
+        + &columns(rows, &[1])
+        + "\nMizi chooses among the moves marked *, and their mirror images.\n")
 }
 
 fn first_move_map(known: &[BookMove], size: Size) -> String {

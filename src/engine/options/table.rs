@@ -1,32 +1,55 @@
 //! Every option, once: its name, range, default and help. `INFO`, `--option`, `mizi.conf` and
 //! the manual all read this table.
 
-use super::{Field, Options, Spec};
+use super::Options;
+use super::field::Field;
 use crate::game::OpeningRule;
 use crate::search::{Mode, Selection, Simulation};
 
 pub const MAX_THREADS: u64 = 64;
 
-pub static OPTIONS: &[Spec] = &[
+pub struct Spec {
+    pub name: &'static str,
+    pub default: &'static str,
+    pub field: Field,
+    pub help: &'static str,
+}
+
+/// Each group's heading, and its options.
+pub static OPTION_GROUPS: [(&str, &[Spec]); 3] = [
+    ("For players and organisers", COMMON),
+    ("Switches for measuring the search", ABLATION),
+    ("Numbers for tuning the search", TUNING),
+];
+
+pub fn specs() -> impl Iterator<Item = &'static Spec> {
+    OPTION_GROUPS.iter().flat_map(|&(_, specs)| specs)
+}
+
+static COMMON: &[Spec] = &[
     Spec {
-        name: "search",
-        default: "hybrid",
-        field: Field::Choice(&["hybrid", "mcts", "alphabeta"], |o, i| {
-            o.search.mode = [Mode::Hybrid, Mode::Mcts, Mode::AlphaBeta][i];
-        }),
-        help: "MCTS that hands tactical positions to alpha-beta, or either half alone.",
+        name: "thread_num",
+        default: "1",
+        field: Field::Integer(1, MAX_THREADS, |o, threads| o.threads = threads as usize),
+        help: "Threads that search together. Gomocup allows one.",
     },
     Spec {
-        name: "net",
-        default: "shipped",
-        field: Field::File("shipped, off, or a file", Options::set_net),
-        help: "The net that judges positions and moves. With off, hand-scored patterns do.",
+        name: "memory",
+        default: "256",
+        field: Field::Integer(1, 1 << 20, |o, mb| o.memory_mb = mb),
+        help: "Megabytes for the tree and the table when the manager sets no limit.",
     },
     Spec {
-        name: "avx2",
-        default: "on",
-        field: Field::Switch(|o, on| o.allows_avx2 = on),
-        help: "Run the net on AVX2 where the processor has it. The moves are the same without.",
+        name: "pondering",
+        default: "off",
+        field: Field::Switch(|o, on| o.ponders = on),
+        help: "Think on the opponent's time, in the brain, gtp and play. Gomocup forbids it.",
+    },
+    Spec {
+        name: "move_overhead",
+        default: "30",
+        field: Field::Integer(0, 10_000, |o, ms| o.search.move_overhead_ms = ms),
+        help: "Milliseconds kept back from each time limit for the manager and the system.",
     },
     Spec {
         name: "opening",
@@ -43,28 +66,18 @@ pub static OPTIONS: &[Spec] = &[
         help: "The opening book. The shipped ones are for Outer-Open and for Swap2's offer.",
     },
     Spec {
-        name: "memory",
-        default: "256",
-        field: Field::Integer(1, 1 << 20, |o, mb| o.memory_mb = mb),
-        help: "Megabytes for the tree and the table when the manager sets no limit.",
+        name: "net",
+        default: "shipped",
+        field: Field::File("shipped, off, or a file", Options::set_net),
+        help: "The net that judges positions and moves. With off, hand-scored patterns do.",
     },
     Spec {
-        name: "thread_num",
-        default: "1",
-        field: Field::Integer(1, MAX_THREADS, |o, threads| o.threads = threads as usize),
-        help: "Threads that search together. Gomocup allows one.",
-    },
-    Spec {
-        name: "pondering",
-        default: "off",
-        field: Field::Switch(|o, on| o.ponders = on),
-        help: "Think on the opponent's time, in the brain, gtp and play. Gomocup forbids it.",
-    },
-    Spec {
-        name: "move_overhead",
-        default: "30",
-        field: Field::Integer(0, 10_000, |o, ms| o.search.move_overhead_ms = ms),
-        help: "Milliseconds kept back from each time limit for the manager and the system.",
+        name: "search",
+        default: "hybrid",
+        field: Field::Choice(&["hybrid", "mcts", "alphabeta"], |o, i| {
+            o.search.mode = [Mode::Hybrid, Mode::Mcts, Mode::AlphaBeta][i];
+        }),
+        help: "MCTS that hands tactical positions to alpha-beta, or either half alone.",
     },
     Spec {
         name: "seed",
@@ -73,17 +86,26 @@ pub static OPTIONS: &[Spec] = &[
         help: "Seeds the noise. On one thread, a seed and a node limit always give the same move.",
     },
     Spec {
+        name: "message_mode",
+        default: "summary",
+        field: Field::Choice(&["summary", "ucilike"], |o, i| o.is_uci_like = i == 1),
+        help: "One MESSAGE before each move, or running reports that Rapfi's clients can read.",
+    },
+    Spec {
         name: "log",
         default: "off",
         field: Field::Text("off, debug, or a file", |o, target| o.log = target.to_owned()),
         help: "Where the brain logs: nowhere, in DEBUG lines, or at the end of a file.",
     },
     Spec {
-        name: "message_mode",
-        default: "summary",
-        field: Field::Choice(&["summary", "ucilike"], |o, i| o.is_uci_like = i == 1),
-        help: "One MESSAGE before each move, or running reports that Rapfi's clients can read.",
+        name: "avx2",
+        default: "on",
+        field: Field::Switch(|o, on| o.allows_avx2 = on),
+        help: "Run the net on AVX2 where the processor has it. The moves are the same without.",
     },
+];
+
+static ABLATION: &[Spec] = &[
     Spec {
         name: "union_jack",
         default: "on",
@@ -121,6 +143,37 @@ pub static OPTIONS: &[Spec] = &[
         help: "Let move orders that reach one position share its subtree.",
     },
     Spec {
+        name: "solver",
+        default: "on",
+        field: Field::Switch(|o, on| o.search.solver = on),
+        help: "Look for wins by threats at the root, in the tree, and against the chosen move.",
+    },
+    Spec {
+        name: "pruning",
+        default: "on",
+        field: Field::Switch(|o, on| o.search.pruning = on),
+        help: "Let alpha-beta prune and reduce. Without it, alpha-beta equals plain minimax.",
+    },
+    Spec {
+        name: "selection",
+        default: "puct",
+        field: Field::Choice(&["puct", "ucb1"], |o, i| {
+            o.search.selection = [Selection::Puct, Selection::Ucb1][i];
+        }),
+        help: "Choose children by their priors, or as plain UCT does, with none.",
+    },
+    Spec {
+        name: "simulation",
+        default: "value",
+        field: Field::Choice(&["value", "playout"], |o, i| {
+            o.search.simulation = [Simulation::Value, Simulation::Playout][i];
+        }),
+        help: "End a simulation on the evaluator once no move is forced, or play the game out.",
+    },
+];
+
+static TUNING: &[Spec] = &[
+    Spec {
         name: "mask_reach",
         default: "3",
         field: Field::Integer(2, 4, |o, reach| o.search.mask_reach = reach as usize),
@@ -145,32 +198,16 @@ pub static OPTIONS: &[Spec] = &[
         help: "How far the refutation of a node's likeliest moves counts against the rest.",
     },
     Spec {
-        name: "selection",
-        default: "puct",
-        field: Field::Choice(&["puct", "ucb1"], |o, i| {
-            o.search.selection = [Selection::Puct, Selection::Ucb1][i];
-        }),
-        help: "Choose children by their priors, or as plain UCT does, with none.",
-    },
-    Spec {
-        name: "simulation",
-        default: "value",
-        field: Field::Choice(&["value", "playout"], |o, i| {
-            o.search.simulation = [Simulation::Value, Simulation::Playout][i];
-        }),
-        help: "End a simulation on the evaluator once no move is forced, or play the game out.",
-    },
-    Spec {
         name: "exploration",
         default: "0.58",
-        field: Field::Real(0.0, 10.0, |o, x| o.search.exploration = x),
-        help: "How readily MCTS leaves the best move for others.",
+        field: Field::Real(0.0, 10.0, |o, x| o.search.cpuct = x),
+        help: "cpuct: how readily MCTS leaves the best move for others.",
     },
     Spec {
         name: "first_play_reduction",
         default: "0.05",
-        field: Field::Real(0.0, 2.0, |o, x| o.search.first_play_reduction = x),
-        help: "How far below its parent an untried move is assumed to be.",
+        field: Field::Real(0.0, 2.0, |o, x| o.search.fpu_reduction = x),
+        help: "FPU reduction: how far below its parent an untried move is assumed to be.",
     },
     Spec {
         name: "draw_penalty",
@@ -193,8 +230,8 @@ pub static OPTIONS: &[Spec] = &[
     Spec {
         name: "caution",
         default: "0.035",
-        field: Field::Real(0.0, 100.0, |o, x| o.search.caution = x),
-        help: "The lead in value for which a move is played over one with four times its visits.",
+        field: Field::Real(0.0, 100.0, |o, x| o.search.lcb_margin = x),
+        help: "LCB margin: the lead in value that outweighs four times the visits.",
     },
     Spec {
         name: "policy_temperature",
@@ -221,12 +258,6 @@ pub static OPTIONS: &[Spec] = &[
         help: "The most nodes for each leaf's search for a win by fours.",
     },
     Spec {
-        name: "solver",
-        default: "on",
-        field: Field::Switch(|o, on| o.search.solver = on),
-        help: "Look for wins by threats at the root, in the tree, and against the chosen move.",
-    },
-    Spec {
         name: "solver_visits",
         default: "256",
         field: Field::Integer(2, 1 << 20, |o, visits| o.search.solver_visits = visits as u32),
@@ -237,11 +268,5 @@ pub static OPTIONS: &[Spec] = &[
         default: "1",
         field: Field::Integer(1, 1000, |o, nodes| o.search.solver_nodes = nodes),
         help: "The nodes that it then gets for each visit.",
-    },
-    Spec {
-        name: "pruning",
-        default: "on",
-        field: Field::Switch(|o, on| o.search.pruning = on),
-        help: "Let alpha-beta prune and reduce. Without it, alpha-beta equals plain minimax.",
     },
 ];

@@ -3,7 +3,7 @@
 //! It catches up with a board by comparing stones, so it follows any jump in the search, and
 //! pays only for the cells that can see a difference.
 
-use super::inputs::{self, Content, Flanks, REGIONS, RowId, SIGHT, SLOTS};
+use super::inputs::{self, Content, FLANK_LENGTH, Flanks, REGIONS, RowId, SLOTS};
 use super::simd::{LANES, Simd};
 use super::weights::{CHANNELS, MAX_CELL, Row, Weights};
 use crate::game::{Bitboard, Board, Color, Direction, Point, Rule, Size};
@@ -52,10 +52,10 @@ impl Accumulator {
             self.reread_flanks(board, &changed);
             // A stone far from a double three can make it true or false.
             let mut stale =
-                changed | changed.union_jack(SIGHT) | (double_threes ^ self.double_threes);
+                changed | changed.union_jack(FLANK_LENGTH) | (double_threes ^ self.double_threes);
             // Under most rules a threat depends on one cell more than a line's row does.
-            if board.reach() > SIGHT {
-                for point in ((changed.union_jack(SIGHT + 1) - stale) & field.2).iter() {
+            if board.reach() > FLANK_LENGTH {
+                for point in ((changed.union_jack(FLANK_LENGTH + 1) - stale) & field.2).iter() {
                     if inputs::threat_row(board, point, context, &double_threes)
                         != self.threats[inputs::slot(point)]
                     {
@@ -99,8 +99,8 @@ impl Accumulator {
             self.centres[stone.index()] = inputs::content_at(board, stone);
             for direction in Direction::ALL {
                 let line = board.line(stone, direction);
-                for after in 1..SIGHT as i32 + 1 {
-                    let first = after - SIGHT as i32;
+                for after in 1..FLANK_LENGTH as i32 + 1 {
+                    let first = after - FLANK_LENGTH as i32;
                     let [left, right] = inputs::flank_numbers(line.four(first), board.side());
                     self.flanks[stone.step(direction, after).index()][0][direction as usize] = left;
                     self.flanks[stone.step(direction, first - 1).index()][1][direction as usize] =

@@ -1,46 +1,17 @@
 //! A net as bytes: its lineage, then every weight as a little-endian `i16`.
 
-use std::fmt;
 use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use super::Net;
-use super::version_1;
 use super::weights::Weights;
+use super::{Lineage, Net, version_1};
 use crate::files::{MEGABYTE, SealedFormat, read_bytes};
 
 /// A version fixes the shape as well as the layout.
 const FORMAT: SealedFormat<3> = SealedFormat { noun: "net", magic: b"MIZI-NET", version: 2 };
 const MAX_BYTES: u64 = 8 * MEGABYTE;
-
-/// The work behind a net, its ancestors' included.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Lineage {
-    pub generation: u64,
-    pub positions: u64,
-    /// Summed over the cores.
-    pub work: Duration,
-}
-
-impl Lineage {
-    /// Of the net that is trained from this one on `positions` that took `work`.
-    pub fn next(self, positions: u64, work: Duration) -> Self {
-        Self {
-            generation: self.generation.saturating_add(1),
-            positions: self.positions.saturating_add(positions),
-            work: self.work.saturating_add(work),
-        }
-    }
-}
-
-impl fmt::Display for Lineage {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (Self { generation, positions, .. }, hours) = (self, self.work.as_secs_f64() / 3600.0);
-        write!(f, "generation {generation}, {positions} positions, {hours:.2} core-hours")
-    }
-}
 
 impl Net {
     pub fn read(path: &Path) -> Result<Self> {

@@ -4,7 +4,7 @@
 
 use std::sync::LazyLock;
 
-use super::inputs::{Content, FLANK_CELLS, FLANKS, Flanks, SIGHT};
+use super::inputs::{Content, FLANK_CELLS, FLANK_LENGTH, FLANKS, Flanks};
 use crate::game::{Board, Color, Direction, Point, Size, Threat};
 
 /// Taking in closed threes as well doubles the edges, and lowers no loss.
@@ -13,37 +13,37 @@ pub const LEAST_THREAT: Threat = Threat::DoubleOpenTwo;
 /// else 1, plus 2 for each stone in the best, plus 1 if several are that good.
 pub const PROSPECTS: usize = 8;
 /// By the own side's prospect, then the enemy's, then the length.
-pub const EDGE_KINDS: usize = PROSPECTS * PROSPECTS * SIGHT;
+pub const EDGE_KINDS: usize = PROSPECTS * PROSPECTS * FLANK_LENGTH;
 /// The kinds in which neither side has a prospect come first.
-const BLOCKED_KINDS: u8 = SIGHT as u8;
+const BLOCKED_KINDS: u8 = FLANK_LENGTH as u8;
 
 /// By a point's left and right flanks, the kind of its edge to each cell of the right one.
-type KindTable = [[[u8; SIGHT]; FLANKS]];
+type KindTable = [[[u8; FLANK_LENGTH]; FLANKS]];
 
 static KINDS: LazyLock<Box<KindTable>> = LazyLock::new(|| {
     // For each side, the cells that it has a stone on and those that it cannot use, as bits.
     let masks = |flank: usize, bit: fn(usize) -> usize| {
         let having = |wanted: Content| -> u32 {
-            (0..SIGHT).map(|i| u32::from(FLANK_CELLS[flank][i] == wanted) << bit(i)).sum()
+            (0..FLANK_LENGTH).map(|i| u32::from(FLANK_CELLS[flank][i] == wanted) << bit(i)).sum()
         };
         let [own, enemy, wall] = [Content::Own, Content::Enemy, Content::Wall].map(having);
         [(own, enemy | wall), (enemy, own | wall)]
     };
-    let rights: [_; FLANKS] = std::array::from_fn(|flank| masks(flank, |i| SIGHT + 1 + i));
+    let rights: [_; FLANKS] = std::array::from_fn(|flank| masks(flank, |i| FLANK_LENGTH + 1 + i));
     let kinds = |left: [(u32, u32); 2], right: [(u32, u32); 2]| {
         let [own, enemy] =
             [0, 1].map(|i| prospects(left[i].0 | right[i].0, left[i].1 | right[i].1));
-        std::array::from_fn(|i| ((own[i] * PROSPECTS + enemy[i]) * SIGHT + i) as u8)
+        std::array::from_fn(|i| ((own[i] * PROSPECTS + enemy[i]) * FLANK_LENGTH + i) as u8)
     };
-    let lefts = (0..FLANKS).map(|flank| masks(flank, |i| SIGHT - 1 - i));
+    let lefts = (0..FLANKS).map(|flank| masks(flank, |i| FLANK_LENGTH - 1 - i));
     lefts.map(|left| rights.map(|right| kinds(left, right))).collect()
 });
 
 /// One side's prospect with each of the cells after the middle of a line of nine.
-fn prospects(stones: u32, obstacles: u32) -> [usize; SIGHT] {
-    let (mut prospects, mut best) = ([0; SIGHT], 0);
+fn prospects(stones: u32, obstacles: u32) -> [usize; FLANK_LENGTH] {
+    let (mut prospects, mut best) = ([0; FLANK_LENGTH], 0);
     // Each five that starts a cell earlier holds one fewer of those cells.
-    for i in (0..SIGHT).rev() {
+    for i in (0..FLANK_LENGTH).rev() {
         let five = 0b11111 << (i + 1);
         if obstacles & five == 0 {
             let alone = 1 + 2 * (stones & five).count_ones() as usize;
@@ -94,7 +94,7 @@ impl Graph {
             self.points.push(point);
         }
 
-        const MOST_FROM_A_NODE: usize = 4 * SIGHT;
+        const MOST_FROM_A_NODE: usize = 4 * FLANK_LENGTH;
         let (table, mut count): (&KindTable, _) = (&KINDS, 0);
         if self.edges.len() < MOST_FROM_A_NODE * self.points.len() {
             self.edges.resize(MOST_FROM_A_NODE * self.points.len(), Edge::default());

@@ -144,7 +144,7 @@ impl Heads {
 }
 
 /// The score is the log-odds of the expected result, in which a draw counts a half.
-pub fn forecast(outputs: &Outputs) -> Evaluation {
+pub fn evaluate(outputs: &Outputs) -> Evaluation {
     // A polynomial stands in for ln(1 + e^x): it is quick, and the same on every platform.
     let softplus = |output: i16| {
         let x = f32::from(output) / (1 << bits::UNIT) as f32;

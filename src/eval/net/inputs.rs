@@ -6,12 +6,12 @@ use wide::i16x8;
 use crate::game::{Bitboard, Board, Color, Direction, Point, Rule, Size, Threat, cell};
 
 /// How far along a line a cell sees.
-pub const SIGHT: usize = 4;
+pub const FLANK_LENGTH: usize = 4;
 /// The distinct sets of four cells, once all that lies behind a wall is ignored.
 pub const FLANKS: usize = 121;
 const FLANK_PAIRS: usize = FLANKS * (FLANKS + 1) / 2;
 /// The flanks with no stone come first, and so do the lines.
-const BARE_FLANKS: usize = SIGHT + 1;
+const BARE_FLANKS: usize = FLANK_LENGTH + 1;
 const BARE_LINES: usize = BARE_FLANKS * (BARE_FLANKS + 1) / 2;
 
 /// A row of the embedding table. Lines come first, then pairs of threats as a cell sees them, then
@@ -70,11 +70,11 @@ pub enum Content {
 }
 
 /// Nearest cell first.
-pub type Flank = [Content; SIGHT];
+pub type Flank = [Content; FLANK_LENGTH];
 
 /// The cells of each flank.
 pub static FLANK_CELLS: [Flank; FLANKS] = {
-    let mut flanks = [[Content::Wall; SIGHT]; FLANKS];
+    let mut flanks = [[Content::Wall; FLANK_LENGTH]; FLANKS];
     let mut bits = 0;
     while bits < 256 {
         let cells = unpack(bits, Color::Black, false);
@@ -105,9 +105,9 @@ const fn content(bits: usize, side: Color) -> Content {
 }
 
 const fn unpack(bits: usize, side: Color, is_left: bool) -> Flank {
-    let (mut cells, mut i) = ([Content::Wall; SIGHT], 0);
-    while i < SIGHT {
-        cells[i] = content(bits >> (2 * if is_left { SIGHT - 1 - i } else { i }), side);
+    let (mut cells, mut i) = ([Content::Wall; FLANK_LENGTH], 0);
+    while i < FLANK_LENGTH {
+        cells[i] = content(bits >> (2 * if is_left { FLANK_LENGTH - 1 - i } else { i }), side);
         if matches!(cells[i], Content::Wall) {
             break;
         }
@@ -118,7 +118,7 @@ const fn unpack(bits: usize, side: Color, is_left: bool) -> Flank {
 
 const fn number(cells: Flank) -> usize {
     let (mut room, mut digits, mut shorter) = (0, 0, 0);
-    while room < SIGHT && !matches!(cells[room], Content::Wall) {
+    while room < FLANK_LENGTH && !matches!(cells[room], Content::Wall) {
         digits = 3 * digits + cells[room] as usize;
         shorter += 3_usize.pow(room as u32) - 1;
         room += 1;
@@ -146,7 +146,8 @@ pub fn flanks_at(board: &Board, point: Point) -> Flanks {
     let mut flanks = [[0; 4]; 2];
     for direction in Direction::ALL {
         let line = board.line(point, direction);
-        flanks[0][direction as usize] = flank_numbers(line.four(-(SIGHT as i32)), board.side())[0];
+        flanks[0][direction as usize] =
+            flank_numbers(line.four(-(FLANK_LENGTH as i32)), board.side())[0];
         flanks[1][direction as usize] = flank_numbers(line.four(1), board.side())[1];
     }
     flanks

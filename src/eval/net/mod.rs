@@ -7,6 +7,7 @@ pub mod graph;
 mod heads;
 pub mod inputs;
 mod layer;
+mod lineage;
 mod mixer;
 pub mod simd;
 #[cfg(test)]
@@ -18,7 +19,7 @@ use std::fmt;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, LazyLock};
 
-pub use file::Lineage;
+pub use lineage::Lineage;
 
 use self::accumulator::Accumulator;
 use self::heads::{Heads, Outputs, Summaries};
@@ -102,11 +103,11 @@ impl NetEvaluator {
     }
 
     #[inline]
-    pub fn forecast(&mut self, board: &Board) -> Evaluation {
+    pub fn evaluate(&mut self, board: &Board) -> Evaluation {
         let (slot, check) = (board.hash() as usize % REMEMBERED, board.hash() >> 24);
         let mut word = self.values[slot].load(Relaxed);
         if word >> 24 != check {
-            let Evaluation { score, draw_rate } = heads::forecast(&self.view(board).outputs);
+            let Evaluation { score, draw_rate } = heads::evaluate(&self.view(board).outputs);
             let draws = (draw_rate * 255.0 + 0.5) as u8;
             word = check << 24 | u64::from(draws) << 16 | u64::from(score.to_bits());
             self.values[slot].store(word, Relaxed);

@@ -1,11 +1,13 @@
 //! The incremental net against a fresh one, AVX2 against the portable path, and the file.
 
+use std::any::{type_name, type_name_of_val};
 use std::collections::HashSet;
+use std::io::Write;
 
 use rand::seq::IteratorRandom;
 
 use super::graph::{Graph, LEAST_THREAT, PROSPECTS};
-use super::inputs::{Content, FLANK_CELLS, LINE_ROWS, SIGHT, row_of};
+use super::inputs::{Content, FLANK_CELLS, FLANK_LENGTH, LINE_ROWS, row_of};
 use super::*;
 use crate::game::naive::{crowded_position, random_game, rng};
 use crate::game::{Color, Direction, Point, Position, Rule, Size, Symmetry, parse_moves};
@@ -13,11 +15,15 @@ use crate::game::{Color, Direction, Point, Position, Rule, Size, Symmetry, parse
 fn opinion(evaluator: &mut NetEvaluator, board: &Board) -> (Score, Vec<RatedMove>) {
     let mut moves = MoveList::default();
     evaluator.policy(board, board.empty_points(), &mut moves);
-    (evaluator.forecast(board).score, moves.to_vec())
+    (evaluator.evaluate(board).score, moves.to_vec())
 }
 
 #[test]
 fn catching_up_on_avx2_equals_starting_afresh_without() {
+    if with_simd!(true, |simd| type_name_of_val(&simd)) == type_name::<simd::Portable>() {
+        // Unlike `eprintln!`, this shows even when the test passes.
+        writeln!(std::io::stderr(), "this processor lacks AVX2, so that path goes untested").ok();
+    }
     let mut follower = NetEvaluator::new(Net::shipped(), true);
     let mut scores = HashSet::new();
     for seed in 0..40 {
@@ -100,12 +106,13 @@ fn the_graph_joins_the_threats_that_share_an_open_five() {
         for (&from, along) in
             nodes.iter().flat_map(|from| Direction::ALL.map(|along| (from, along)))
         {
-            for length in 1..=SIGHT {
+            for length in 1..=FLANK_LENGTH {
                 let to = from.step(along, length as i32);
                 let [own, enemy] = [board.side(), !board.side()]
                     .map(|side| naive_prospect(board, side, from, along, length as i32));
                 if own + enemy > 0 && nodes.contains(&to) {
-                    expected.push(([from, to], (own * PROSPECTS + enemy) * SIGHT + length - 1));
+                    expected
+                        .push(([from, to], (own * PROSPECTS + enemy) * FLANK_LENGTH + length - 1));
                 }
             }
         }
@@ -143,7 +150,7 @@ fn a_net_of_version_1_says_what_it_did_and_survives_the_present_format() {
             facts.extend(score.to_bits().to_le_bytes());
             facts.extend(moves.iter().flat_map(|rated| rated.logit().to_le_bytes()));
         }
-        assert_eq!(crate::files::checksum(&facts), 0);
+        assert_eq!(crate::files::checksum(&facts), 3_335_799_526_154_300_304);
     }
 }
 

@@ -9,13 +9,14 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rand::{Rng, RngExt};
 
-use super::{Effort, ROOT_BREADTH, SelfPlay, turn};
+use super::{Effort, ROOT_BREADTH, turn};
 use crate::engine::{Engine, Options};
 use crate::eval::{Evaluator, MoveList};
 use crate::game::{Point, Position};
 use crate::jobs::job_rng;
 use crate::learn::adjudication::{Adjudicator, Ending, draw_rate};
 use crate::learn::game::{SelfPlayGame, Turn};
+use crate::openings::RuleMix;
 use crate::search::Limits;
 use crate::tactics::Replies;
 
@@ -40,19 +41,21 @@ pub struct Family {
 impl Family {
     /// The games with these `numbers`. Fewer numbers give the first of the same games.
     pub fn play(
-        selfplay: &SelfPlay,
         options: &Options,
+        mix: &RuleMix,
+        effort: Effort,
+        seed: u64,
         numbers: Range<u64>,
     ) -> Result<Vec<SelfPlayGame>> {
-        let (started, mut rng) = (Instant::now(), job_rng(selfplay.seed, numbers.start));
-        let opening = selfplay.mix.opening(options, &mut rng)?;
+        let (started, mut rng) = (Instant::now(), job_rng(seed, numbers.start));
+        let opening = mix.opening(options, &mut rng)?;
         let (id, mut options) =
             (rng.random_range(0..SelfPlayGame::FAMILIES) as u32, options.clone());
         options.search.seed = rng.next_u64();
         let mut family = Self {
             evaluator: options.evaluator(),
             engine: Engine::new(options),
-            effort: selfplay.effort,
+            effort,
             rng,
             opening,
             games: Vec::new(),

@@ -1,15 +1,16 @@
 //! Playing games to learn from. A game depends only on the settings and its number.
 
+mod effort;
 mod family;
 mod turn;
 
 use std::collections::HashSet;
-use std::fmt;
 use std::ops::Range;
 use std::path::Path;
 
 use anyhow::Result;
 
+pub use self::effort::{Effort, ROOT_BREADTH};
 use self::family::Family;
 use super::dataset::Writer;
 use super::game::SelfPlayGame;
@@ -17,9 +18,6 @@ use crate::engine::Options;
 use crate::files::checksum;
 use crate::jobs::{JobPool, Shard};
 use crate::openings::RuleMix;
-
-/// How many root moves a deep search visits whatever their priors.
-pub const ROOT_BREADTH: usize = 24;
 
 /// Where self-play differs from a match. Its visits are the next net's priors, so a bonus would be
 /// learned and then added again, and a high temperature would flatten them at each generation.
@@ -32,21 +30,6 @@ const SETTINGS: [&str; 7] = [
     "policy_temperature=1.2",
     "exploration=0.7",
 ];
-
-/// Cheap searches make many games, which is what the value needs. The policy needs the deep ones.
-#[derive(Clone, Copy)]
-pub struct Effort {
-    pub nodes: u64,
-    pub cheap_nodes: u64,
-    pub deep_percent: u32,
-}
-
-impl fmt::Display for Effort {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { nodes, cheap_nodes, deep_percent } = self;
-        write!(f, "{deep_percent}% deep, cheap nodes {cheap_nodes}, nodes {nodes}")
-    }
-}
 
 #[derive(Clone)]
 pub struct SelfPlay {
@@ -86,7 +69,9 @@ impl SelfPlay {
         let unfinished = self
             .families(games, shard)
             .filter(|numbers| !numbers.clone().all(|number| known.contains(&number)));
-        let play = |numbers: Range<u64>| Family::play(self, &options, numbers);
+        let play = |numbers: Range<u64>| {
+            Family::play(&options, &self.mix, self.effort, self.seed, numbers)
+        };
         pool.run(unfinished, play, |family| {
             let mut new = family.iter().filter(|game| !known.contains(&game.number));
             new.try_for_each(|game| writer.append(game).map(|()| on_game(game)))

@@ -6,8 +6,8 @@
 use std::collections::HashMap;
 
 use crate::eval::net::inputs::{
-    CELL_ROWS, CONTEXTS, Content, FLANK_CELLS, FLANKS, LINE_ROWS, RENJU_CONTEXTS, ROWS, SIGHT,
-    THREAT_PAIRS, row_of,
+    CELL_ROWS, CONTEXTS, Content, FLANK_CELLS, FLANK_LENGTH, FLANKS, LINE_ROWS, RENJU_CONTEXTS,
+    ROWS, THREAT_PAIRS, row_of,
 };
 use crate::game::Threat;
 
@@ -106,7 +106,8 @@ fn prospect(line: &[Content], side: Content) -> Prospect {
     let is_possible =
         |five: &&[Content]| five.iter().all(|&cell| cell == side || cell == Content::Empty);
     let stones = |five: &[Content]| five.iter().filter(|&&cell| cell == side).count();
-    let fives: Vec<usize> = line.windows(SIGHT + 1).filter(is_possible).map(stones).collect();
+    let fives: Vec<usize> =
+        line.windows(FLANK_LENGTH + 1).filter(is_possible).map(stones).collect();
     let most = fives.iter().copied().max().unwrap_or(0);
     (most, fives.iter().filter(|&&count| count == most).count(), fives.len())
 }

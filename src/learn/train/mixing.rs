@@ -2,11 +2,11 @@
 
 use super::activity::{Activity, Stage};
 use super::math::*;
-use super::model::UNIT_TOP;
 use super::sample::Example;
 use crate::eval::net::graph::Edge;
 use crate::eval::net::weights::{CHANNELS, Layers, MAX_NODE, NODE_CHANNELS, Round, Weights, bits};
 
+pub const UNIT_TOP: f32 = i16::MAX as f32 / (1 << bits::UNIT) as f32;
 const NODE_TOP: f32 = MAX_NODE as f32 / (1 << bits::UNIT) as f32;
 
 type Features = [f32; NODE_CHANNELS];

@@ -3,14 +3,13 @@
 use super::activity::{Activity, Stage};
 use super::loss::{self, Losses};
 use super::math::*;
-use super::mixing::Mixing;
+use super::mixing::{Mixing, UNIT_TOP};
 use super::sample::Example;
 use crate::eval::net::inputs::{self, REGION_KINDS, REGIONS, RINGS, SLOTS};
 use crate::eval::net::weights::*;
 
 const CELL_TOP: f32 = MAX_CELL as f32 / (1 << bits::CELL) as f32;
 const SUMMARY_TOP: f32 = MAX_SUMMARY as f32 / (1 << bits::UNIT) as f32;
-pub const UNIT_TOP: f32 = i16::MAX as f32 / (1 << bits::UNIT) as f32;
 const REGION_SCALE: f32 = 1.0 / (1 << (bits::REGION_SUM - bits::CELL)) as f32;
 const BOARD_SCALE: f32 = 1.0 / (1 << (bits::BOARD_SUM - bits::CELL)) as f32;
 const NODE_SCALE: f32 = 1.0 / (1 << (bits::NODE_SUM - bits::UNIT)) as f32;

@@ -7,7 +7,7 @@ use rand::{Rng, RngExt};
 use super::activity::{Activity, Stage};
 use super::optimiser::Optimiser;
 use crate::eval::net::graph::PROSPECTS;
-use crate::eval::net::inputs::{CELL_ROWS, LINE_ROWS, SIGHT};
+use crate::eval::net::inputs::{CELL_ROWS, FLANK_LENGTH, LINE_ROWS};
 use crate::eval::net::weights::*;
 
 impl Optimiser {
@@ -141,7 +141,7 @@ fn scatter_edges<const C: usize>(round: &mut Round<f32, C>, unit: usize, rng: &m
     let (is_own, strength) = (rng.random_bool(0.5), rng.random_range(0.0..0.1));
     round.own[unit] = rng.random_range(0.0..1.0);
     for (kind, weights) in round.edges.iter_mut().enumerate() {
-        let prospects = kind / SIGHT;
+        let prospects = kind / FLANK_LENGTH;
         let prospect = if is_own { prospects / PROSPECTS } else { prospects % PROSPECTS };
         weights[unit] = strength * prospect as f32;
     }

@@ -8,7 +8,7 @@ use rand::{Rng, RngExt};
 
 use super::targets::{self, Target};
 use crate::eval::net::graph::Graph;
-use crate::eval::net::inputs::{self, RowId, SIGHT, THREAT_ROWS};
+use crate::eval::net::inputs::{self, FLANK_LENGTH, RowId, THREAT_ROWS};
 use crate::game::{Bitboard, Board, Point, Rule, Size, Threat};
 use crate::learn::game::{Choice, SelfPlayGame};
 use crate::tactics::{Replies, verdict};
@@ -65,7 +65,7 @@ impl Example {
     pub fn read(&mut self, board: &Board) {
         let (context, double_threes) = (inputs::context(board), inputs::double_threes(board));
         let in_sight =
-            board.occupied() | (board.occupied().union_jack(SIGHT) & *board.empty_points());
+            board.occupied() | (board.occupied().union_jack(FLANK_LENGTH) & *board.empty_points());
         self.graph.read(board, |point| inputs::flanks_at(board, point));
         self.cells.clear();
         self.nodes.clear();

@@ -101,7 +101,7 @@ fn the_fixed_point_net_agrees_with_the_float_one() {
         let expected =
             Score::from_log_odds(softplus(pass.outputs[WIN]) - softplus(pass.outputs[LOSS]));
         let win_rate_error =
-            (evaluator.forecast(&board).score.reward() - expected.reward()).abs() / 2.0;
+            (evaluator.evaluate(&board).score.reward() - expected.reward()).abs() / 2.0;
         assert!(win_rate_error < 0.015, "seed {seed}: {win_rate_error}");
 
         let mut moves = MoveList::default();

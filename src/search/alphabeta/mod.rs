@@ -1,27 +1,22 @@
 //! Alpha-beta: iterative deepening over a principal variation search.
 
-mod history;
 mod node;
 mod selectivity;
-mod table;
 #[cfg(test)]
 mod tests;
+mod window;
 
-pub use history::History;
-pub use table::TranspositionTable;
-
-use self::node::Window;
 use self::selectivity::Rank;
-use self::table::{Bound, Entry};
-use super::team::{Helper, Team, Worker};
+use self::window::Window;
+use super::context::{SearchContext, Worker};
+use super::depth::{Depth, PLY};
+use super::threads::SearchThreads;
+use super::transposition::{Bound, Entry};
 use super::{Budget, Settings, Source, Variation};
-use crate::eval::{Evaluator, MoveList, PatternEvaluator, Score};
-use crate::game::{Bitboard, Board, Point};
-use crate::tactics::{Answer, Pressure, Proof, Reach, Replies, Solver, SolverTable, Vcf};
+use crate::eval::{MoveList, Score};
+use crate::game::{Bitboard, Point};
+use crate::tactics::{AttackKind, Pressure, Proof, Replies, Vcf};
 
-/// Depth in fractions of a ply, so that a forced reply can cost less than a free move.
-type Depth = i32;
-const PLY: Depth = 8;
 const MAX_ITERATIONS: u32 = 100;
 /// The furthest a line goes from the root, which bounds the stack.
 const MAX_HEIGHT: usize = 160;
@@ -35,25 +30,27 @@ const ITERATIONS_AFTER_PROOF: u32 = 2;
 const CHECK_DIVISOR: u64 = 8;
 
 pub struct AlphaBeta<'a> {
-    pub board: &'a mut Board,
-    pub evaluator: &'a mut Evaluator,
-    pub table: &'a TranspositionTable,
-    /// The solver's memory, if it is to keep our proofs and check each iteration's best move.
-    pub proofs: Option<&'a SolverTable>,
-    pub history: &'a mut History,
-    pub settings: &'a Settings,
-    pub budget: &'a mut Budget,
-    pub root_ply: usize,
+    ctx: SearchContext<'a>,
+    root_ply: usize,
 }
 
 /// The root's moves, best first, and the best one's score.
-struct Root {
+struct RootMoves {
     moves: Vec<Point>,
     pressure: Pressure,
     score: Score,
 }
 
-impl AlphaBeta<'_> {
+impl<'a> AlphaBeta<'a> {
+    /// Its root is the position on the context's board.
+    pub fn new(ctx: SearchContext<'a>) -> Self {
+        Self { root_ply: ctx.board.ply(), ctx }
+    }
+
+    fn settings(&self) -> &'a Settings {
+        self.ctx.shared.settings
+    }
+
     /// Finds the best of `points`, which must not be empty. A proof of loss covers only those.
     ///
     /// Helpers search the same root, and all that they pass on is what they leave in the table.
@@ -63,13 +60,9 @@ impl AlphaBeta<'_> {
         workers: &mut [Worker],
         observe: &mut dyn FnMut(&Variation, &Budget),
     ) -> Variation {
-        let Self { table, proofs, settings, root_ply, .. } = *self;
-        let help = |Helper { worker, board, budget, .. }: &mut Helper<'_>| {
-            let Worker { evaluator, history } = worker;
-            AlphaBeta { board, evaluator, table, proofs, history, settings, budget, root_ply }
-                .deepen(points, &mut |_, _| {});
-        };
-        Team::new(workers, self.board, self.budget).run(help, || self.deepen(points, observe))
+        let help =
+            |ctx: SearchContext<'_>, _| _ = AlphaBeta::new(ctx).deepen(points, &mut |_, _| {});
+        SearchThreads::new(workers, &self.ctx).run(help, || self.deepen(points, observe))
     }
 
     fn deepen(
@@ -80,12 +73,12 @@ impl AlphaBeta<'_> {
         let mut root = self.root(points);
         let (mut finished, mut since_proof, mut stretch) = (0, 0, 1.0_f32);
         let mut refuted = Bitboard::EMPTY;
-        for iteration in 1..=self.budget.max_depth.clamp(1, MAX_ITERATIONS) {
+        for iteration in 1..=self.ctx.budget.max_depth.clamp(1, MAX_ITERATIONS) {
             let (previous_move, previous_score) = (root.moves[0], root.score);
-            let nodes_before = self.budget.nodes();
+            let nodes_before = self.ctx.budget.nodes();
             self.search_with_aspiration(&mut root, iteration as Depth * PLY);
-            let allowance = (self.budget.nodes() - nodes_before) / CHECK_DIVISOR;
-            while !self.budget.is_spent()
+            let allowance = (self.ctx.budget.nodes() - nodes_before) / CHECK_DIVISOR;
+            while !self.ctx.budget.is_spent()
                 && !refuted.contains(root.moves[0])
                 && self.is_refuted(root.moves[0], allowance)
             {
@@ -93,19 +86,20 @@ impl AlphaBeta<'_> {
                 root.moves.rotate_left(1);
                 self.search_with_aspiration(&mut root, iteration as Depth * PLY);
             }
-            if self.budget.is_spent() {
+            if self.ctx.budget.is_spent() {
                 break;
             }
             finished = iteration;
-            observe(&self.variation(&root, finished), self.budget);
+            observe(&self.variation(&root, finished), self.ctx.budget);
 
             let is_troubled = root.moves[0] != previous_move || root.score < previous_score - 40;
             stretch = if is_troubled { 1.8 } else { (stretch * 0.8).max(0.8) };
-            since_proof += u32::from(root.score.proof(self.board).is_some());
-            let is_enough = match (self.settings.clock_by_position, self.budget.can_save_time()) {
-                (true, true) => self.budget.progress(stretch) >= LAST_START,
-                _ => self.budget.progress(1.0) >= 1.0,
-            };
+            since_proof += u32::from(root.score.proof(self.ctx.board).is_some());
+            let is_enough =
+                match (self.settings().clock_by_position, self.ctx.budget.can_save_time()) {
+                    (true, true) => self.ctx.budget.progress(stretch) >= LAST_START,
+                    _ => self.ctx.budget.progress(1.0) >= 1.0,
+                };
             if is_enough || since_proof > ITERATIONS_AFTER_PROOF {
                 break;
             }
@@ -115,18 +109,21 @@ impl AlphaBeta<'_> {
 
     /// Has the solver look for a forced win against `point`, and tells the table if there is one.
     fn is_refuted(&mut self, point: Point, nodes: u64) -> bool {
-        let Some(proofs) = self.proofs else { return false };
-        self.board.make(point);
-        let opponent = self.board.side();
-        let answer = Solver::new(self.board, proofs, PatternEvaluator::default(), self.budget)
-            .prove(opponent, Reach::Threats, nodes);
-        if let Answer::Proved(proof) = answer {
-            let (score, depth) = (Score::proved(proof, self.board), MAX_ITERATIONS as Depth * PLY);
-            self.table
-                .store(self.board.hash(), Entry { score, bound: Bound::Exact, depth, best: None });
+        self.ctx.board.make(point);
+        let opponent = self.ctx.board.side();
+        let solver = self.ctx.solver();
+        let proof =
+            solver.and_then(|mut it| it.prove(opponent, AttackKind::Threats, nodes).proof());
+        if let Some(proof) = proof {
+            let (score, depth) =
+                (Score::proved(proof, self.ctx.board), MAX_ITERATIONS as Depth * PLY);
+            self.ctx.shared.table.store(
+                self.ctx.board.hash(),
+                Entry { score, bound: Bound::Exact, depth, best: None },
+            );
         }
-        self.board.unmake();
-        matches!(answer, Answer::Proved(_))
+        self.ctx.board.unmake();
+        proof.is_some()
     }
 
     /// Deepens until the position is proved or the budget is spent.
@@ -139,30 +136,30 @@ impl AlphaBeta<'_> {
             if score <= guess.alpha || score >= guess.beta {
                 score = self.search(Window::full(), depth);
             }
-            if self.budget.is_spent() {
+            if self.ctx.budget.is_spent() {
                 return None;
             }
             if score.is_decisive() {
                 break;
             }
         }
-        score.proof(self.board)
+        score.proof(self.ctx.board)
     }
 
-    fn root(&mut self, points: &Bitboard) -> Root {
+    fn root(&mut self, points: &Bitboard) -> RootMoves {
         let mut rated = MoveList::default();
-        self.evaluator.policy(self.board, points, &mut rated);
-        let hint = self.table.get(self.board.hash()).and_then(|entry| entry.best);
+        self.ctx.evaluator.policy(self.ctx.board, points, &mut rated);
+        let hint = self.ctx.shared.table.get(self.ctx.board.hash()).and_then(|entry| entry.best);
         rated
             .sort_unstable_by_key(|&rated| std::cmp::Reverse((Some(rated.point()) == hint, rated)));
-        Root {
+        RootMoves {
             moves: rated.iter().map(|rated| rated.point()).collect(),
-            pressure: Replies::complete(self.board).pressure,
-            score: self.evaluator.value(self.board),
+            pressure: Replies::complete(self.ctx.board).pressure,
+            score: self.ctx.evaluator.value(self.ctx.board),
         }
     }
 
-    fn search_with_aspiration(&mut self, root: &mut Root, depth: Depth) {
+    fn search_with_aspiration(&mut self, root: &mut RootMoves, depth: Depth) {
         let mut margin = ASPIRATION;
         let mut window = Window::full();
         if depth >= 4 * PLY && !root.score.is_decisive() {
@@ -172,7 +169,7 @@ impl AlphaBeta<'_> {
             let score = self.search_root(root, window, depth);
             margin *= 3;
             let is_open = score.is_decisive() || margin > 2000;
-            if self.budget.is_spent() {
+            if self.ctx.budget.is_spent() {
                 return;
             } else if score <= window.alpha {
                 window.alpha = if is_open { -Score::INFINITE } else { score - margin };
@@ -185,34 +182,34 @@ impl AlphaBeta<'_> {
     }
 
     /// Moves each new best move to the front at once, so that an unfinished pass still counts.
-    fn search_root(&mut self, root: &mut Root, mut window: Window, depth: Depth) -> Score {
+    fn search_root(&mut self, root: &mut RootMoves, mut window: Window, depth: Depth) -> Score {
         let mut best = -Score::INFINITE;
         for index in 0..root.moves.len() {
-            let rank = Rank { elders: index, gap: 0 };
+            let rank = Rank { move_index: index, gap: 0 };
             let score = self.search_move(root.moves[index], window, depth, root.pressure, rank);
-            if self.budget.is_spent() {
+            if self.ctx.budget.is_spent() {
                 break;
             }
             best = best.max(score);
             if score > window.alpha {
                 root.moves[..=index].rotate_right(1);
                 // A loss is not proved until the pass is over.
-                root.score = score.max(Score::likely_loss(self.board));
+                root.score = score.max(Score::likely_loss(self.ctx.board));
                 window.alpha = score;
                 if score >= window.beta {
                     return score;
                 }
             }
         }
-        if !self.budget.is_spent() && best == window.alpha && best > -Score::INFINITE {
+        if !self.ctx.budget.is_spent() && best == window.alpha && best > -Score::INFINITE {
             root.score = best;
         }
         best
     }
 
-    fn variation(&mut self, root: &Root, depth: u32) -> Variation {
+    fn variation(&mut self, root: &RootMoves, depth: u32) -> Variation {
         let line = self.line_from(root.moves[0]);
-        let variation = match root.score.proof(self.board) {
+        let variation = match root.score.proof(self.ctx.board) {
             Some(proof) => Variation::proved(line, proof),
             None => Variation::estimated(line, root.score.reward(), Source::AlphaBeta),
         };
@@ -222,24 +219,25 @@ impl AlphaBeta<'_> {
     /// Follows the table's best moves, and then any win by fours.
     fn line_from(&mut self, first: Point) -> Vec<Point> {
         let mut line = vec![first];
-        self.board.make(first);
+        self.ctx.board.make(first);
         loop {
-            let mut vcf = Vcf::new(self.settings.vcf_nodes);
-            if vcf.solve(self.board).is_some() {
+            let mut vcf = Vcf::new(self.settings().vcf_nodes);
+            if vcf.solve(self.ctx.board).is_some() {
                 let made = line.len();
                 line.extend(vcf.line());
-                (0..made).for_each(|_| self.board.unmake());
+                (0..made).for_each(|_| self.ctx.board.unmake());
                 return line;
             }
-            let replies = Replies::complete(self.board);
-            let stored = self.table.get(self.board.hash()).and_then(|entry| entry.best);
+            let replies = Replies::complete(self.ctx.board);
+            let stored =
+                self.ctx.shared.table.get(self.ctx.board.hash()).and_then(|entry| entry.best);
             let forced = replies.points.first().filter(|_| replies.pressure == Pressure::Four);
             let Some(next) = stored.filter(|&best| replies.points.contains(best)).or(forced) else {
-                line.iter().for_each(|_| self.board.unmake());
+                line.iter().for_each(|_| self.ctx.board.unmake());
                 return line;
             };
             line.push(next);
-            self.board.make(next);
+            self.ctx.board.make(next);
         }
     }
 }

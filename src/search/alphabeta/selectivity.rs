@@ -1,15 +1,18 @@
 //! Where alpha-beta looks harder and where it looks less. Only [`move_cost`] is exact; the
 //! `pruning` option switches off the rest.
+//!
+//! Margins are in score units, and gaps in hundredths of a logit. None has been measured alone:
+//! pruning and reducing by the policy is part of a bundle worth 54 Elo.
 
-use super::{Depth, PLY};
 use crate::game::Threat;
+use crate::search::depth::{Depth, PLY};
 use crate::tactics::Pressure;
 
 /// Where a move stands among its node's moves.
 #[derive(Clone, Copy)]
 pub struct Rank {
     /// How many were searched before it.
-    pub elders: usize,
+    pub move_index: usize,
     /// How far its logit is below the best.
     pub gap: i32,
 }
@@ -33,7 +36,7 @@ pub const fn razor_margin(depth: Depth) -> i32 {
     60 + 60 * depth * depth / (PLY * PLY)
 }
 
-/// How many moves a quiet node searches. It goes on for longer while all of them lose.
+/// Late move pruning: how many moves a quiet node searches. It goes on while all of them lose.
 pub const fn move_limit(depth: Depth, all_lose: bool) -> usize {
     let plies = depth as usize / PLY as usize;
     let limit = 4 + plies + plies * plies / 2;
@@ -45,10 +48,11 @@ pub const fn gap_limit(depth: Depth) -> i32 {
     180 + 64 * depth / PLY
 }
 
-/// How much shallower than its elders a move is searched at first.
+/// Late move reduction, in plies: `log2(depth + 1) * log2(move_index + 1) / 4 + gap / 320`. The
+/// first term is halved for a strong threat or under a three, and a bare four loses a ply more.
 pub fn reduction(depth: Depth, rank: Rank, threat: Threat, pressure: Pressure) -> Depth {
     let log = |n: usize| (n * n).max(1).ilog2() as Depth;
-    let by_lateness = log((depth.max(0) / PLY) as usize + 1) * log(rank.elders + 1) * PLY / 16;
+    let by_lateness = log((depth.max(0) / PLY) as usize + 1) * log(rank.move_index + 1) * PLY / 16;
     let by_kind = match (pressure, threat) {
         (Pressure::Four, _) => 0,
         // A four that builds nothing only puts off the real question.

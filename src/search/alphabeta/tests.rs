@@ -2,28 +2,30 @@
 
 use super::*;
 use crate::engine::Options;
-use crate::eval::EvalSource;
+use crate::eval::{EvalSource, Evaluator};
 use crate::game::naive::random_game;
 use crate::game::{Rule, Size};
+use crate::search::context::Shared;
+use crate::search::transposition::TranspositionTable;
 use crate::search::{Limits, StopSignal};
 use crate::tactics::{Verdict, verdict};
 
 /// The same tree with no window, table or move order.
 fn minimax(search: &mut AlphaBeta<'_>, depth: Depth) -> Score {
-    match verdict(search.board) {
-        Some(Verdict::Win(_, plies)) => return Score::proved(Proof::Win(plies), search.board),
+    match verdict(search.ctx.board) {
+        Some(Verdict::Win(_, plies)) => return Score::proved(Proof::Win(plies), search.ctx.board),
         Some(Verdict::Draw) => return Score::DRAW,
         None => {}
     }
-    let Replies { pressure, points } = Replies::masked(search.board, search.settings.mask());
+    let Replies { pressure, points } = Replies::masked(search.ctx.board, search.settings().mask());
     if depth <= 0 && pressure != Pressure::Four {
         return search.leaf(Score::INFINITE);
     }
     let omitted = search.score_of_omitted(pressure, points.is_empty());
     points.iter().fold(omitted, |best, point| {
-        search.board.make(point);
+        search.ctx.board.make(point);
         let score = -minimax(search, depth - selectivity::move_cost(pressure));
-        search.board.unmake();
+        search.ctx.board.unmake();
         best.max(score)
     })
 }
@@ -37,19 +39,12 @@ fn without_pruning_it_equals_minimax() {
         let mut board = random_game(rule, size, 12 + seed as usize % 13, seed).board().clone();
         let settings =
             Settings { pruning: false, union_jack: seed % 3 > 0, ..Options::default().search };
-        let mut search = AlphaBeta {
-            root_ply: board.ply(),
-            budget: &mut Budget::new(&Limits::default(), &board, &settings, &StopSignal::default()),
-            board: &mut board,
-            evaluator: &mut Evaluator::new(
-                &[EvalSource::Patterns, EvalSource::ShippedNet][usize::from(seed % 11 == 0)],
-                true,
-            ),
-            table: &TranspositionTable::new(1 << 16),
-            proofs: None,
-            history: &mut History::default(),
-            settings: &settings,
-        };
+        let source = if seed % 11 == 0 { EvalSource::ShippedNet } else { EvalSource::Patterns };
+        let mut worker = Worker::new(Evaluator::new(&source, true));
+        let mut budget = Budget::new(&Limits::default(), &board, &settings, &StopSignal::default());
+        let table = TranspositionTable::new(1 << 16);
+        let shared = Shared { settings: &settings, table: &table, proofs: None };
+        let mut search = AlphaBeta::new(worker.context(&mut board, &mut budget, shared));
         for depth in [PLY, 2 * PLY, 3 * PLY] {
             let expected = minimax(&mut search, depth);
             assert_eq!(

@@ -4,46 +4,25 @@
 //!
 //! Move orders that reach one position share its blocks, so a block counts the links to it.
 
-use std::num::NonZeroU32;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicU16, AtomicU32, AtomicU64};
+use std::sync::atomic::{AtomicU16, AtomicU64};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::node::{Node, Share};
-use crate::memory::{Zeroable, Zeroed};
+use bytemuck::Zeroable;
 
-type BlockId = NonZeroU32;
+use super::node::{BlockId, Link, Node, Share};
+use crate::memory::Zeroed;
 
 /// What each block takes: itself, its place in the index, and its place among the discarded.
-const BYTES_PER_BLOCK: usize = size_of::<Block>() + size_of::<Listing>() + 3 * size_of::<BlockId>();
+const BYTES_PER_BLOCK: usize =
+    size_of::<Block>() + size_of::<BlockHash>() + 3 * size_of::<BlockId>();
 /// The root needs a block for every six points, whatever the limit.
 const LEAST_BLOCKS: usize = 1024;
 
-/// Leads to a node's first block, or from one block to the next.
-#[derive(Default)]
-pub struct Link(AtomicU32);
-
-// SAFETY: a link is an atomic integer.
-unsafe impl Zeroable for Link {}
-
-impl Link {
-    pub fn get(&self) -> Option<BlockId> {
-        BlockId::new(self.0.load(Acquire))
-    }
-
-    pub fn set(&self, block: Option<BlockId>) {
-        self.0.store(block.map_or(0, BlockId::get), Release);
-    }
-
-    /// False if another thread has set it first.
-    fn claim(&self, block: BlockId) -> bool {
-        self.0.compare_exchange(0, block.get(), Release, Relaxed).is_ok()
-    }
-}
-
+#[derive(Zeroable)]
 #[repr(align(128))]
 pub struct Block {
-    pub nodes: [Node; Self::NODES],
+    pub nodes: [Node; Block::NODES],
     pub next: Link,
     /// In a node's last block, the prior of its best move that has no node yet; 0 if none.
     pub next_prior: Share,
@@ -53,22 +32,17 @@ pub struct Block {
 
 const _: () = assert!(size_of::<Block>() == 128);
 
-// SAFETY: a block is only atomic integers.
-unsafe impl Zeroable for Block {}
-
 impl Block {
     pub const NODES: usize = 6;
 }
 
 /// The hash of the position whose first block this is, or else 0.
-struct Listing(AtomicU64);
-
-// SAFETY: a listing is an atomic integer.
-unsafe impl Zeroable for Listing {}
+#[derive(Zeroable)]
+struct BlockHash(AtomicU64);
 
 /// Aligned so that taking its lock does not evict what every thread reads.
 #[repr(align(128))]
-struct Spare {
+struct FreeList {
     /// The first block that has never been used.
     untouched: u32,
     /// Discarded subtrees. Each is taken apart as its blocks are reused, so freeing takes no time.
@@ -78,26 +52,26 @@ struct Spare {
 pub struct Arena {
     blocks: Zeroed<Block>,
     /// One for each block.
-    listings: Zeroed<Listing>,
-    /// By hash, the latest first block. It may have been reused since, which its listing tells.
+    hashes: Zeroed<BlockHash>,
+    /// By hash, the latest first block. It may have been reused since, which its hash tells.
     index: Zeroed<Link>,
-    spare: Mutex<Spare>,
+    free_list: Mutex<FreeList>,
 }
 
 impl Arena {
     pub fn new(bytes: usize) -> Self {
         let count = (bytes / BYTES_PER_BLOCK).clamp(LEAST_BLOCKS, u32::MAX as usize);
         Self {
-            listings: Zeroed::with_bytes(count * size_of::<Listing>()),
+            hashes: Zeroed::with_bytes(count * size_of::<BlockHash>()),
             index: Zeroed::with_bytes(count * size_of::<Link>()),
             blocks: Zeroed::with_bytes(count * size_of::<Block>()),
-            spare: Mutex::new(Spare { untouched: 1, discarded: Vec::new() }),
+            free_list: Mutex::new(FreeList { untouched: 1, discarded: Vec::new() }),
         }
     }
 
     /// The number of blocks.
     pub fn capacity(&self) -> usize {
-        self.blocks.len().min(self.listings.len())
+        self.blocks.len().min(self.hashes.len())
     }
 
     #[inline]
@@ -117,9 +91,9 @@ impl Arena {
         block.next.set(None);
         fill(block);
         if !end.claim(id) {
-            self.release(&mut self.spare(), id);
+            self.release(&mut self.free_list(), id);
         } else if let Some(hash) = hash {
-            self.listing(id).store(hash, Release);
+            self.block_hash(id).store(hash, Release);
             self.slot(hash).set(Some(id));
         }
         true
@@ -128,11 +102,11 @@ impl Arena {
     /// Points the empty `link` at the blocks of the position with this `hash`, if it has any.
     #[inline]
     pub fn share(&self, link: &Link, hash: u64) -> bool {
-        let is_listed = |id: &BlockId| self.listing(*id).load(Acquire) == hash;
-        let Some(id) = self.slot(hash).get().filter(is_listed) else { return false };
-        let _lock = self.spare();
+        let has_hash = |id: &BlockId| self.block_hash(*id).load(Acquire) == hash;
+        let Some(id) = self.slot(hash).get().filter(has_hash) else { return false };
+        let _lock = self.free_list();
         let links = &self.block(id).links;
-        let is_shared = is_listed(&id) && links.load(Relaxed) < u16::MAX && link.claim(id);
+        let is_shared = has_hash(&id) && links.load(Relaxed) < u16::MAX && link.claim(id);
         links.store(links.load(Relaxed) + u16::from(is_shared), Relaxed);
         is_shared
     }
@@ -141,37 +115,37 @@ impl Arena {
     pub fn cut(&self, link: &Link) {
         if let Some(id) = link.get() {
             link.set(None);
-            self.release(&mut self.spare(), id);
+            self.release(&mut self.free_list(), id);
         }
     }
 
     fn allocate(&self) -> Option<BlockId> {
-        let spare = &mut *self.spare();
-        let id = if let Some(id) = spare.discarded.pop() {
+        let free_list = &mut *self.free_list();
+        let id = if let Some(id) = free_list.discarded.pop() {
             let block = self.block(id);
             let links = block.nodes.iter().map(|node| &node.children).chain([&block.next]);
-            links.filter_map(Link::get).for_each(|below| self.release(spare, below));
+            links.filter_map(Link::get).for_each(|below| self.release(free_list, below));
             id
         } else {
-            let id = BlockId::new(spare.untouched).filter(|id| place(*id) < self.capacity())?;
-            spare.untouched += 1;
+            let id = BlockId::new(free_list.untouched).filter(|id| place(*id) < self.capacity())?;
+            free_list.untouched += 1;
             id
         };
         self.block(id).links.store(1, Relaxed);
         Some(id)
     }
 
-    fn release(&self, spare: &mut Spare, id: BlockId) {
+    fn release(&self, free_list: &mut FreeList, id: BlockId) {
         let links = &self.block(id).links;
         links.store(links.load(Relaxed) - 1, Relaxed);
         if links.load(Relaxed) == 0 {
-            self.listing(id).store(0, Relaxed);
-            spare.discarded.push(id);
+            self.block_hash(id).store(0, Relaxed);
+            free_list.discarded.push(id);
         }
     }
 
-    fn spare(&self) -> MutexGuard<'_, Spare> {
-        self.spare.lock().unwrap_or_else(PoisonError::into_inner)
+    fn free_list(&self) -> MutexGuard<'_, FreeList> {
+        self.free_list.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     #[inline]
@@ -179,8 +153,8 @@ impl Arena {
         &self.blocks[place(id)]
     }
 
-    fn listing(&self, id: BlockId) -> &AtomicU64 {
-        &self.listings[place(id)].0
+    fn block_hash(&self, id: BlockId) -> &AtomicU64 {
+        &self.hashes[place(id)].0
     }
 
     fn slot(&self, hash: u64) -> &Link {

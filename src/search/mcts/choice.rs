@@ -20,6 +20,9 @@ impl<'a> Mcts<'a> {
     }
 
     /// The move to play. Visits lag behind a late discovery, so a better value can outweigh them.
+    ///
+    /// It has the highest `Q - draw_penalty * D - lcb_margin * sqrt(most visits / n)`. Part of a
+    /// bundle worth 124 Elo.
     pub(super) fn leader(&self, points: &Bitboard) -> &'a Node {
         let favourite = self.best_of(self.options(points));
         let favourite = favourite.expect("the root has a child for each point");
@@ -29,7 +32,9 @@ impl<'a> Mcts<'a> {
         let draw_penalty = self.draw_penalty(&self.tree.root);
         let merit = |child: &Node| {
             let uncertainty = (favourite.visits() as f32 / child.visits().max(1) as f32).sqrt();
-            -child.value() - draw_penalty * child.draw_rate() - self.settings.caution * uncertainty
+            -child.value()
+                - draw_penalty * child.draw_rate()
+                - self.settings().lcb_margin * uncertainty
         };
         let least_visits = (favourite.visits() / LEAST_VISITS_DIVISOR).max(1);
         self.options(points)
@@ -39,7 +44,7 @@ impl<'a> Mcts<'a> {
 
     /// The quickest win, else the most visited move that is not refuted, else the slowest loss.
     pub(super) fn best_of(&self, children: impl Iterator<Item = &'a Node>) -> Option<&'a Node> {
-        let merit = |child: &Node| match child.proof().filter(|_| self.settings.proof_backup) {
+        let merit = |child: &Node| match child.proof().filter(|_| self.settings().proof_backup) {
             Some(Proof::Loss(plies)) => (2, -i64::from(plies), 0.0),
             None => (1, i64::from(child.visits()), child.prior() - child.value()),
             Some(Proof::Win(plies)) => (0, i64::from(plies), child.prior()),
@@ -56,7 +61,7 @@ impl<'a> Mcts<'a> {
     pub(super) fn variation(&self, points: &Bitboard) -> Variation {
         let leader = self.leader(points);
         let line = self.line_from(leader);
-        match leader.proof().filter(|_| self.settings.proof_backup) {
+        match leader.proof().filter(|_| self.settings().proof_backup) {
             Some(proof) => Variation::proved(line, proof.before()),
             None => Variation::estimated(line, -leader.value(), Source::Mcts),
         }

@@ -15,14 +15,13 @@ mod tree;
 
 pub use tree::Tree;
 
+use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
 use self::node::Node;
-use super::alphabeta::{History, TranspositionTable};
-use super::{Budget, Selection, Settings};
-use crate::eval::Evaluator;
-use crate::game::Board;
-use crate::tactics::{Proof, SolverTable};
+use super::context::SearchContext;
+use super::{Selection, Settings};
+use crate::tactics::Proof;
 
 /// The most visits between two looks at the state of the root.
 const MOST_IN_A_BATCH: u32 = 512;
@@ -35,38 +34,42 @@ fn batch_for(visits: u32, limit: u32) -> u32 {
 }
 
 pub struct Mcts<'a> {
-    pub board: &'a mut Board,
-    pub evaluator: &'a mut Evaluator,
-    pub tree: &'a Tree,
-    /// Alpha-beta's memory, if it is to prove or refute much-visited nodes.
-    pub prover: Option<(&'a TranspositionTable, &'a mut History)>,
-    /// The threat solver's memory, if it is to do the same.
-    pub proofs: Option<&'a SolverTable>,
-    pub settings: &'a Settings,
-    pub budget: &'a mut Budget,
-    pub rng: Xoshiro256PlusPlus,
+    ctx: SearchContext<'a>,
+    tree: &'a Tree,
+    rng: Xoshiro256PlusPlus,
     /// Whether other threads may be in the tree.
-    pub is_shared: bool,
+    is_shared: bool,
     /// Set when a node could not get a block.
-    pub is_full: bool,
+    is_full: bool,
 }
 
-impl Mcts<'_> {
+impl<'a> Mcts<'a> {
+    /// The leading thread's number is 0.
+    pub fn new(ctx: SearchContext<'a>, tree: &'a Tree, thread: u64) -> Self {
+        let seed = ctx.shared.settings.seed ^ ctx.board.hash() ^ thread;
+        let rng = Xoshiro256PlusPlus::seed_from_u64(seed);
+        Self { ctx, tree, rng, is_shared: thread > 0, is_full: false }
+    }
+
+    fn settings(&self) -> &'a Settings {
+        self.ctx.shared.settings
+    }
+
     /// Gives `child` a batch of at most `limit` visits, and returns how many it took.
     fn descend(&mut self, child: &Node, limit: u32) -> u32 {
         let before = child.visits();
         if self.is_shared {
-            child.enter();
+            child.add_virtual_loss();
         }
-        self.board.make(child.point().expect("a child has a move"));
+        self.ctx.board.make(child.point().expect("a child has a move"));
         let taken = self.visit(child, batch_for(before, limit));
         self.note_surprise(child, before);
         if self.looks_won(child) {
             self.try_to_prove(child, before);
         }
-        self.board.unmake();
+        self.ctx.board.unmake();
         if self.is_shared {
-            child.leave();
+            child.remove_virtual_loss();
         }
         taken
     }
@@ -75,16 +78,20 @@ impl Mcts<'_> {
     fn visit(&mut self, node: &Node, visits: u32) -> u32 {
         if node.proof().is_some() {
             // Only without proof backup is a solved node chosen again.
-            self.budget.spend(1);
+            self.ctx.budget.spend(1);
             node.add_visits(visits);
             return visits;
         }
-        if node.visits() == 0 || self.board.is_full() {
+        if node.visits() == 0 || self.ctx.board.is_full() {
             self.sample(node);
             return 1;
         }
         let mut spent = self.catch_up(node, visits);
-        while spent < visits && node.proof().is_none() && !self.budget.is_spent() && !self.is_full {
+        while spent < visits
+            && node.proof().is_none()
+            && !self.ctx.budget.is_spent()
+            && !self.is_full
+        {
             if let Some(child) = self.select(node, None) {
                 let taken = self.descend(child, visits - spent);
                 spent += taken;
@@ -93,7 +100,7 @@ impl Mcts<'_> {
             } else if let Some(pressure) = self.grow(node) {
                 // Another thread may have added the last moves since the selection.
                 if !self.tree.children(node).all(Node::is_refuted) {
-                    self.budget.check();
+                    self.ctx.budget.check();
                     continue;
                 }
                 spent += 1;
@@ -106,9 +113,9 @@ impl Mcts<'_> {
 
     fn learn_from(&mut self, child: &Node, node: &Node) {
         match child.proof() {
-            Some(loss @ Proof::Loss(_)) if self.settings.proof_backup => {
-                if let (Some(proofs), Some(point)) = (self.proofs, child.point()) {
-                    proofs.record_win(self.board, point, loss.plies() + 1);
+            Some(loss @ Proof::Loss(_)) if self.settings().proof_backup => {
+                if let (Some(proofs), Some(point)) = (self.ctx.shared.proofs, child.point()) {
+                    proofs.record_win(self.ctx.board, point, loss.plies() + 1);
                 }
                 self.settle(node, loss.before());
             }

@@ -1,15 +1,39 @@
 //! One node of the tree: a move, and what is known of the position after it.
 
-use std::sync::atomic::{AtomicI16, AtomicU16, AtomicU32, Ordering::Relaxed};
+use std::num::NonZeroU32;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicI16, AtomicU16, AtomicU32};
 
-use super::arena::Link;
+use bytemuck::Zeroable;
+
 use crate::game::Point;
 use crate::tactics::Proof;
 
-const VISITOR: u16 = Point::SLOTS as u16;
+const VIRTUAL_LOSS: u16 = Point::SLOTS as u16;
+
+pub type BlockId = NonZeroU32;
+
+/// Leads to a node's first block, or from one block to the next.
+#[derive(Default, Zeroable)]
+pub struct Link(AtomicU32);
+
+impl Link {
+    pub fn get(&self) -> Option<BlockId> {
+        BlockId::new(self.0.load(Acquire))
+    }
+
+    pub fn set(&self, block: Option<BlockId>) {
+        self.0.store(block.map_or(0, BlockId::get), Release);
+    }
+
+    /// False if another thread has set it first.
+    pub fn claim(&self, block: BlockId) -> bool {
+        self.0.compare_exchange(0, block.get(), Release, Relaxed).is_ok()
+    }
+}
 
 /// A number from 0 to 1, in 16 bits.
-#[derive(Default)]
+#[derive(Default, Zeroable)]
 pub struct Share(AtomicU16);
 
 impl Share {
@@ -25,7 +49,7 @@ impl Share {
 }
 
 /// A number from -1 to 1, in 16 bits.
-#[derive(Default)]
+#[derive(Default, Zeroable)]
 struct Reward(AtomicI16);
 
 impl Reward {
@@ -40,9 +64,9 @@ impl Reward {
 
 /// Every field is atomic so that threads can share a tree. Values and proofs are for the side to
 /// move *after* the node's move.
-#[derive(Default)]
+#[derive(Default, Zeroable)]
 pub struct Node {
-    /// The point, plus [`VISITOR`] for each thread that is at or below the node.
+    /// The point, plus [`VIRTUAL_LOSS`] for each thread that is at or below the node.
     point: AtomicU16,
     prior: Share,
     /// 0 if unproved, else the plies to the end: positive for a win.
@@ -75,19 +99,19 @@ impl Node {
     }
 
     pub fn point(&self) -> Option<Point> {
-        Point::unpack(self.point.load(Relaxed) % VISITOR)
+        Point::unpack(self.point.load(Relaxed) % VIRTUAL_LOSS)
     }
 
-    pub fn visitors(&self) -> u16 {
-        self.point.load(Relaxed) / VISITOR
+    pub fn virtual_losses(&self) -> u16 {
+        self.point.load(Relaxed) / VIRTUAL_LOSS
     }
 
-    pub fn enter(&self) {
-        self.point.fetch_add(VISITOR, Relaxed);
+    pub fn add_virtual_loss(&self) {
+        self.point.fetch_add(VIRTUAL_LOSS, Relaxed);
     }
 
-    pub fn leave(&self) {
-        self.point.fetch_sub(VISITOR, Relaxed);
+    pub fn remove_virtual_loss(&self) {
+        self.point.fetch_sub(VIRTUAL_LOSS, Relaxed);
     }
 
     pub fn prior(&self) -> f32 {

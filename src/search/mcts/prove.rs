@@ -1,10 +1,12 @@
 //! Calling on the solver and on alpha-beta to settle nodes outright.
+//!
+//! Neither measures as a gain with the net. With the patterns, the solver is worth 27 Elo.
 
 use super::Mcts;
 use super::node::Node;
-use crate::eval::PatternEvaluator;
+use crate::search::Mode;
 use crate::search::alphabeta::AlphaBeta;
-use crate::tactics::{Answer, Reach, Solver};
+use crate::tactics::{Answer, AttackKind};
 
 /// Alpha-beta first examines a node at this many visits, and again at each eightfold increase.
 const FIRST_PROBE: u32 = 512;
@@ -13,7 +15,7 @@ impl Mcts<'_> {
     /// Nearly every forced win shows in a node's value before it is proved, so a search for one
     /// anywhere else costs more playouts than it is worth.
     pub(super) fn looks_won(&self, node: &Node) -> bool {
-        node.value() > self.settings.decisive_lead
+        node.value() > self.settings().decisive_lead
     }
 
     /// Calls on each prover whose next threshold `node` has passed since it had `visits_before`.
@@ -23,9 +25,9 @@ impl Mcts<'_> {
             node.proof().is_none() && stage(node.visits()) > stage(visits_before)
         };
         // Every thread below the node sees it pass, and each does its part.
-        let share = u64::from(node.visits() / u32::from(node.visitors()).max(1));
-        if has_passed(self.settings.solver_visits, 2) {
-            self.solve(node, share * self.settings.solver_nodes);
+        let share = u64::from(node.visits() / u32::from(node.virtual_losses()).max(1));
+        if has_passed(self.settings().solver_visits, 2) {
+            self.solve(node, share * self.settings().solver_nodes);
         }
         if has_passed(FIRST_PROBE, 3) {
             self.probe(node, share);
@@ -34,30 +36,21 @@ impl Mcts<'_> {
 
     /// Lets the solver spend `nodes` on a win by threats at `node`, whose position is on the board.
     pub(super) fn solve(&mut self, node: &Node, nodes: u64) {
-        let Some(proofs) = self.proofs else { return };
-        let side = self.board.side();
-        let mut solver = Solver::new(self.board, proofs, PatternEvaluator::default(), self.budget);
-        if let Answer::Proved(proof) = solver.prove(side, Reach::Threats, nodes) {
+        let side = self.ctx.board.side();
+        let Some(mut solver) = self.ctx.solver() else { return };
+        if let Answer::Proved(proof) = solver.prove(side, AttackKind::Threats, nodes) {
             self.settle(node, proof);
         }
     }
 
     /// Lets alpha-beta spend `nodes` on proving `node`, whose position is on the board.
     pub(super) fn probe(&mut self, node: &Node, nodes: u64) {
-        let Some((table, history)) = &mut self.prover else { return };
-        let outer = self.budget.begin_slice(nodes);
-        let mut alphabeta = AlphaBeta {
-            root_ply: self.board.ply(),
-            board: self.board,
-            evaluator: self.evaluator,
-            table,
-            proofs: self.proofs,
-            history,
-            settings: self.settings,
-            budget: self.budget,
-        };
-        let proof = alphabeta.prove();
-        self.budget.end_slice(outer);
+        if self.settings().mode != Mode::Hybrid {
+            return;
+        }
+        let outer = self.ctx.budget.begin_slice(nodes);
+        let proof = AlphaBeta::new(self.ctx.reborrow()).prove();
+        self.ctx.budget.end_slice(outer);
         if let Some(proof) = proof {
             self.settle(node, proof);
         }

@@ -2,14 +2,12 @@
 
 use std::ops::ControlFlow;
 
-use rand::SeedableRng;
-use rand::rngs::Xoshiro256PlusPlus;
-
 use super::node::Node;
 use super::{MOST_IN_A_BATCH, Mcts};
 use crate::game::{Bitboard, Point};
-use crate::search::team::{Helper, Team, Worker};
-use crate::search::{Budget, Variation};
+use crate::search::context::{SearchContext, Worker};
+use crate::search::threads::SearchThreads;
+use crate::search::{Budget, Mode, Variation};
 
 /// Hours of search. It keeps the counts from overflowing.
 const MOST_VISITS: u32 = 1 << 31;
@@ -45,7 +43,8 @@ impl<'a> Mcts<'a> {
         workers: &mut [Worker],
         observe: &mut dyn FnMut(&Variation, &Budget),
     ) -> Variation {
-        let root = &self.tree.root;
+        let (tree, root) = (self.tree, &self.tree.root);
+        self.is_shared = !workers.is_empty();
         self.expand_root(points);
         let mut trend = Trend {
             leader: None,
@@ -58,16 +57,18 @@ impl<'a> Mcts<'a> {
         let (mut thin_below, mut thinned_at) = (4, 0);
         // The helpers stop whenever the arena fills, as thinning frees nodes that they may be in.
         while self.goes_on(points) {
-            let team = Team::new(workers, self.board, self.budget);
-            if team.run(self.help(points), || self.lead(points, &mut trend, observe)).is_break() {
+            let threads = SearchThreads::new(workers, &self.ctx);
+            let help = |ctx: SearchContext<'_>, thread| Mcts::new(ctx, tree, thread).help(points);
+            if threads.run(help, || self.lead(points, &mut trend, observe)).is_break() {
                 break;
             }
             // Once the last thinning has made little room, take larger subtrees.
-            if self.budget.total_playouts() - thinned_at < self.tree.arena.capacity() as u64 / 2 {
+            if self.ctx.budget.total_playouts() - thinned_at < self.tree.arena.capacity() as u64 / 2
+            {
                 thin_below = (thin_below + thin_below / 2).min(root.visits());
             }
-            (thinned_at, self.is_full) = (self.budget.total_playouts(), false);
-            self.tree.thin(root, thin_below, self.budget);
+            (thinned_at, self.is_full) = (self.ctx.budget.total_playouts(), false);
+            self.tree.thin(root, thin_below, self.ctx.budget);
         }
         self.variation(points)
     }
@@ -81,9 +82,10 @@ impl<'a> Mcts<'a> {
     ) -> ControlFlow<()> {
         while self.goes_on(points) {
             self.run_round(points);
-            if self.budget.nodes() >= trend.next_report {
-                trend.next_report = self.budget.nodes() + self.budget.nodes().min(2_000_000);
-                observe(&self.variation(points), self.budget);
+            if self.ctx.budget.nodes() >= trend.next_report {
+                trend.next_report =
+                    self.ctx.budget.nodes() + self.ctx.budget.nodes().min(2_000_000);
+                observe(&self.variation(points), self.ctx.budget);
             }
             if self.is_enough(points, trend) && self.survives_check(points, &mut trend.checked) {
                 break;
@@ -96,36 +98,22 @@ impl<'a> Mcts<'a> {
     }
 
     /// A helper's job: the leader's rounds, and none of its decisions.
-    fn help<'p>(&self, points: &'p Bitboard) -> impl Fn(&mut Helper<'_>) + Sync + use<'a, 'p> {
-        let Self { tree, proofs, settings, .. } = *self;
-        let table = self.prover.as_ref().map(|&(table, _)| table);
-        move |Helper { number, worker, board, budget }| {
-            let mut mcts = Mcts {
-                rng: Xoshiro256PlusPlus::seed_from_u64(settings.seed ^ board.hash() ^ *number),
-                board,
-                evaluator: &mut worker.evaluator,
-                tree,
-                prover: table.map(|table| (table, &mut *worker.history)),
-                proofs,
-                settings,
-                budget,
-                is_shared: true,
-                is_full: false,
-            };
-            while mcts.goes_on(points) && !mcts.is_full {
-                mcts.run_round(points);
-            }
+    fn help(&mut self, points: &Bitboard) {
+        while self.goes_on(points) && !self.is_full {
+            self.run_round(points);
         }
     }
 
     fn goes_on(&self, points: &Bitboard) -> bool {
-        !self.budget.is_spent() && !self.is_solved(points) && self.tree.root.visits() < MOST_VISITS
+        !self.ctx.budget.is_spent()
+            && !self.is_solved(points)
+            && self.tree.root.visits() < MOST_VISITS
     }
 
     fn run_round(&mut self, points: &Bitboard) {
         let root = &self.tree.root;
         let mut left = (root.visits() / 8).clamp(16, MOST_IN_A_BATCH);
-        while left > 0 && !self.budget.is_spent() && !self.is_full {
+        while left > 0 && !self.ctx.budget.is_spent() && !self.is_full {
             let Some(child) = self.select(root, Some(points)) else { return };
             let taken = self.descend(child, left);
             left = left.saturating_sub(taken);
@@ -138,23 +126,26 @@ impl<'a> Mcts<'a> {
     }
 
     fn is_solved(&self, points: &Bitboard) -> bool {
-        self.settings.proof_backup && self.leader(points).proof().is_some()
+        self.settings().proof_backup && self.leader(points).proof().is_some()
     }
 
     /// Clock by position: early if the lead is safe, late if the search is changing its mind.
+    ///
+    /// The lead is safe once `leader's visits - runner-up's > visits made * (1 - p) / p`, where `p`
+    /// is the share of the effort that is used. Worth 36 Elo.
     fn is_enough(&self, points: &Bitboard, trend: &mut Trend) -> bool {
         let leader = self.leader(points);
-        if self.budget.max_depth < u32::MAX && self.is_deep_enough(leader) {
+        if self.ctx.budget.max_depth < u32::MAX && self.is_deep_enough(leader) {
             return true;
         }
-        let has_prover = self.prover.is_some() || self.proofs.is_some();
+        let has_prover = self.settings().mode == Mode::Hybrid || self.ctx.shared.proofs.is_some();
         let reserve = match has_prover {
             true if self.looks_won(leader) => WITH_CHECK,
             true => WITH_GLANCE,
             false => 1.0,
         };
-        let progress = self.budget.progress(1.0) * reserve;
-        if !self.settings.clock_by_position {
+        let progress = self.ctx.budget.progress(1.0) * reserve;
+        if !self.settings().clock_by_position {
             return progress >= 1.0;
         }
         if trend.leader != leader.point() {
@@ -167,7 +158,7 @@ impl<'a> Mcts<'a> {
         let is_falling = trend.early_value.is_some_and(|early| value < early - FALLING_VALUE);
         let is_troubled = is_falling || trend.led_since > 0.6;
         let progress =
-            self.budget.progress(if is_troubled { TROUBLED_STRETCH } else { 1.0 }) * reserve;
+            self.ctx.budget.progress(if is_troubled { TROUBLED_STRETCH } else { 1.0 }) * reserve;
 
         let rivals = self.options(points).filter(|&c| !std::ptr::eq(c, leader) && !c.is_refuted());
         // The last move standing gets a short look too, as it may lose sooner than the others.
@@ -180,7 +171,7 @@ impl<'a> Mcts<'a> {
 
     /// A tree grows deep slowly, and near the end of a game not at all, so visits count too.
     fn is_deep_enough(&self, leader: &'a Node) -> bool {
-        let depth = self.budget.max_depth;
+        let depth = self.ctx.budget.max_depth;
         self.line_from(leader).len() as u32 >= depth || leader.visits() >> depth.min(31) >= 64
     }
 
@@ -191,14 +182,14 @@ impl<'a> Mcts<'a> {
             return true;
         };
         checked.insert(point);
-        self.board.make(point);
+        self.ctx.board.make(point);
         let divisor = if self.looks_won(leader) { CHECK_DIVISOR } else { GLANCE_DIVISOR };
-        let nodes = self.budget.nodes() / divisor;
+        let nodes = self.ctx.budget.nodes() / divisor;
         self.solve(leader, nodes);
         if leader.proof().is_none() {
             self.probe(leader, nodes);
         }
-        self.board.unmake();
+        self.ctx.board.unmake();
         !leader.is_refuted()
     }
 }

@@ -5,26 +5,36 @@ use super::{MOST_IN_A_BATCH, Mcts, Selection, batch_for};
 use crate::game::Bitboard;
 
 /// How far a child is marked down for a value that has strayed from its estimate on few visits.
+/// Part of a bundle worth 40 Elo.
 const DISTRUST: f32 = 0.3;
 
 impl<'a> Mcts<'a> {
     /// The child to visit among `allowed`, or `None` if the node should get more children.
+    ///
+    /// ```text
+    /// score = Q - draw_penalty * D - DISTRUST * |Q - estimate| / sqrt(n) + c * P / (1 + n)
+    /// c     = cpuct * (1 + log2(N) / 8) * sqrt(N * relative_variance)
+    /// fpu   = the parent's Q - draw_penalty * its D - fpu_reduction * sqrt(sum of tried P)
+    /// ```
+    ///
+    /// `Q`, `D`, `P` and `n` are a child's value, draw rate, prior and visits, and `N` is the
+    /// parent's visits. An untried child has `fpu` in place of the first three terms.
     #[inline]
     pub(super) fn select(&self, node: &Node, allowed: Option<&Bitboard>) -> Option<&'a Node> {
         let parent_visits = node.visits().max(1) as f32;
         let log_visits = log2(parent_visits);
-        let exploration = self.settings.exploration * (1.0 + log_visits / 8.0);
-        let puct_scale = exploration * (parent_visits * openness(node)).sqrt();
+        let cpuct = self.settings().cpuct * (1.0 + log_visits / 8.0);
+        let puct_scale = cpuct * (parent_visits * relative_variance(node)).sqrt();
         let draw_penalty = self.draw_penalty(node);
-        let distrust = if self.settings.selection == Selection::Puct { DISTRUST } else { 0.0 };
-        let urgency = |value: f32, prior: f32, visits: f32| match self.settings.selection {
+        let distrust = if self.settings().selection == Selection::Puct { DISTRUST } else { 0.0 };
+        let score = |value: f32, prior: f32, visits: f32| match self.settings().selection {
             Selection::Puct => value + puct_scale * prior / (1.0 + visits),
             Selection::Ucb1 => {
-                value + self.settings.exploration * (log_visits / (visits + 1e-9)).sqrt()
+                value + self.settings().cpuct * (log_visits / (visits + 1e-9)).sqrt()
             }
         };
 
-        let (mut best, mut best_urgency) = (None, f32::NEG_INFINITY);
+        let (mut best, mut best_score) = (None, f32::NEG_INFINITY);
         let (mut explored, mut untried, mut untried_prior) = (0.0, None, 0.0);
         'scan: for block in self.tree.blocks_of(node) {
             for child in &block.nodes {
@@ -32,34 +42,34 @@ impl<'a> Mcts<'a> {
                 if allowed.is_some_and(|allowed| !allowed.contains(point)) {
                     continue;
                 }
-                let (visits, visitors) = (child.visits(), child.visitors());
-                if visits == 0 && visitors == 0 {
+                let (visits, virtual_losses) = (child.visits(), child.virtual_losses());
+                if visits == 0 && virtual_losses == 0 {
                     // Priors fall along the list, so no later untried child can beat this one.
                     (untried, untried_prior) = (Some(child), child.prior());
                     break 'scan;
                 }
-                if self.settings.proof_backup && child.is_refuted() {
+                if self.settings().proof_backup && child.is_refuted() {
                     continue;
                 }
                 explored += child.prior();
-                let (value, visits) = match visitors {
+                let (value, visits) = match virtual_losses {
                     0 => (-child.value(), visits as f32),
-                    _ => with_visitors(-child.value(), visits, visitors),
+                    _ => with_virtual_loss(-child.value(), visits, virtual_losses),
                 };
                 let drift = (child.value() - child.estimate()).abs() / visits.sqrt();
                 let value = value - draw_penalty * child.draw_rate() - distrust * drift;
-                let urgency = urgency(value, child.prior(), visits);
-                if urgency > best_urgency {
-                    (best, best_urgency) = (Some(child), urgency);
+                let score = score(value, child.prior(), visits);
+                if score > best_score {
+                    (best, best_score) = (Some(child), score);
                 }
             }
             untried_prior = if allowed.is_none() { block.next_prior.get() } else { 0.0 };
         }
 
-        let first_play = node.value()
+        let fpu = node.value()
             - draw_penalty * node.draw_rate()
-            - self.settings.first_play_reduction * f32::sqrt(explored);
-        if untried_prior > 0.0 && urgency(first_play, untried_prior, 0.0) > best_urgency {
+            - self.settings().fpu_reduction * f32::sqrt(explored);
+        if untried_prior > 0.0 && score(fpu, untried_prior, 0.0) > best_score {
             untried
         } else {
             best
@@ -67,26 +77,29 @@ impl<'a> Mcts<'a> {
     }
 
     /// What a move loses by being sure to draw. A dead line is soon understood, so the visits are
-    /// better spent where the game is still open.
+    /// better spent where the game is still open. Part of a bundle worth 124 Elo.
     pub(super) fn draw_penalty(&self, node: &Node) -> f32 {
-        self.settings.draw_penalty * (1.0 - node.draw_rate())
+        self.settings().draw_penalty * (1.0 - node.draw_rate())
     }
 }
 
 /// The variance of a node's result, as a share of an ordinary one. Where the game is nearly won or
 /// drawn the moves differ less in value, and the priors would otherwise drown that.
-fn openness(node: &Node) -> f32 {
+///
+/// `(1 - D - Q² + 0.05) / 0.64`. Part of a bundle worth 124 Elo.
+fn relative_variance(node: &Node) -> f32 {
     const LEAST: f32 = 0.05;
     const ORDINARY: f32 = 0.64;
     ((1.0 - node.draw_rate() - node.value() * node.value()).max(0.0) + LEAST) / ORDINARY
 }
 
 /// A child's value and visits as if each thread below it had come back with its batch and one
-/// loss, which sends the next thread elsewhere unless the child is far ahead.
-fn with_visitors(value: f32, visits: u32, visitors: u16) -> (f32, f32) {
+/// loss, which sends the next thread elsewhere unless the child is far ahead. A second thread
+/// is worth 46 Elo.
+fn with_virtual_loss(value: f32, visits: u32, virtual_losses: u16) -> (f32, f32) {
     let batch = batch_for(visits, MOST_IN_A_BATCH) as f32;
-    let (visits, visitors) = (visits as f32, f32::from(visitors));
-    ((value * visits - visitors) / (visits + visitors), visits + visitors * batch)
+    let (visits, virtual_losses) = (visits as f32, f32::from(virtual_losses));
+    ((value * visits - virtual_losses) / (visits + virtual_losses), visits + virtual_losses * batch)
 }
 
 /// A piecewise linear logarithm: quick, and the same on every platform.

@@ -1,4 +1,6 @@
 //! Depth-weighted simulation: the first opinion of a new node.
+//!
+//! `reward = result * depth_discount ^ plies`. It measures as 19 Elo, which is within the noise.
 
 use rand::RngExt;
 
@@ -30,7 +32,7 @@ impl Mcts<'_> {
         let mut sample = loop {
             match self.step(all_forced) {
                 Step::Play { point, is_forced } => {
-                    self.board.make(point);
+                    self.ctx.board.make(point);
                     plies += 1;
                     all_forced &= is_forced;
                 }
@@ -47,12 +49,12 @@ impl Mcts<'_> {
             }
         };
         for _ in 0..plies {
-            self.board.unmake();
-            sample.reward *= -self.settings.discount();
+            self.ctx.board.unmake();
+            sample.reward *= -self.settings().discount();
             sample.proof = sample.proof.map(Proof::before);
         }
-        self.budget.playouts += 1;
-        self.budget.spend(plies + 1);
+        self.ctx.budget.playouts += 1;
+        self.ctx.budget.spend(plies + 1);
         sample
     }
 
@@ -62,39 +64,39 @@ impl Mcts<'_> {
             Proof::Win(plies) => (1.0, plies),
             Proof::Loss(plies) => (-1.0, plies),
         };
-        (0..plies).fold(sign, |reward, _| reward * self.settings.discount())
+        (0..plies).fold(sign, |reward, _| reward * self.settings().discount())
     }
 
     fn step(&mut self, can_prove: bool) -> Step {
-        match verdict(self.board) {
+        match verdict(self.ctx.board) {
             Some(Verdict::Win(_, plies)) => return Step::Proved(Proof::Win(plies)),
             Some(Verdict::Draw) => {
                 return Step::Estimated(Evaluation { score: Score::DRAW, draw_rate: 1.0 });
             }
             None => {}
         }
-        let them = self.board.counts(!self.board.side());
+        let them = self.ctx.board.counts(!self.ctx.board.side());
         let (must_block, is_calm) = (them.of(Threat::Five) > 0, !them.any_from(Threat::OpenFour));
-        let ends_on_value = self.settings.simulation == Simulation::Value;
+        let ends_on_value = self.settings().simulation == Simulation::Value;
         if !must_block && (can_prove || ends_on_value) {
-            let mut vcf = Vcf::new(self.settings.vcf_nodes);
-            let win = vcf.solve(self.board);
-            self.budget.spend(vcf.nodes);
+            let mut vcf = Vcf::new(self.settings().vcf_nodes);
+            let win = vcf.solve(self.ctx.board);
+            self.ctx.budget.spend(vcf.nodes);
             if let Some(plies) = win {
                 return Step::Proved(Proof::Win(plies));
             }
         }
         if ends_on_value && is_calm {
-            return Step::Estimated(self.evaluator.forecast(self.board));
+            return Step::Estimated(self.ctx.evaluator.evaluate(self.ctx.board));
         }
 
-        let Replies { pressure, points } = Replies::masked(self.board, self.settings.mask());
+        let Replies { pressure, points } = Replies::masked(self.ctx.board, self.settings().mask());
         let is_forced = points.len() == 1 && pressure != Pressure::None;
         if ends_on_value && !is_forced && !must_block && !points.is_empty() {
-            return Step::Estimated(self.evaluator.forecast(self.board));
+            return Step::Estimated(self.ctx.evaluator.evaluate(self.ctx.board));
         }
         let mut moves = MoveList::default();
-        self.evaluator.policy(self.board, &points, &mut moves);
+        self.ctx.evaluator.policy(self.ctx.board, &points, &mut moves);
         let Some(best) = moves.iter().copied().max() else {
             return Step::Proved(Proof::Loss(pressure.plies_to_loss()));
         };

@@ -1,7 +1,7 @@
 //! The tree as a whole: walking it, thinning it, and carrying it over to the next move.
 
-use super::arena::{Arena, Block, Link};
-use super::node::Node;
+use super::arena::{Arena, Block};
+use super::node::{Link, Node};
 use super::surprises::Surprises;
 use crate::game::{Bitboard, Board, Color};
 use crate::search::{Budget, Candidate};

@@ -1,17 +1,19 @@
 //! The threat solver: wins by fours (VCF), by threats (VCT), and by threats with quiet moves
 //! among them. One side attacks throughout, and every legal defence is accounted for.
 
-mod imitate;
+mod dfpn;
+mod goal;
 mod moves;
-mod numbers;
+mod proof_replay;
 mod table;
 #[cfg(test)]
 mod tests;
 
+pub use goal::AttackKind;
 pub use table::SolverTable;
 
-use self::moves::Child;
-use self::table::{Numbers, State};
+use self::goal::Goal;
+use self::table::{ProofNumbers, State};
 use super::{Proof, Replies, Vcf, five_blocks};
 use crate::game::{Bitboard, Board, Color, Point, Threat};
 
@@ -40,20 +42,10 @@ pub trait Meter {
     fn is_spent(&self) -> bool;
 }
 
-/// The kinds of move that the attacker may use.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Reach {
-    Fours,
-    /// Also threes, and any move that threatens a win by fours.
-    Threats,
-    /// Also this many quiet moves in any one line, each threatening a win by threats.
-    Quiet(u8),
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Answer {
     Proved(Proof),
-    /// The solver has tried all that the reach allows. That proves nothing about the position.
+    /// The solver has tried every attack of that kind. That proves nothing about the position.
     Exhausted,
     /// The budget ran out. Asking again goes on from where this stopped.
     Unfinished,
@@ -66,33 +58,15 @@ impl Answer {
 }
 
 #[derive(Clone, Copy)]
-struct Goal {
-    attacker: Color,
-    reach: Reach,
-    /// The win has to be complete with at most this many stones on the board.
-    last_ply: u16,
-}
-
-impl Goal {
-    const NO_DEADLINE: u16 = 1000;
-
-    fn after_quiet_move(self) -> Option<Self> {
-        match self.reach {
-            Reach::Fours | Reach::Threats | Reach::Quiet(0) => None,
-            Reach::Quiet(1) => Some(Self { reach: Reach::Threats, ..self }),
-            Reach::Quiet(moves) => Some(Self { reach: Reach::Quiet(moves - 1), ..self }),
-        }
-    }
-
-    /// Never 0, and under 256 if there is no deadline.
-    fn code(self) -> u64 {
-        let reach = match self.reach {
-            Reach::Fours => 1,
-            Reach::Threats => 2,
-            Reach::Quiet(moves) => 3 + u64::from(moves.min(100)),
-        };
-        u64::from(Self::NO_DEADLINE - self.last_ply) << 8 | reach
-    }
+struct Child {
+    point: Point,
+    state: State,
+    /// Added to the proof number for as long as the move is open, so that an endless run of
+    /// forcing moves that lead nowhere does not look like progress.
+    pn_penalty: u32,
+    rating: i32,
+    is_four: bool,
+    is_untried: bool,
 }
 
 pub struct Solver<'a, O, M> {
@@ -112,17 +86,17 @@ impl<'a, O: MoveOrder, M: Meter> Solver<'a, O, M> {
     }
 
     /// Spends up to `nodes` on proving that `attacker` wins. The proof is for the side to move.
-    pub fn prove(&mut self, attacker: Color, reach: Reach, nodes: u64) -> Answer {
-        self.pursue(Goal { attacker, reach, last_ply: Goal::NO_DEADLINE }, nodes)
+    pub fn prove(&mut self, attacker: Color, kind: AttackKind, nodes: u64) -> Answer {
+        self.pursue(Goal { attacker, kind, last_ply: Goal::NO_DEADLINE }, nodes)
     }
 
     /// Spends up to `nodes` on quicker ways to the same result as `proof`.
-    pub fn shorten(&mut self, mut proof: Proof, reach: Reach, nodes: u64) -> Proof {
+    pub fn shorten(&mut self, mut proof: Proof, kind: AttackKind, nodes: u64) -> Proof {
         let attacker = if proof.is_win() { self.board.side() } else { !self.board.side() };
         let node_limit = self.nodes.saturating_add(nodes);
         while proof.plies() > 4 {
             let goal =
-                Goal { attacker, reach, last_ply: self.board.ply() as u16 + proof.plies() - 1 };
+                Goal { attacker, kind, last_ply: self.board.ply() as u16 + proof.plies() - 1 };
             let Answer::Proved(quicker) = self.pursue(goal, node_limit.saturating_sub(self.nodes))
             else {
                 break;
@@ -178,7 +152,7 @@ impl<'a, O: MoveOrder, M: Meter> Solver<'a, O, M> {
     /// the rest again from further along. The full one does.
     fn recover_fours(&mut self) -> Option<Point> {
         let node_limit = self.node_limit;
-        self.prove(self.board.side(), Reach::Fours, RECOVERY_NODES);
+        self.prove(self.board.side(), AttackKind::Fours, RECOVERY_NODES);
         self.node_limit = node_limit;
         self.table.winning_move(self.board)
     }
@@ -186,7 +160,7 @@ impl<'a, O: MoveOrder, M: Meter> Solver<'a, O, M> {
     fn pursue(&mut self, goal: Goal, nodes: u64) -> Answer {
         self.node_limit = self.nodes.saturating_add(nodes);
         self.spend(1);
-        match self.search(goal, Numbers::UNLIMITED) {
+        match self.search(goal, ProofNumbers::UNLIMITED) {
             State::Won { end, .. } => {
                 let plies = end - self.board.ply() as u16;
                 Answer::Proved(if self.board.side() == goal.attacker {

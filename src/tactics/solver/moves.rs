@@ -1,29 +1,17 @@
 //! The moves of each side. The attacker's may be any selection; the defender's must be complete.
 
-use super::table::{Numbers, State};
-use super::{Goal, Meter, MoveOrder, Reach, Solver};
+use super::table::{ProofNumbers, State};
+use super::{AttackKind, Child, Goal, Meter, MoveOrder, Solver};
 use crate::game::{Bitboard, Point, Threat};
 use crate::tactics::zone::Zone;
 use crate::tactics::{Pressure, Replies, Verdict, verdict};
 
 /// The most attacking moves that a node tries, besides its fours.
 const ATTACKS: usize = 24;
-/// The toll on a move that is out of line with the attacker's last one.
-const STRAY_TOLL: u32 = 2;
-/// The toll on every other move, where one is believed to win.
-const RIVAL_TOLL: u32 = 200;
-
-#[derive(Clone, Copy)]
-pub struct Child {
-    pub point: Point,
-    pub state: State,
-    /// Added to the proof number for as long as the move is open, so that an endless run of
-    /// forcing moves that lead nowhere does not look like progress.
-    pub toll: u32,
-    pub rating: i32,
-    pub is_four: bool,
-    pub is_untried: bool,
-}
+/// The penalty on a move that is out of line with the attacker's last one.
+const STRAY_PENALTY: u32 = 2;
+/// The penalty on every other move, where one is believed to win.
+const RIVAL_PENALTY: u32 = 200;
 
 /// What the defender faces.
 pub enum Defence {
@@ -36,7 +24,7 @@ pub enum Defence {
     Among { points: Bitboard, likely: Bitboard, end: u16 },
 }
 
-/// The proof number and the toll of an untried attacking move.
+/// The proof number and the penalty of an untried attacking move.
 fn first_guess(threat: Threat) -> (u32, u32) {
     match threat {
         _ if threat >= Threat::FourThree || threat == Threat::DoubleThree => (1, 0),
@@ -49,28 +37,29 @@ fn first_guess(threat: Threat) -> (u32, u32) {
     }
 }
 
-/// Replaces the first guesses with a toll that grows with a move's distance from the best logit.
+/// Replaces the first guesses with a penalty of `gap² / 1200`, where `gap` is how far a move's
+/// logit is below the best, in hundredths.
 fn guess_by_policy(moves: &mut [Child]) {
     let best = moves.iter().map(|child| child.rating).max().unwrap_or(0);
     for child in moves {
         let gap = best.abs_diff(child.rating).min(3000);
-        child.toll = gap * gap / 1200 + u32::from(child.is_four);
-        child.state = State::Open(Numbers { proof: 2, disproof: 1 });
+        child.pn_penalty = gap * gap / 1200 + u32::from(child.is_four);
+        child.state = State::Open(ProofNumbers { proof: 2, disproof: 1 });
     }
 }
 
 impl<O: MoveOrder, M: Meter> Solver<'_, O, M> {
     pub(super) fn push_attacks(&mut self, goal: Goal) {
         let (board, us) = (&*self.board, goal.attacker);
-        let least = match goal.reach {
-            Reach::Fours => Threat::Four,
+        let least = match goal.kind {
+            AttackKind::Fours => Threat::Four,
             // Below a three, a move can threaten only by preparing a four that is there already.
-            Reach::Threats if !board.counts(us).any_from(Threat::Four) => Threat::Three,
+            AttackKind::Threats if !board.counts(us).any_from(Threat::Four) => Threat::Three,
             _ => Threat::OpenTwo,
         };
         let Replies { pressure, mut points } =
             Replies::new(board, || board.threat_points(us, least));
-        if goal.reach == Reach::Fours {
+        if goal.kind == AttackKind::Fours {
             points = points & board.threat_points(us, Threat::Four);
         }
 
@@ -80,7 +69,7 @@ impl<O: MoveOrder, M: Meter> Solver<'_, O, M> {
             }
             _ => points.contains(*point),
         };
-        let favourite = matches!(goal.reach, Reach::Quiet(_))
+        let favourite = matches!(goal.kind, AttackKind::Quiet(_))
             .then(|| self.order.likely_win(board))
             .flatten()
             .filter(is_open);
@@ -90,17 +79,25 @@ impl<O: MoveOrder, M: Meter> Solver<'_, O, M> {
         self.order.rate(board, &points, |point, rating| {
             let threat = board.threat(point, us);
             let follows_on = previous.is_none_or(|previous| previous.shares_five_with(point));
-            let (proof, toll) =
+            let (proof, pn_penalty) =
                 if pressure == Pressure::Four { (1, 0) } else { first_guess(threat) };
-            let toll = toll + if follows_on || pressure == Pressure::Four { 0 } else { STRAY_TOLL };
-            let (proof, toll, rating) = match favourite {
+            let pn_penalty = pn_penalty
+                + if follows_on || pressure == Pressure::Four { 0 } else { STRAY_PENALTY };
+            let (proof, pn_penalty, rating) = match favourite {
                 Some(favourite) if favourite == point => (1, 0, i32::MAX),
-                Some(_) => (proof, toll + RIVAL_TOLL, rating),
-                None => (proof, toll, rating),
+                Some(_) => (proof, pn_penalty + RIVAL_PENALTY, rating),
+                None => (proof, pn_penalty, rating),
             };
             let (state, is_four) =
-                (State::Open(Numbers { proof, disproof: 1 }), threat >= Threat::Four);
-            self.children.push(Child { point, state, toll, rating, is_four, is_untried: true });
+                (State::Open(ProofNumbers { proof, disproof: 1 }), threat >= Threat::Four);
+            self.children.push(Child {
+                point,
+                state,
+                pn_penalty,
+                rating,
+                is_four,
+                is_untried: true,
+            });
         });
         let moves = &mut self.children[start..];
         if self.order.is_policy() && favourite.is_none() {
@@ -118,8 +115,15 @@ impl<O: MoveOrder, M: Meter> Solver<'_, O, M> {
             let is_four = board.threat(point, board.side()) >= Threat::Four;
             // A counter-four mostly just delays, and is quickly dealt with once the rest are.
             let disproof = if is_four { 6 } else { 3 };
-            let state = State::Open(Numbers { proof: 2, disproof });
-            self.children.push(Child { point, state, toll: 0, rating, is_four, is_untried: true });
+            let state = State::Open(ProofNumbers { proof: 2, disproof });
+            self.children.push(Child {
+                point,
+                state,
+                pn_penalty: 0,
+                rating,
+                is_four,
+                is_untried: true,
+            });
         });
         self.children[start..].sort_unstable_by_key(|child| {
             (!likely.contains(child.point), child.is_four, -child.rating, child.point)

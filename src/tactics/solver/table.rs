@@ -1,18 +1,17 @@
 //! What the solver knows of a position, and where it keeps that.
 
+use super::goal::Goal;
 use crate::game::{Board, Color, Point};
 use crate::memory::HashTable;
 
-use super::Goal;
-
 /// Estimates of the work left: to prove the attacker's win, and to see the attack fail.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Numbers {
+pub struct ProofNumbers {
     pub proof: u32,
     pub disproof: u32,
 }
 
-impl Numbers {
+impl ProofNumbers {
     pub const MAX: u32 = (1 << 22) - 1;
     pub const UNLIMITED: Self = Self { proof: Self::MAX + 1, disproof: Self::MAX + 1 };
 
@@ -20,14 +19,14 @@ impl Numbers {
         Self { proof: self.proof.min(Self::MAX), disproof: self.disproof.min(Self::MAX) }
     }
 
-    pub fn reach(self, limit: Self) -> bool {
+    pub fn have_reached(self, limit: Self) -> bool {
         self.proof >= limit.proof || self.disproof >= limit.disproof
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum State {
-    Open(Numbers),
+    Open(ProofNumbers),
     /// The attacker wins by the time that `end` stones are on the board. `best` is the winning
     /// move, or the longest defence.
     Won {
@@ -41,9 +40,9 @@ pub enum State {
 impl State {
     fn pack(self) -> u64 {
         match self {
-            Self::Open(Numbers { proof, disproof }) => {
-                1 | u64::from(proof.min(Numbers::MAX)) << 2
-                    | u64::from(disproof.min(Numbers::MAX)) << 24
+            Self::Open(ProofNumbers { proof, disproof }) => {
+                1 | u64::from(proof.min(ProofNumbers::MAX)) << 2
+                    | u64::from(disproof.min(ProofNumbers::MAX)) << 24
             }
             Self::Won { end, best } => 2 | u64::from(end) << 2 | u64::from(Point::pack(best)) << 24,
             Self::Failed => 3,
@@ -51,9 +50,9 @@ impl State {
     }
 
     fn unpack(bits: u64) -> Self {
-        let (low, high) = ((bits >> 2) as u32 & Numbers::MAX, (bits >> 24) as u32);
+        let (low, high) = ((bits >> 2) as u32 & ProofNumbers::MAX, (bits >> 24) as u32);
         match bits & 3 {
-            1 => Self::Open(Numbers { proof: low, disproof: high }),
+            1 => Self::Open(ProofNumbers { proof: low, disproof: high }),
             2 => Self::Won { end: low as u16, best: Point::unpack(high as u16) },
             _ => Self::Failed,
         }

@@ -66,7 +66,7 @@ impl Checker<'_> {
         let (order, meter) = (ByThreat, &mut Unmetered);
         let mut solver = Solver::new(&mut self.board, self.table, order, meter);
         // A defence that the proof dismissed has no entry, and has to fall to fours alone.
-        solver.prove(self.attacker, Reach::Fours, 100_000);
+        solver.prove(self.attacker, AttackKind::Fours, 100_000);
         let Some(point) = self.table.winning_move(&self.board) else { return false };
         grid.is_five_point(point, self.attacker)
             || (!grid.is_foul(point, self.attacker) && self.play(grid, point, Self::defender_loses))
@@ -88,12 +88,12 @@ impl Checker<'_> {
 }
 
 /// Solves `game` for `attacker`, and checks the proof if there is one.
-fn checked_proof(game: &Position, attacker: Color, reach: Reach, nodes: u64) -> Option<Proof> {
+fn checked_proof(game: &Position, attacker: Color, kind: AttackKind, nodes: u64) -> Option<Proof> {
     let (mut board, table) = (game.board().clone(), SolverTable::new(4 << 20));
     let (order, meter) = (ByThreat, &mut Unmetered);
     let mut solver = Solver::new(&mut board, &table, order, meter);
-    let proof = solver.prove(attacker, reach, nodes).proof()?;
-    let proof = solver.shorten(proof, reach, nodes / 4);
+    let proof = solver.prove(attacker, kind, nodes).proof()?;
+    let proof = solver.shorten(proof, kind, nodes / 4);
 
     let mut replay = game.clone();
     solver.line(attacker).into_iter().for_each(|point| replay.play(point).unwrap());
@@ -104,7 +104,7 @@ fn checked_proof(game: &Position, attacker: Color, reach: Reach, nodes: u64) -> 
         Checker { board, table: &table, attacker, added: Vec::new(), verified: HashSet::new() };
     let holds =
         if proof.is_win() { checker.attacker_wins(grid) } else { checker.defender_loses(grid) };
-    assert!(holds, "false proof: {proof} by {reach:?} in {game:?}");
+    assert!(holds, "false proof: {proof} by {kind:?} in {game:?}");
     Some(proof)
 }
 
@@ -122,9 +122,9 @@ fn check_seeded_proofs(count: usize) {
         let size = Size::new(8 + seed % 4, 8 + seed / 4 % 3).unwrap();
         let game = random_game(Rule::ALL[rule], size, 10 + seed % 29, seed as u64);
         let attacker = if seed % 7 < 5 { game.side_to_move() } else { !game.side_to_move() };
-        let by_threats = checked_proof(&game, attacker, Reach::Threats, 2_000);
+        let by_threats = checked_proof(&game, attacker, AttackKind::Threats, 2_000);
         let by_quiet = (by_threats.is_none() && seed % 5 == 0)
-            .then(|| checked_proof(&game, attacker, Reach::Quiet(1), 20_000));
+            .then(|| checked_proof(&game, attacker, AttackKind::Quiet(1), 20_000));
         if let Some(proof) = by_threats.or(by_quiet.flatten()).filter(|proof| proof.plies() > 4) {
             by_rule[rule] += 1;
             losses += usize::from(!proof.is_win());
@@ -155,7 +155,10 @@ fn a_line_goes_on_through_fours_that_the_quick_search_finds_only_once() {
         side: Color::White,
     };
     let game = Position::from_setup(Rule::Renju, Size::new(9, 10).unwrap(), &setup).unwrap();
-    assert_eq!(checked_proof(&game, Color::Black, Reach::Threats, 2_000), Some(Proof::Loss(20)));
+    assert_eq!(
+        checked_proof(&game, Color::Black, AttackKind::Threats, 2_000),
+        Some(Proof::Loss(20))
+    );
 }
 
 #[test]
@@ -163,7 +166,8 @@ fn the_checker_rejects_a_false_proof() {
     // h8 makes a double three, but White's fours on row 3 win first.
     let game = position(Rule::Freestyle, "f8 g8 h6 h7 a3", "b3 c3 d3 e4 e5 e6", Color::Black);
     let (board, table) = (game.board().clone(), SolverTable::new(1 << 20));
-    let goal = Goal { attacker: Color::Black, reach: Reach::Threats, last_ply: Goal::NO_DEADLINE };
+    let goal =
+        Goal { attacker: Color::Black, kind: AttackKind::Threats, last_ply: Goal::NO_DEADLINE };
     table.store(board.hash(), goal, State::Won { end: 16, best: "h8".parse().ok() }, 0);
     let grid = &mut Grid::of(&board);
     let mut checker = Checker {
@@ -181,7 +185,7 @@ fn white_wins_by_making_the_block_a_foul() {
     let proof = |rule| {
         let mut game = position(rule, "f8 g8 h6 h7 m13", "i9 j10 k11 a1 a15", Color::White);
         game.play("l12".parse().unwrap()).unwrap();
-        checked_proof(&game, Color::White, Reach::Fours, 1000)
+        checked_proof(&game, Color::White, AttackKind::Fours, 1000)
     };
     assert_eq!([Rule::Renju, Rule::Freestyle].map(proof), [Some(Proof::Loss(2)), None]);
 }

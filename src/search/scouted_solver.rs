@@ -3,18 +3,20 @@
 //! Alpha-beta sees a win that needs quiet moves much sooner than proof numbers do, but its pruning
 //! keeps that from being a proof. So the solver follows its moves, and meets every legal defence.
 
-use super::alphabeta::{AlphaBeta, History, TranspositionTable};
+use super::alphabeta::AlphaBeta;
+use super::context::{Shared, Worker};
+use super::transposition::TranspositionTable;
 use super::{Budget, Settings, Variation};
 use crate::eval::{Evaluator, MoveList, PatternEvaluator};
 use crate::game::{Bitboard, Board, Color, Point};
-use crate::tactics::{Answer, MoveOrder, Proof, Reach, Replies, Solver, SolverTable};
+use crate::tactics::{Answer, AttackKind, MoveOrder, Proof, Replies, Solver, SolverTable};
 
 /// The nodes in one share of the first round. Each round is half as long again.
 const FIRST_SHARE: u64 = 500;
 /// The least that is spent on shortening a proof; a hard one gets as much as it took to find.
 const LEAST_SHORTENING: u64 = 100_000;
 /// The most quiet moves in any line of a win that alpha-beta has seen.
-const SCOUTED: Reach = Reach::Quiet(6);
+const SCOUTED: AttackKind = AttackKind::Quiet(6);
 
 /// The evaluator's order, and ahead of it the moves that alpha-beta believes to win.
 struct Scouted<'a> {
@@ -41,17 +43,16 @@ impl MoveOrder for Scouted<'_> {
     }
 }
 
-pub struct Solving<'a> {
+pub struct ScoutedSolver<'a> {
     board: &'a mut Board,
-    evaluator: Evaluator,
+    worker: Worker,
     settings: &'a Settings,
     budget: &'a mut Budget,
     proofs: SolverTable,
     table: TranspositionTable,
-    history: Box<History>,
 }
 
-impl<'a> Solving<'a> {
+impl<'a> ScoutedSolver<'a> {
     pub fn new(
         board: &'a mut Board,
         evaluator: Evaluator,
@@ -60,21 +61,24 @@ impl<'a> Solving<'a> {
         bytes: usize,
     ) -> Self {
         let (proofs, table) = (SolverTable::new(bytes / 2), TranspositionTable::new(bytes / 2));
-        Self { board, evaluator, settings, budget, proofs, table, history: Box::default() }
+        Self { board, worker: Worker::new(evaluator), settings, budget, proofs, table }
     }
 
     /// Asks several questions in turn, for ever longer, until one gives a proof or the budget ends.
     pub fn solve(&mut self) -> Option<Variation> {
         let (us, them) = (self.board.side(), !self.board.side());
-        // An attacker, a reach, and a number of shares.
-        let mut questions =
-            vec![(us, Reach::Fours, 3), (us, Reach::Threats, 4), (them, Reach::Quiet(1), 1)];
+        // An attacker, a kind of attack, and a number of shares.
+        let mut questions = vec![
+            (us, AttackKind::Fours, 3),
+            (us, AttackKind::Threats, 4),
+            (them, AttackKind::Quiet(1), 1),
+        ];
         let (mut share, mut favourite) = (FIRST_SHARE, None);
         while !self.budget.is_spent() {
             // Once the scout has seen a winner, its line is the likeliest way to a proof.
-            let side_share = if favourite.is_some() { share / 8 } else { share };
-            for question @ (attacker, reach, shares) in std::mem::take(&mut questions) {
-                match self.ask(attacker, reach, shares * side_share) {
+            let minor_share = if favourite.is_some() { share / 8 } else { share };
+            for question @ (attacker, kind, shares) in std::mem::take(&mut questions) {
+                match self.ask(attacker, kind, shares * minor_share) {
                     Ok(variation) => return Some(variation),
                     Err(Answer::Unfinished) => questions.push(question),
                     Err(_) => {}
@@ -105,15 +109,15 @@ impl<'a> Solving<'a> {
         10_u64.checked_pow(empty).is_some_and(|enough| self.budget.nodes() > enough)
     }
 
-    fn ask(&mut self, attacker: Color, reach: Reach, nodes: u64) -> Result<Variation, Answer> {
+    fn ask(&mut self, attacker: Color, kind: AttackKind, nodes: u64) -> Result<Variation, Answer> {
         let shortening = self.budget.nodes().max(LEAST_SHORTENING);
         // Among threats alone, the net's order does not repay its cost.
         let patterns = &mut Evaluator::Patterns(PatternEvaluator::default());
-        let evaluator = if reach == SCOUTED { &mut self.evaluator } else { patterns };
+        let evaluator = if kind == SCOUTED { &mut self.worker.evaluator } else { patterns };
         let order = Scouted { evaluator, table: &self.table };
         let mut solver = Solver::new(self.board, &self.proofs, order, self.budget);
-        let proof: Proof = match solver.prove(attacker, reach, nodes) {
-            Answer::Proved(proof) => solver.shorten(proof, reach, shortening),
+        let proof: Proof = match solver.prove(attacker, kind, nodes) {
+            Answer::Proved(proof) => solver.shorten(proof, kind, shortening),
             other => return Err(other),
         };
         Ok(Variation::proved(solver.line(attacker), proof))
@@ -123,20 +127,11 @@ impl<'a> Solving<'a> {
     fn scout(&mut self, nodes: u64) -> Option<Variation> {
         let points =
             Some(Replies::complete(self.board).points).filter(|points| !points.is_empty())?;
-        let Self { board, evaluator, settings, budget, table, history, .. } = self;
-        let (outer, root_ply) = (budget.begin_slice(nodes), board.ply());
-        let mut alphabeta = AlphaBeta {
-            board,
-            evaluator,
-            table,
-            proofs: None,
-            history,
-            settings,
-            budget,
-            root_ply,
-        };
-        let variation = alphabeta.choose(&points, &mut [], &mut |_, _| {});
-        budget.end_slice(outer);
+        let shared = Shared { settings: self.settings, table: &self.table, proofs: None };
+        let outer = self.budget.begin_slice(nodes);
+        let ctx = self.worker.context(self.board, self.budget, shared);
+        let variation = AlphaBeta::new(ctx).choose(&points, &mut [], &mut |_, _| {});
+        self.budget.end_slice(outer);
         Some(variation)
     }
 }

@@ -1,6 +1,6 @@
-//! The transposition table.
+//! Alpha-beta's transposition table.
 
-use super::{Depth, PLY};
+use super::depth::{Depth, PLY};
 use crate::eval::Score;
 use crate::game::Point;
 use crate::memory::HashTable;

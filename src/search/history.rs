@@ -1,6 +1,6 @@
-//! Move ordering learned from the search so far.
+//! Alpha-beta's history and counter-move heuristics: move ordering learned from the search so far.
 
-use super::{Depth, PLY};
+use super::depth::{Depth, PLY};
 use crate::eval::{Logit, MoveList};
 use crate::game::{Board, Point};
 
@@ -35,6 +35,9 @@ impl History {
     }
 
     /// Credits the move that caused a cutoff, and blames those that were tried before it.
+    ///
+    /// `record += bonus - record * |bonus| / SATURATION`, where `bonus = ±(8 * depth² + 16)`. It has
+    /// not been measured alone.
     pub fn record_cutoff(&mut self, board: &Board, cutoff: Point, tried: &[Point], depth: Depth) {
         let side = board.side().index();
         let bonus = (depth * depth * 8 / (PLY * PLY) + 16).min(SATURATION / 4);

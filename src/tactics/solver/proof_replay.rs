@@ -9,7 +9,7 @@ use crate::tactics::five_blocks;
 
 impl<O: MoveOrder, M: Meter> Solver<'_, O, M> {
     /// The model is the position whose hash is this one's XOR `difference`.
-    pub(super) fn imitate(&mut self, goal: Goal, difference: u64) -> Option<State> {
+    pub(super) fn replay(&mut self, goal: Goal, difference: u64) -> Option<State> {
         match self.table.get(self.board.hash(), goal) {
             Some(won @ State::Won { .. }) => return Some(won),
             Some(State::Failed) => return None,
@@ -18,15 +18,15 @@ impl<O: MoveOrder, M: Meter> Solver<'_, O, M> {
         }
         let nodes = self.nodes;
         let won = if self.board.side() == goal.attacker {
-            self.imitate_attack(goal, difference)
+            self.replay_attack(goal, difference)
         } else {
-            self.imitate_defence(goal, difference)
+            self.replay_defence(goal, difference)
         }?;
         self.table.store(self.board.hash(), goal, won, self.nodes - nodes);
         Some(won)
     }
 
-    fn imitate_attack(&mut self, goal: Goal, mut difference: u64) -> Option<State> {
+    fn replay_attack(&mut self, goal: Goal, mut difference: u64) -> Option<State> {
         if let Some((vcf, end)) = self.win_by_fours(goal.last_ply) {
             return Some(State::Won { end, best: vcf.line().next() });
         }
@@ -47,18 +47,18 @@ impl<O: MoveOrder, M: Meter> Solver<'_, O, M> {
                 board.empty_points().contains(p) && !board.is_forbidden(p, goal.attacker)
             })?
         };
-        match self.after(point, |solver| solver.imitate(goal, difference))? {
+        match self.after(point, |solver| solver.replay(goal, difference))? {
             State::Won { end, .. } => Some(State::Won { end, best: Some(point) }),
             _ => None,
         }
     }
 
-    fn imitate_defence(&mut self, goal: Goal, difference: u64) -> Option<State> {
+    fn replay_defence(&mut self, goal: Goal, difference: u64) -> Option<State> {
         let Defence::Among { points, likely, end } = self.defence(goal) else { return None };
         let mut longest = None;
         for point in (points & likely).iter().chain((points - likely).iter()) {
             let State::Won { end, .. } =
-                self.after(point, |solver| solver.imitate(goal, difference))?
+                self.after(point, |solver| solver.replay(goal, difference))?
             else {
                 return None;
             };

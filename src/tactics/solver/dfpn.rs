@@ -1,9 +1,9 @@
 //! Depth-first proof-number search. Each node works on its most promising child until another
 //! looks better or its own numbers pass the limits that its parent set.
 
-use super::moves::{Child, Defence};
-use super::table::{Numbers, State};
-use super::{Goal, Meter, MoveOrder, Reach, Solver};
+use super::moves::Defence;
+use super::table::{ProofNumbers, State};
+use super::{AttackKind, Child, Goal, Meter, MoveOrder, Solver};
 use crate::game::{Bitboard, Board, Point};
 
 /// Of a long list of defences, only this many open ones count at a time. The rest are nearly
@@ -15,13 +15,13 @@ const QUIET_FACTOR: u32 = 4;
 /// The open child with the least `key`, and the second least key.
 fn best_two(keys: impl Iterator<Item = (usize, u32)>) -> Option<(usize, u32, u32)> {
     keys.fold(None, |best, (index, key)| match best {
-        None => Some((index, key, Numbers::MAX)),
+        None => Some((index, key, ProofNumbers::MAX)),
         Some((_, least, _)) if key < least => Some((index, key, least)),
         Some((best, least, second)) => Some((best, least, second.min(key))),
     })
 }
 
-fn open(children: &[Child]) -> impl Iterator<Item = (usize, &Child, Numbers)> + Clone {
+fn open(children: &[Child]) -> impl Iterator<Item = (usize, &Child, ProofNumbers)> + Clone {
     children.iter().enumerate().filter_map(|(index, child)| match child.state {
         State::Open(numbers) => Some((index, child, numbers)),
         _ => None,
@@ -35,7 +35,7 @@ fn overtaken_at(second: u32) -> u32 {
 
 impl<O: MoveOrder, M: Meter> Solver<'_, O, M> {
     /// Searches the position on the board until it is solved or its numbers reach `limit`.
-    pub(super) fn search(&mut self, goal: Goal, limit: Numbers) -> State {
+    pub(super) fn search(&mut self, goal: Goal, limit: ProofNumbers) -> State {
         let known = self.table.get(self.board.hash(), goal);
         if let Some(solved @ (State::Won { .. } | State::Failed)) = known {
             return solved;
@@ -51,11 +51,11 @@ impl<O: MoveOrder, M: Meter> Solver<'_, O, M> {
         state
     }
 
-    fn search_after(&mut self, point: Point, goal: Goal, limit: Numbers) -> State {
+    fn search_after(&mut self, point: Point, goal: Goal, limit: ProofNumbers) -> State {
         self.after(point, |solver| solver.search(goal, limit))
     }
 
-    fn attack(&mut self, goal: Goal, limit: Numbers, is_new: bool) -> State {
+    fn attack(&mut self, goal: Goal, limit: ProofNumbers, is_new: bool) -> State {
         if is_new && let Some((vcf, end)) = self.win_by_fours(goal.last_ply) {
             return State::Won { end, best: vcf.line().next() };
         }
@@ -73,24 +73,25 @@ impl<O: MoveOrder, M: Meter> Solver<'_, O, M> {
             if let Some((end, point)) = wins.min() {
                 return State::Won { end, best: Some(point) };
             }
-            let keys =
-                open(children).map(|(index, child, numbers)| (index, numbers.proof + child.toll));
+            let keys = open(children)
+                .map(|(index, child, numbers)| (index, numbers.proof + child.pn_penalty));
             let Some((index, proof, second)) = best_two(keys) else { return State::Failed };
             // Threats transpose freely, so a sum would count the same work many times over.
             let (count, hardest) = open(children)
                 .fold((0, 0), |(n, most), (.., numbers)| (n + 1, numbers.disproof.max(most)));
-            let numbers = Numbers { proof, disproof: hardest + count - 1 }.capped();
-            if numbers.reach(limit) || self.is_spent() {
+            let numbers = ProofNumbers { proof, disproof: hardest + count - 1 }.capped();
+            if numbers.have_reached(limit) || self.is_spent() {
                 return State::Open(numbers);
             }
-            let Child { point, toll, .. } = children[index];
-            let proof = limit.proof.min(overtaken_at(second)).saturating_sub(toll);
-            let child_limit = Numbers { proof, disproof: limit.disproof.saturating_sub(count - 1) };
+            let Child { point, pn_penalty, .. } = children[index];
+            let proof = limit.proof.min(overtaken_at(second)).saturating_sub(pn_penalty);
+            let child_limit =
+                ProofNumbers { proof, disproof: limit.disproof.saturating_sub(count - 1) };
             self.children[start + index].state = self.search_after(point, goal, child_limit);
         }
     }
 
-    fn defend(&mut self, goal: Goal, limit: Numbers, is_new: bool) -> State {
+    fn defend(&mut self, goal: Goal, limit: ProofNumbers, is_new: bool) -> State {
         match (self.defence(goal), goal.after_quiet_move()) {
             (Defence::Among { points, likely, end }, _) => {
                 if is_new && points.len() > 1 && self.win_by_fours(Goal::NO_DEADLINE).is_some() {
@@ -105,17 +106,17 @@ impl<O: MoveOrder, M: Meter> Solver<'_, O, M> {
 
     /// A quiet move is worth following only if it would win against a pass. That proof then
     /// guides the real one, which has to meet every legal move.
-    fn defend_quiet_move(&mut self, rest: Goal, limit: Numbers) -> State {
-        let pass_limit = Numbers { proof: limit.proof.div_ceil(QUIET_FACTOR), ..limit };
+    fn defend_quiet_move(&mut self, rest: Goal, limit: ProofNumbers) -> State {
+        let pass_limit = ProofNumbers { proof: limit.proof.div_ceil(QUIET_FACTOR), ..limit };
         self.board.pass();
-        let passed = self.search(Goal { reach: Reach::Threats, ..rest }, pass_limit);
+        let passed = self.search(Goal { kind: AttackKind::Threats, ..rest }, pass_limit);
         let likely = matches!(passed, State::Won { .. })
             .then(|| self.line(rest.attacker).into_iter().collect());
         self.board.pass();
         match (passed, likely) {
-            (State::Open(numbers), _) => {
-                State::Open(Numbers { proof: numbers.proof * QUIET_FACTOR, ..numbers }.capped())
-            }
+            (State::Open(numbers), _) => State::Open(
+                ProofNumbers { proof: numbers.proof * QUIET_FACTOR, ..numbers }.capped(),
+            ),
             (_, Some(likely)) => self.refute_all(
                 rest,
                 limit,
@@ -130,7 +131,7 @@ impl<O: MoveOrder, M: Meter> Solver<'_, O, M> {
     fn refute_all(
         &mut self,
         goal: Goal,
-        limit: Numbers,
+        limit: ProofNumbers,
         (points, likely): (&Bitboard, &Bitboard),
         end: u16,
     ) -> State {
@@ -155,9 +156,9 @@ impl<O: MoveOrder, M: Meter> Solver<'_, O, M> {
                 };
             };
             let numbers =
-                Numbers { proof: current.map(|(.., numbers)| numbers.proof).sum(), disproof }
+                ProofNumbers { proof: current.map(|(.., numbers)| numbers.proof).sum(), disproof }
                     .capped();
-            if numbers.reach(limit) || self.is_spent() {
+            if numbers.have_reached(limit) || self.is_spent() {
                 return State::Open(numbers);
             }
 
@@ -165,7 +166,8 @@ impl<O: MoveOrder, M: Meter> Solver<'_, O, M> {
             let sibling = refuted.filter(|refuted| !refuted.2).min().map(|refuted| refuted.1);
             let own = if let State::Open(own) = state { own.proof } else { 0 };
             let proof = (limit.proof + own).saturating_sub(numbers.proof);
-            let child_limit = Numbers { proof, disproof: limit.disproof.min(overtaken_at(second)) };
+            let child_limit =
+                ProofNumbers { proof, disproof: limit.disproof.min(overtaken_at(second)) };
             let copied = if is_untried {
                 self.refute_as_before(point, is_four, sibling, goal)
             } else {
@@ -193,6 +195,6 @@ impl<O: MoveOrder, M: Meter> Solver<'_, O, M> {
             _ if self.table.win(passed, goal.attacker).is_some() => passed,
             sibling => self.board.hash_after(sibling?),
         };
-        self.after(point, |solver| solver.imitate(goal, after ^ model))
+        self.after(point, |solver| solver.replay(goal, after ^ model))
     }
 }

@@ -1,7 +1,6 @@
 //! Learning unattended: play, train, gate, promote. A folder holds all that a run has done, and
 //! each step goes on from what it finds there.
 
-use std::fmt;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -12,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::dataset::{self, DataSet};
 use super::game::SelfPlayGame;
+use super::generation::Generation;
 use super::selfplay::SelfPlay;
 use super::train::{Checkpoint, Report, Start, Training, checkpoint};
 use super::{gate, plot};
@@ -20,7 +20,7 @@ use crate::eval::EvalSource;
 use crate::eval::net::{Lineage, Net};
 use crate::files::{lock, read_versioned, write_atomically};
 use crate::jobs::{JobPool, Shard};
-use crate::stats::{Elo, Pentanomial, difference};
+use crate::stats::difference;
 
 const VERSION: u32 = 1;
 const HISTORY_FILE: &str = "learn.json";
@@ -44,34 +44,6 @@ pub struct Plan {
 /// A step's name, how much of it is done, and how much there is.
 pub type Progress<'a> = &'a (dyn Fn(&'static str, u64, u64) + Sync);
 
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Generation {
-    pub number: u64,
-    pub positions: u64,
-    /// The new net's pairs of games against the best before it, by points.
-    pub gate: Pentanomial,
-    pub is_promoted: bool,
-}
-
-impl Generation {
-    pub fn gain(&self) -> Elo {
-        difference(&self.gate)
-    }
-}
-
-impl fmt::Display for Generation {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let verdict = if self.is_promoted { "promoted" } else { "not promoted" };
-        write!(
-            f,
-            "Generation {}: {} new positions, Elo {}, {verdict}",
-            self.number,
-            self.positions,
-            self.gain()
-        )
-    }
-}
-
 #[derive(Serialize, Deserialize)]
 struct History {
     version: u32,
@@ -87,7 +59,7 @@ pub struct Run {
 }
 
 impl Run {
-    /// Opens the run in `folder`, or starts one there from `knowledge`.
+    /// Opens the run in `folder`, or starts one there from `eval_source`.
     pub fn open(folder: &Path, eval_source: &EvalSource) -> Result<Self> {
         fs::create_dir_all(folder)
             .with_context(|| format!("cannot create {}", folder.display()))?;

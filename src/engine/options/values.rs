@@ -1,0 +1,64 @@
+//! The options' values, as the engine reads them.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::book::{Book, BookSource};
+use crate::eval::net::Net;
+use crate::eval::{EvalSource, Evaluator};
+use crate::game::OpeningRule;
+use crate::search::Settings;
+
+/// The engine's options. `mizi options` lists their names and values.
+#[derive(Clone, Debug)]
+pub struct Options {
+    pub(crate) search: Settings,
+    pub(crate) eval_source: EvalSource,
+    pub(crate) books: BookSource,
+    pub(crate) allows_avx2: bool,
+    pub(crate) opening: OpeningRule,
+    pub(crate) memory_mb: u64,
+    pub(crate) threads: usize,
+    pub(crate) ponders: bool,
+    /// Whether the brain reports as it thinks, in the lines that Rapfi's clients read.
+    pub(crate) is_uci_like: bool,
+    /// Where the brain sends its log: `off`, `debug` or a path.
+    pub(crate) log: String,
+}
+
+impl Options {
+    /// For many short games at once: tables no larger than searches of `nodes` can fill, as they
+    /// are new for each game, and one thread, as each thread plays games of its own.
+    pub(crate) fn with_small_tables(&self, nodes: u64) -> Self {
+        Self { threads: 1, memory_mb: self.memory_mb.min(1 + nodes / 4000), ..self.clone() }
+    }
+
+    pub(crate) fn evaluator(&self) -> Evaluator {
+        Evaluator::new(&self.eval_source, self.allows_avx2)
+    }
+
+    pub(super) fn set_net(&mut self, text: &str) -> anyhow::Result<()> {
+        self.eval_source = match text.to_ascii_lowercase().as_str() {
+            "shipped" => EvalSource::ShippedNet,
+            "off" => EvalSource::Patterns,
+            _ => EvalSource::Net(Arc::new(Net::read(&locate(text))?)),
+        };
+        Ok(())
+    }
+
+    pub(super) fn set_book(&mut self, text: &str) -> anyhow::Result<()> {
+        self.books = match text.to_ascii_lowercase().as_str() {
+            "shipped" => BookSource::Shipped,
+            "off" => BookSource::Empty,
+            _ => BookSource::Only(Arc::new(Book::read(&locate(text))?)),
+        };
+        Ok(())
+    }
+}
+
+/// A manager may start the brain in any folder, so a file is looked for beside the program too.
+fn locate(name: &str) -> PathBuf {
+    let beside = std::env::current_exe().unwrap_or_default().with_file_name(name);
+    let given = PathBuf::from(name);
+    if !given.exists() && beside.exists() { beside } else { given }
+}
