@@ -1,6 +1,6 @@
 //! A book as text: its terms, a line for each position, and a last line that shows it to be whole.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{Display, Write};
 use std::path::Path;
 use std::str::FromStr;
@@ -62,7 +62,7 @@ impl Book {
     /// `wanted` names the positions to read, or `None` for all.
     fn parse_part(
         text: &str,
-        wanted: impl Fn(&BookTerms) -> Option<HashSet<String>>,
+        wanted: impl Fn(&BookTerms) -> Option<BTreeSet<String>>,
     ) -> Result<Self> {
         let lines = (1..).zip(text.lines().map(str::trim));
         let mut lines = lines.filter(|(_, line)| !line.is_empty() && !line.starts_with('#'));

@@ -1,6 +1,6 @@
 //! Proving a draw, which the other searches cannot: they would go on until their time is up.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use super::{Meter, Replies, Verdict, verdict};
 use crate::game::{Bitboard, Board, Color, Direction, Point, Threat};
@@ -23,7 +23,7 @@ pub fn drawing_moves(
         return is_dead(board).then_some(*points);
     }
     let mut draws = Bitboard::EMPTY;
-    let mut search = Search { board, meter, known: HashMap::new() };
+    let mut search = Search { board, meter, known: BTreeMap::new() };
     for point in points.iter() {
         if search.achieves(point, Goal::Win)? {
             return None;
@@ -35,7 +35,7 @@ pub fn drawing_moves(
     (!draws.is_empty()).then_some(draws)
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Goal {
     Win,
     /// A draw or better.
@@ -46,7 +46,7 @@ struct Search<'a, M> {
     board: &'a mut Board,
     meter: &'a mut M,
     /// By the position after a move, whether that move reaches a goal.
-    known: HashMap<(u64, Goal), bool>,
+    known: BTreeMap<(u64, Goal), bool>,
 }
 
 impl<M: Meter> Search<'_, M> {
