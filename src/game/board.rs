@@ -177,7 +177,7 @@ impl Board {
             for (byte, threat) in threats.iter_mut().zip(half_rows[half_row]) {
                 *byte = threat as i8;
             }
-            i8x16::new(threats).simd_gt(i8x16::splat(least as i8 - 1)).to_bitmask()
+            i8x16::from_array(threats).simd_gt(i8x16::splat(least as i8 - 1)).to_bitmask()
         };
         if self.size.width() <= 16 {
             Bitboard::from_rows(self.size.height(), |y| scan(2 * y))

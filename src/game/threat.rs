@@ -114,7 +114,7 @@ static ONE_HOT: [i8x32; Threat::COUNT] = {
     while threat < Threat::COUNT {
         let mut lanes = [0; 32];
         lanes[threat] = 1;
-        vectors[threat] = i8x32::new(lanes);
+        vectors[threat] = i8x32::from_array(lanes);
         threat += 1;
     }
     vectors
