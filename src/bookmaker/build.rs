@@ -1,4 +1,4 @@
-//! BookBuilder an opening book by self-play.
+//! Building an opening book by self-play.
 
 use std::time::{Duration, Instant};
 

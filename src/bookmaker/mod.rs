@@ -1,4 +1,4 @@
-//! BookBuilder opening books by VI-ULCB and VI-Explore (Bai and Jin, arXiv 2002.04017), for games of
+//! Building opening books by VI-ULCB and VI-Explore (Bai and Jin, arXiv 2002.04017), for games of
 //! alternating, deterministic moves that end in a noisy reward.
 //!
 //! The paper adds a bonus at every step, to cover what it does not know of the transitions. Here
