@@ -12,7 +12,7 @@ use super::event::{FORMAT_VERSION, Player};
 use super::{Event, Layout, process};
 use crate::engine::Options;
 use crate::files::as_text::{self, Scalar};
-use crate::files::read_text;
+use crate::files::{BACKSLASH_ADVICE, parse_toml, read_text};
 use crate::game::{Size, Variant, format_moves};
 use crate::records::openings;
 use crate::stats::Sprt;
@@ -76,7 +76,7 @@ pub struct EngineConfig {
 impl Config {
     pub fn read(path: &Path) -> Result<Self> {
         let text = read_text(path)?;
-        let mut config: Self = toml::from_str(&text).with_context(|| path.display().to_string())?;
+        let mut config: Self = parse_toml(&text).with_context(|| path.display().to_string())?;
         let version = config.version.unwrap_or(FORMAT_VERSION);
         ensure!(
             version <= FORMAT_VERSION,
@@ -130,6 +130,10 @@ impl Config {
 impl EngineConfig {
     fn resolve(&self, each: &Self) -> Result<Player> {
         let command = self.command.clone().or(each.command.clone());
+        ensure!(
+            !command.iter().any(|it| it.contains(char::is_control)),
+            "the command has a control character. {BACKSLASH_ADVICE}"
+        );
         let pairs = each.options.iter().chain(&self.options);
         let options: BTreeMap<_, _> =
             pairs.map(|(key, value)| (key.clone(), value.clone().into_text())).collect();

@@ -11,7 +11,7 @@ use super::event::FORMAT_VERSION;
 use super::game::PlayedGame;
 use crate::files::{lock, read_versioned, write_atomically};
 use crate::jobs::Shard;
-use crate::records::Format;
+use crate::records::{Dropped, Format, Record};
 
 const EVENT_FILE: &str = "event.json";
 
@@ -45,7 +45,7 @@ impl Folder {
         let differences = event.differences_from(&self.event)?;
         ensure!(
             differences.is_empty(),
-            "{} holds an event with other settings:\n  {}\nRestore them, or use another folder.",
+            "{} holds an event with other settings:\n  {}\n  Restore them, or use another folder.",
             self.path.display(),
             differences.join("\n  "),
         );
@@ -85,9 +85,12 @@ impl Folder {
     }
 
     pub fn save(&self, game: &PlayedGame) -> Result<()> {
-        let record = game.to_record(&self.event);
-        write_atomically(&self.game_path(game.number, "psq"), record.write(Format::Psq))?;
-        write_atomically(&self.game_path(game.number, "sgf"), record.write(Format::Sgf))?;
+        let record = Record::from_line(&game.main_line(&self.event))?;
+        for format in [Format::Psq, Format::Sgf] {
+            let mut text = String::new();
+            record.write(format, &mut text, &mut Dropped::default())?;
+            write_atomically(&self.game_path(game.number, format.extension()), text)?;
+        }
         write_atomically(
             &self.game_path(game.number, "json"),
             &(serde_json::to_string(game)? + "\n"),

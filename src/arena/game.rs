@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::Event;
 use crate::files::as_text;
 use crate::game::Point;
-use crate::records::{Forfeit, GameResult, Record};
+use crate::records::{GameInfo, GameResult, MainLine, WonBy};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PlayedGame {
@@ -55,11 +55,11 @@ pub enum Ending {
 }
 
 impl Ending {
-    pub fn forfeit(self) -> Option<Forfeit> {
+    pub fn forfeit(self) -> Option<WonBy> {
         match self {
             Self::Five | Self::Foul | Self::Draw => None,
-            Self::Time => Some(Forfeit::Time),
-            _ => Some(Forfeit::Other),
+            Self::Time => Some(WonBy::Time),
+            _ => Some(WonBy::Forfeit),
         }
     }
 }
@@ -71,16 +71,17 @@ impl fmt::Display for Ending {
 }
 
 impl PlayedGame {
-    pub fn to_record(&self, event: &Event) -> Record {
-        Record {
-            size: event.size,
-            rule: Some(event.rule.rule),
+    pub fn main_line(&self, event: &Event) -> MainLine {
+        let info = GameInfo {
             names: self.seats.map(|engine| event.engines[engine].name.clone()),
-            moves: self.moves.iter().map(|played| played.at).collect(),
-            milliseconds: self.moves.iter().map(|played| played.ms).collect(),
             result: Some(self.result),
-            forfeit: self.ending.forfeit(),
-            ending: self.reason.clone(),
-        }
+            won_by: self.ending.forfeit().unwrap_or_default(),
+            comment: self.reason.clone(),
+            ..GameInfo::default()
+        };
+        let variant = Some(event.rule.with_swap2(event.swap2));
+        let mut line = MainLine { size: event.size, variant, info, ..MainLine::default() };
+        self.moves.iter().for_each(|played| line.push(Some(played.at), played.ms));
+        line
     }
 }

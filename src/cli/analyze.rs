@@ -10,8 +10,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::args::EngineArgs;
 use super::event::stop_on_ctrl_c;
-use super::position::PositionArgs;
-use crate::engine::{Engine, Report};
+use super::position::{NamedPosition, PositionArgs};
+use crate::engine::{Engine, Options, Report};
 use crate::game::{diagram, format_moves};
 use crate::search::Limits;
 
@@ -40,8 +40,9 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let position = args.position.read()?;
-    let mut engine = Engine::new(args.engine.apply_to(args.position.game.options())?);
+    let NamedPosition { game, position } = args.position.read()?;
+    let options = Options::for_variant(game.line.variant.unwrap_or_default());
+    let mut engine = Engine::new(args.engine.apply_to(options)?);
     let limits = Limits { nodes: args.nodes, ..Limits::default() }.turn_time(args.time);
     let stop = stop_on_ctrl_c()?;
 

@@ -1,12 +1,12 @@
 //! Flags that several subcommands share.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
 use crate::engine::{OptionError, Options};
-use crate::files::write_atomically;
+use crate::files::{check_output, write_atomically};
 use crate::records::Format;
 
 #[derive(clap::Args)]
@@ -21,6 +21,11 @@ impl EngineArgs {
     pub fn apply_to(&self, mut options: Options) -> Result<Options> {
         self.assignments.iter().try_for_each(|assignment| options.assign(assignment))?;
         Ok(options)
+    }
+
+    /// The values, of which any may be a file that an output must not replace.
+    pub fn inputs(&self) -> impl Iterator<Item = &Path> {
+        self.assignments.iter().filter_map(|pair| Some(Path::new(pair.split_once('=')?.1.trim())))
     }
 }
 
@@ -60,6 +65,14 @@ pub struct OutputArgs {
 }
 
 impl OutputArgs {
+    pub fn path(&self) -> Option<&Path> {
+        self.out.as_deref()
+    }
+
+    pub fn check(&self, inputs: &[&Path]) -> Result<()> {
+        self.path().map_or(Ok(()), |path| check_output(path, inputs))
+    }
+
     pub fn write(&self, text: &str) -> Result<()> {
         match &self.out {
             Some(path) => write_atomically(path, text),

@@ -8,6 +8,7 @@ use std::time::Duration;
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::messages::tell;
 use crate::arena::report::{self, text};
 use crate::arena::{self, Event, Folder, Plan};
 use crate::jobs::Shard;
@@ -75,7 +76,7 @@ impl RunArgs {
                     "Game {}, {black} vs {white}: {}. {headline}",
                     game.number, game.reason
                 );
-                bar.suspend(|| writeln!(std::io::stderr(), "{line}").ok());
+                bar.suspend(|| tell(line));
             }
             bar.set_message(headline);
             bar.inc(1);

@@ -10,6 +10,7 @@ mod event;
 mod gtp;
 mod learn;
 mod merge;
+mod messages;
 mod openings;
 mod options;
 mod play;
@@ -22,12 +23,13 @@ mod tournament;
 mod train;
 mod tune;
 
-use std::io::{ErrorKind, Write};
+use std::io::ErrorKind;
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
+use self::messages::{complain, tell};
 use crate::search::searching_thread;
 
 const EXAMPLES: &str = "\
@@ -86,16 +88,11 @@ pub fn main() -> ExitCode {
         return ExitCode::SUCCESS;
     }
     if error.is::<event::Interrupted>() {
-        writeln!(std::io::stderr(), "{error}").ok();
+        tell(error.to_string());
         return ExitCode::from(130);
     }
     complain(&error);
     ExitCode::FAILURE
-}
-
-/// Unlike `eprintln!`, this does not panic when nobody is reading.
-fn complain(error: &anyhow::Error) {
-    writeln!(std::io::stderr(), "error: {error:#}").ok();
 }
 
 fn run(command: Command) -> Result<()> {

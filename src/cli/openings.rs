@@ -4,10 +4,12 @@ use anyhow::{Result, ensure};
 
 use super::args::{FormatArg, OutputArgs};
 use super::event::progress_bar;
+use super::messages::tell;
+use super::position::terms;
 use crate::engine::Options;
 use crate::game::{Size, Variant};
 use crate::openings::{Generator, Recipe};
-use crate::records::Record;
+use crate::records::{Dropped, MainLine, Record};
 
 /// Generate varied, balanced openings.
 #[derive(clap::Args)]
@@ -56,6 +58,8 @@ pub fn run(args: &Args) -> Result<()> {
         args.max_stones
     );
     ensure!(args.format != FormatArg::Psq || args.count == 1, "a psq file holds one game only");
+    args.output.check(&[])?;
+    tell(format!("Using {}.", terms(Some(args.rule), size)));
     let margin = f32::from(args.margin) / 100.0;
     let mut options = Options::default();
     options.set("search", "alphabeta")?;
@@ -66,13 +70,11 @@ pub fn run(args: &Args) -> Result<()> {
 
     let (bar, mut text) = (progress_bar(args.count)?, String::new());
     let made = (0..args.count).try_for_each(|_| {
-        let record = Record {
-            size,
-            rule: Some(args.rule.rule),
-            moves: generator.generate()?,
-            ..Record::default()
+        let line = MainLine {
+            variant: Some(args.rule),
+            ..MainLine::of_moves(size, &generator.generate()?)
         };
-        text += &record.write(args.format.into());
+        Record::from_line(&line)?.write(args.format.into(), &mut text, &mut Dropped::default())?;
         bar.inc(1);
         Ok(())
     });

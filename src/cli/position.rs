@@ -1,13 +1,11 @@
 //! The ways to name a position or a game on the command line.
 
-use std::path::Path;
+use anyhow::{Context, Result, bail, ensure};
+use encoding_rs::Encoding;
 
-use anyhow::{Context, Result, ensure};
-
-use super::convert::pick;
-use crate::engine::Options;
-use crate::game::{Color, Position, Rule, Setup, Size, Variant, parse_moves};
-use crate::records::{self, Assumed, Record};
+use super::messages::tell;
+use crate::game::{Color, Position, Rule, Setup, Size, Variant};
+use crate::records::{Assumed, Entry, MainLine, Notes, Record, Source, parse_points};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -22,45 +20,94 @@ impl From<Side> for Color {
     }
 }
 
+/// How to read a record.
 #[derive(clap::Args)]
-pub struct GameArgs {
+pub struct ReadArgs {
     /// freestyle, standard, renju, caro, caro-exact, outer-open or outer-open-exact [default: the
     /// record's, or freestyle]
     #[arg(long)]
     rule: Option<Variant>,
-    /// Such as 15, or 20x15 [default: the record's, or 15]
+    /// Such as 15, or 20x15, where the record does not give it [default: 15]
     #[arg(long)]
     size: Option<Size>,
-    /// Which game of a file that has several.
-    #[arg(long, value_name = "N", default_value_t = 1)]
-    game: usize,
+    /// Mirror the rows, as for SGF from renju tools, which count its rows from the top.
+    #[arg(long)]
+    flip: bool,
+    /// The file's charset, such as gbk or shift_jis [default: the one it declares, or UTF-8]
+    #[arg(long, value_name = "CHARSET", value_parser = encoding_named)]
+    encoding: Option<&'static Encoding>,
 }
 
-impl GameArgs {
-    /// `source` is a record file, or moves in pos notation.
-    pub fn read(&self, source: &str) -> Result<Record> {
-        let (path, rule) = (Path::new(source), self.rule.map(|variant| variant.rule));
-        let record = if path.is_file() || source.contains(['.', '/', '\\']) {
-            pick(&records::read(path, Assumed { size: self.size, rule })?, self.game)?.clone()
-        } else {
-            let (size, moves) = (self.size.unwrap_or_default(), parse_moves(source)?);
-            Record { size, rule, moves, ..Record::default() }
-        };
-        self.rule.unwrap_or_default().check_start(&record.moves, record.size)?;
-        Ok(record)
-    }
+fn encoding_named(label: &str) -> Result<&'static Encoding> {
+    Encoding::for_label_no_replacement(label.as_bytes())
+        .context("give a name such as utf-8, gbk, big5, shift_jis, windows-1251 or utf-16le")
+}
 
-    /// The default options, with what the rule says of the first move.
-    pub fn options(&self) -> Options {
-        Options::for_variant(self.rule.unwrap_or_default())
+impl ReadArgs {
+    pub fn assumed(&self) -> Assumed {
+        Assumed { size: self.size, variant: self.rule, flip: self.flip, encoding: self.encoding }
+    }
+}
+
+/// The rule and the size in words, and whether the rule is only the default.
+pub fn terms(variant: Option<Variant>, size: Size) -> String {
+    match variant {
+        None => format!("freestyle (assumed; --rule names another), {size}"),
+        Some(variant) if variant.opening.has_swap2() => format!("{variant} with Swap2, {size}"),
+        Some(variant) => format!("{variant}, {size}"),
     }
 }
 
 #[derive(clap::Args)]
+pub struct GameArgs {
+    #[command(flatten)]
+    read: ReadArgs,
+    /// Which game of a file that has several [default: 1]
+    #[arg(long, value_name = "N")]
+    game: Option<usize>,
+}
+
+/// A game that the command line names.
+pub struct NamedGame {
+    pub source: Source,
+
+    pub line: MainLine,
+}
+
+impl GameArgs {
+    pub fn read(&self, arguments: &[String]) -> Result<NamedGame> {
+        read_game(arguments, self.game, self.read.assumed())
+    }
+}
+
+/// Tells the user whatever they should know about how it was read.
+pub fn read_game(
+    arguments: &[String],
+    number: Option<usize>,
+    assumed: Assumed,
+) -> Result<NamedGame> {
+    let [source] = &Source::all(arguments)[..] else {
+        bail!("give one file, or moves, but not {} files", arguments.len());
+    };
+    let mut notes = Notes::default();
+    let (record, count) = source.read_one(number.unwrap_or(1), assumed, &mut notes)?;
+    notes.iter().for_each(|note| tell(format!("{source}: {note}")));
+    if count > 1 && number.is_none() {
+        tell(format!("{source} holds {count} games. This is the first; --game N takes another."));
+    }
+    let line = record.main_line()?;
+    if let Some(&Entry::Move(_, first, _)) = line.entries.first() {
+        line.variant.unwrap_or_default().check_start(&[first], line.size)?;
+    }
+    Ok(NamedGame { source: source.clone(), line })
+}
+
+#[derive(clap::Args)]
 pub struct PositionArgs {
-    /// Moves in pos notation, such as h8i9j10; or a psq, SGF or pos file.
+    /// Moves such as h8i9j10, however they are numbered or spaced; a gomocalc link; SGF; a file of
+    /// any format that `mizi convert` reads; or - for stdin.
     #[arg(conflicts_with_all = ["black", "white"])]
-    position: Option<String>,
+    position: Vec<String>,
     /// Take the position after this many moves [default: all of them]
     #[arg(long = "move", value_name = "N", requires = "position")]
     moves: Option<usize>,
@@ -74,31 +121,47 @@ pub struct PositionArgs {
     #[arg(long, value_enum, ignore_case = true, conflicts_with = "position")]
     side: Option<Side>,
     #[command(flatten)]
-    pub game: GameArgs,
+    game: GameArgs,
+}
+
+/// A position, and the game that it is part of.
+pub struct NamedPosition {
+    pub game: NamedGame,
+    pub position: Position,
 }
 
 impl PositionArgs {
-    pub fn read(&self) -> Result<Position> {
-        if let Some(source) = &self.position {
-            let record = self.game.read(source)?;
-            let moves = record.moves.get(..self.moves.unwrap_or(record.moves.len()));
-            let moves =
-                moves.with_context(|| format!("the game has only {} moves", record.moves.len()))?;
-            return Ok(Position::from_moves(record.rule.unwrap_or_default(), record.size, moves)?);
-        }
+    /// Says on stderr which rule and size it has taken.
+    pub fn read(&self) -> Result<NamedPosition> {
+        let game = if self.position.is_empty() {
+            self.stones()?
+        } else {
+            self.game.read(&self.position)?
+        };
+        let length = game.line.plies();
+        let plies = self.moves.unwrap_or(length);
+        ensure!(plies <= length, "the game has only {length} moves");
+        let position = game.line.position(plies)?;
+        tell(format!("Using {}.", terms(game.line.variant, game.line.size)));
+        Ok(NamedPosition { game, position })
+    }
+
+    fn stones(&self) -> Result<NamedGame> {
         ensure!(
             self.black.is_some() || self.white.is_some(),
             "give moves, a file, or --black and --white"
         );
         let [black, white] =
             [&self.black, &self.white].map(|text| text.as_deref().unwrap_or_default());
-        set_up(
-            self.game.rule.unwrap_or_default().rule,
-            self.game.size.unwrap_or_default(),
-            black,
-            white,
-            self.side,
-        )
+        let Assumed { variant, size, flip, .. } = self.game.read.assumed();
+        let rule = variant.unwrap_or_default().rule;
+        let position = set_up(rule, size.unwrap_or_default(), black, white, self.side)?;
+        let mut record =
+            Record::from_line(&MainLine { variant, ..MainLine::of_position(&position) })?;
+        if flip {
+            record.flip();
+        }
+        Ok(NamedGame { source: Source::Text(String::new()), line: record.main_line()? })
     }
 }
 
@@ -109,7 +172,7 @@ pub fn set_up(
     white: &str,
     side: Option<Side>,
 ) -> Result<Position> {
-    let (black, white) = (parse_moves(black)?, parse_moves(white)?);
+    let (black, white) = (parse_points(black)?, parse_points(white)?);
     let side = side.map_or(Color::after(usize::from(black.len() > white.len())), Color::from);
     Ok(Position::from_setup(rule, size, &Setup { black, white, blocked: Vec::new(), side })?)
 }

@@ -8,9 +8,9 @@ use anyhow::Result;
 
 use super::args::EngineArgs;
 use super::event::progress_bar;
-use super::position::GameArgs;
-use crate::engine::Engine;
-use crate::files::write_atomically;
+use super::position::{GameArgs, NamedGame};
+use crate::engine::{Engine, Options};
+use crate::files::{check_output, write_atomically};
 use crate::review::{page, review};
 use crate::search::Limits;
 
@@ -18,9 +18,9 @@ use crate::search::Limits;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  mizi review game.psq --rule renju --html review.html")]
 pub struct Args {
-    /// A psq, SGF or pos file, or moves in pos notation.
-    #[arg(value_name = "GAME")]
-    source: String,
+    /// A file of any format that `mizi convert` reads, - for stdin, or pasted moves.
+    #[arg(value_name = "GAME", required = true)]
+    source: Vec<String>,
     #[command(flatten)]
     game: GameArgs,
     /// How long to think about each move.
@@ -37,10 +37,14 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let record = args.game.read(&args.source)?;
-    let mut engine = Engine::new(args.engine.apply_to(args.game.options())?);
+    let NamedGame { source, line: record } = args.game.read(&args.source)?;
+    if let Some(path) = &args.html {
+        check_output(path, args.engine.inputs().chain(source.path()))?;
+    }
+    let options = Options::for_variant(record.variant.unwrap_or_default());
+    let mut engine = Engine::new(args.engine.apply_to(options)?);
     let limits = Limits { nodes: args.nodes, ..Limits::default() }.turn_time(args.time);
-    let bar = progress_bar(record.moves.len() as u64)?;
+    let bar = progress_bar(record.points().count() as u64)?;
     let remarks = review(&record, &mut engine, &limits, || bar.inc(1));
     bar.finish_and_clear();
     let remarks = remarks?;
@@ -52,7 +56,7 @@ pub fn run(args: &Args) -> Result<()> {
     writeln!(
         out,
         "{}, {}. The figure is Black's win rate.",
-        record.rule.unwrap_or_default(),
+        record.variant.unwrap_or_default(),
         record.size
     )?;
     for (number, remark) in (1..).zip(&remarks) {

@@ -9,6 +9,7 @@ use anyhow::Result;
 
 use super::args::EngineArgs;
 use super::event::{Interrupted, progress_bar, stop_on_ctrl_c};
+use super::messages::tell;
 use crate::engine::Options;
 use crate::game::{Size, Variant};
 use crate::jobs::{JobPool, Shard};
@@ -66,10 +67,12 @@ pub struct PlayArgs {
 impl PlayArgs {
     pub fn resolve(&self) -> Result<SelfPlay> {
         let cheap_nodes = self.cheap_nodes.unwrap_or(self.nodes.div_ceil(10));
+        let mix = RuleMix { variant: self.rule, size: self.size };
+        tell(format!("Using {mix}."));
         Ok(SelfPlay {
             options: self.engine.apply_to(Options::default())?,
             assignments: self.engine.assignments.clone(),
-            mix: RuleMix { variant: self.rule, size: self.size },
+            mix,
             effort: Effort { nodes: self.nodes, cheap_nodes, deep_percent: self.deep },
             games_per_opening: self.games_per_opening,
             seed: self.seed,

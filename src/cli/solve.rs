@@ -9,10 +9,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::args::EngineArgs;
+use super::messages::complain;
 use super::position::{PositionArgs, Side, set_up};
 use crate::engine::{Engine, Options};
 use crate::files::as_text::Scalar;
-use crate::files::read_text;
+use crate::files::{printable, read_text};
 use crate::game::{Point, Position, Variant, diagram, format_moves};
 use crate::search::Limits;
 use crate::tactics::Proof;
@@ -75,7 +76,7 @@ pub fn run(args: &Args) -> Result<()> {
     if let Some(path) = &args.suite {
         return run_suite(path, &engine, &limits, args.json);
     }
-    let position = args.position.read()?;
+    let position = args.position.read()?.position;
     let solution = solve(&engine, &position, &limits)?;
     let mut out = std::io::stdout();
     if args.json {
@@ -133,7 +134,7 @@ fn run_suite(path: &Path, engine: &Engine, limits: &Limits, as_json: bool) -> Re
             match attempt.with_context(|| format!("{} line {number}", path.display())) {
                 Ok(solved) => solved,
                 Err(error) => {
-                    super::complain(&error);
+                    complain(&error);
                     bad += 1;
                     continue;
                 }
@@ -143,7 +144,7 @@ fn run_suite(path: &Path, engine: &Engine, limits: &Limits, as_json: bool) -> Re
         let line = if as_json {
             serde_json::to_string(&solution)?
         } else {
-            format!("{name}: {}", solution.summary())
+            format!("{}: {}", printable(&name), solution.summary())
         };
         writeln!(out, "{line}")?;
         total += 1;

@@ -9,7 +9,7 @@ use anyhow::{Result, ensure};
 use super::event::{Interrupted, progress_bar};
 use super::selfplay::PoolArgs;
 use crate::engine::Options;
-use crate::files::write_atomically;
+use crate::files::{FileGuard, check_output, write_atomically};
 use crate::learn::dataset;
 use crate::learn::train::{Checkpoint, Report, Start, Training, checkpoint};
 
@@ -52,12 +52,17 @@ pub fn positive(text: &str) -> Result<f32> {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let (start, pool) = (start_from(&args.from)?, args.pool.start()?);
-    let (games, held_out) = (dataset::read_all(&args.data)?, dataset::read_all(&args.held_out)?);
-    let positions = dataset::positions(&games);
-    let work = Duration::from_millis(games.iter().map(|game| u64::from(game.milliseconds)).sum());
     let checkpoint = args.out.with_extension(checkpoint::EXTENSION);
     ensure!(checkpoint != args.out, "--out names the net; the checkpoint is written beside it");
+    let (data, held_out) = (dataset::files(&args.data)?, dataset::files(&args.held_out)?);
+    for output in [&args.out, &checkpoint] {
+        check_output(output, data.iter().chain(&held_out).chain([&PathBuf::from(&args.from)]))?;
+    }
+    let _guard = FileGuard::new(&args.out)?;
+    let (start, pool) = (start_from(&args.from)?, args.pool.start()?);
+    let (games, held_out) = (dataset::read_all(&data)?, dataset::read_all(&held_out)?);
+    let positions = dataset::positions(&games);
+    let work = Duration::from_millis(games.iter().map(|game| u64::from(game.milliseconds)).sum());
     let training = Training {
         games: &games,
         held_out: (!args.held_out.is_empty()).then_some(&held_out),

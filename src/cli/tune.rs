@@ -9,8 +9,10 @@ use anyhow::Result;
 
 use super::args::EngineArgs;
 use super::event::{Interrupted, progress_bar};
+use super::messages::tell;
 use super::selfplay::PoolArgs;
 use crate::engine::Options;
+use crate::files::{FileGuard, check_output};
 use crate::game::{Size, Variant};
 use crate::jobs::job_rng;
 use crate::learn::GameLimit;
@@ -67,6 +69,9 @@ pub fn run(args: &Args) -> Result<()> {
     );
     let conditions =
         [&[limit.to_string(), mix.to_string()], &args.engine.assignments[..]].concat().join(", ");
+    check_output(&args.out, args.engine.inputs())?;
+    let _guard = FileGuard::new(&args.out)?;
+    tell(format!("Using {mix}."));
     let spsa = Spsa::new(args.parameters.clone(), args.pairs, conditions)?.or_resumed(&args.out)?;
     spsa.write(&args.out)?;
 

@@ -1,9 +1,11 @@
 //! Writing a file so that it is either whole or absent.
 
+use std::fs::File;
 use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use tempfile::NamedTempFile;
 
 /// Writes beside `path`, flushes to the disk, and only then takes its place.
 pub fn write_atomically(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
@@ -13,13 +15,17 @@ pub fn write_atomically(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
             return std::fs::write(path, contents.as_ref());
         }
         let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-        // Made by hand so that it gets ordinary permissions, not a temporary file's private ones.
-        let mut file = tempfile::Builder::new()
-            .make_in(folder.unwrap_or(Path::new(".")), |name| std::fs::File::create_new(name))?;
+        let mut file = temporary_beside(&path)?;
         file.write_all(contents.as_ref())?;
         file.as_file().sync_all()?;
         file.persist(path).map(drop).map_err(|failure| failure.error)
     };
     write().with_context(|| format!("cannot write {}", path.display()))
+}
+
+pub(super) fn temporary_beside(path: &Path) -> std::io::Result<NamedTempFile> {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+    // Made by hand so that it gets ordinary permissions, not a temporary file's private ones.
+    tempfile::Builder::new()
+        .make_in(folder.unwrap_or(Path::new(".")), |name| File::create_new(name))
 }

@@ -1,7 +1,7 @@
 //! Keeping two runs from writing the same files.
 
 use std::fs::{File, TryLockError};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
@@ -15,4 +15,31 @@ pub fn lock(path: &Path, guarded: &Path) -> Result<File> {
         bail!("another run is using {}", guarded.display());
     }
     Ok(file)
+}
+
+/// Guards a file that is replaced whole at each save, and so cannot carry a lock itself.
+pub struct FileGuard {
+    path: PathBuf,
+    _lock: File,
+}
+
+impl FileGuard {
+    pub fn new(guarded: &Path) -> Result<Self> {
+        let real = guarded.canonicalize().unwrap_or_else(|_| guarded.to_owned());
+        let name = real.file_name().unwrap_or_default().to_string_lossy();
+        let path = real.with_file_name(format!(".{name}.lock"));
+        loop {
+            let _lock = lock(&path, guarded)?;
+            // The run before may have removed the file between our opening it and locking it.
+            if path.exists() {
+                return Ok(Self { path, _lock });
+            }
+        }
+    }
+}
+
+impl Drop for FileGuard {
+    fn drop(&mut self) {
+        std::fs::remove_file(&self.path).ok();
+    }
 }

@@ -3,20 +3,25 @@
 use std::path::Path;
 
 use anyhow::Result;
+use encoding_rs::{Encoding, UTF_8};
 
 use super::{MEGABYTE, read_bytes};
 
 /// Far above any real record, opening list or event.
-const MAX_TEXT_BYTES: u64 = 16 * MEGABYTE;
+pub const MAX_TEXT_BYTES: u64 = 16 * MEGABYTE;
 
 pub fn read_text(path: &Path) -> Result<String> {
     Ok(decode_text(&read_bytes(path, MAX_TEXT_BYTES)?))
 }
 
-/// Reads UTF-8, or what a byte order mark names, and turns every line end into `\n`. Bytes in
-/// other encodings become U+FFFD.
 pub fn decode_text(bytes: &[u8]) -> String {
-    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    decode_as(bytes, UTF_8)
+}
+
+/// Reads `encoding`, or what a byte order mark names, and turns every line end into `\n`. Bytes in
+/// other encodings become U+FFFD.
+pub fn decode_as(bytes: &[u8], encoding: &'static Encoding) -> String {
+    let (text, ..) = encoding.decode(bytes);
     // DOS programs end a file with Ctrl-Z.
     text.trim_end_matches('\u{1A}').replace("\r\n", "\n").replace('\r', "\n")
 }

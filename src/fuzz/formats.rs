@@ -13,10 +13,9 @@ use crate::eval::EvalSource;
 use crate::eval::net::weights::Weights;
 use crate::eval::net::{Lineage, Net};
 use crate::files::decode_text;
-use crate::game::{Position, Rule, Size, Variant, parse_moves};
+use crate::game::{Position, Rule, Size, parse_moves};
 use crate::learn::dataset::{DataSet, frame, header};
 use crate::learn::train::sample::{Boards, Example, split};
-use crate::records::{self, Assumed, Format, openings};
 use crate::search::{Limits, StopSignal};
 
 fn few_nodes() -> Limits {
@@ -37,22 +36,6 @@ pub fn config(bytes: &[u8]) {
     if !may_name_a_file(&text) {
         apply_file(&mut options, &text);
         play_a_move(options);
-    }
-}
-
-/// psq, SGF, pos and opening files.
-pub fn records(bytes: &[u8]) {
-    let text = decode_text(bytes);
-    for (_, moves) in openings::parse(&text, Size::default()).unwrap_or_default() {
-        _ = openings::check(&moves, Variant::OUTER_OPEN, Size::default());
-    }
-    let records = records::parse(&text, "1_2_3_1", Assumed::default()).unwrap_or_default();
-    for record in records.iter().filter(|record| !record.moves.is_empty()) {
-        for format in [Format::Pos, Format::Psq, Format::Sgf, Format::Offsets] {
-            let (written, size) = (record.write(format), Some(record.size));
-            let read = records::parse(&written, "", Assumed { size, rule: None });
-            assert_eq!(read.expect(&written)[0].moves, record.moves, "{written}");
-        }
     }
 }
 

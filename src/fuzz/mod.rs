@@ -3,17 +3,24 @@
 
 mod formats;
 mod protocols;
+mod records;
 
 use crate::engine::Options;
 
 pub type Target = fn(&[u8]);
 
 /// Each has its starting inputs, and those that once failed, in `tests/fuzz-inputs/NAME`.
-pub const TARGETS: [(&str, Target); 7] = [
+pub const TARGETS: [(&str, Target); 13] = [
     ("piskvork", protocols::piskvork),
     ("gtp", protocols::gtp),
     ("config", formats::config),
-    ("records", formats::records),
+    ("records", records::any),
+    ("sgf", records::sgf),
+    ("renlib", records::renlib),
+    ("playok", records::playok),
+    ("contest", records::contest),
+    ("renju-net", records::renju_net),
+    ("json-game", records::json_game),
     ("net", formats::net),
     ("book", formats::book),
     ("dataset", formats::dataset),

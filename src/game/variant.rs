@@ -11,7 +11,7 @@ const OUTER_OPEN: [(&str, Rule); 2] =
 
 /// What a referee enforces. Its text form is a rule's, `outer-open` or `outer-open-exact`, and
 /// leaves out Swap2, which files and flags give apart.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Variant {
     pub rule: Rule,
     pub opening: OpeningRule,

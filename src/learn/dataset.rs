@@ -3,7 +3,7 @@
 //! in the postcard format. Games are only ever appended, so a kill can tear only the last.
 
 use std::fs::File;
-use std::io::{BufReader, Read, Seek, SeekFrom, Write};
+use std::io::{BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -66,9 +66,9 @@ pub fn positions(games: &[SelfPlayGame]) -> u64 {
     games.iter().map(|game| game.turns.len() as u64).sum()
 }
 
-/// The games of each file, and of each data set in each folder.
-pub fn read_all(paths: &[PathBuf]) -> Result<Vec<SelfPlayGame>> {
-    let mut games = Vec::new();
+/// Each file of `paths`, and each data set in each folder of them.
+pub fn files(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let mut all = Vec::new();
     for path in paths {
         let mut files = vec![path.clone()];
         if path.is_dir() {
@@ -79,9 +79,15 @@ pub fn read_all(paths: &[PathBuf]) -> Result<Vec<SelfPlayGame>> {
             files.sort();
             ensure!(!files.is_empty(), "{} has no .{EXTENSION} file", path.display());
         }
-        for file in files {
-            games.extend(DataSet::read(&file)?.games);
-        }
+        all.extend(files);
+    }
+    Ok(all)
+}
+
+pub fn read_all(files: &[PathBuf]) -> Result<Vec<SelfPlayGame>> {
+    let mut games = Vec::new();
+    for file in files {
+        games.extend(DataSet::read(file)?.games);
     }
     Ok(games)
 }
@@ -98,16 +104,27 @@ fn next_words<const N: usize>(input: &mut impl Read) -> Result<Option<[u32; N]>>
     Ok(next_bytes(input, N * size_of::<u32>())?.map(words))
 }
 
-fn next_frame(input: &mut impl Read) -> Result<Option<Vec<u8>>> {
+fn next_frame(input: &mut impl BufRead) -> Result<Option<Vec<u8>>> {
     let Some([length, inverse, sum]) = next_words(input)? else { return Ok(None) };
     // Without this, a damaged length would pass for a torn end, and the games after it be dropped.
-    ensure!(
-        length == !inverse && u64::from(length) <= MAX_FRAME_BYTES,
-        "the data set is damaged: a length is wrong"
-    );
+    if length != !inverse || u64::from(length) > MAX_FRAME_BYTES {
+        ensure!(sum == 0 && has_only_zeros(input)?, "the data set is damaged: a length is wrong");
+        return Ok(None);
+    }
     let Some(content) = next_bytes(input, length as usize)? else { return Ok(None) };
-    ensure!(sum == checksum(&content) as u32, "the data set is damaged: a checksum is wrong");
+    if sum != checksum(&content) as u32 {
+        let runs_into_zeros = content.ends_with(&[0; 8])
+            || (content.ends_with(&[0]) && !input.fill_buf()?.is_empty());
+        let is_torn = runs_into_zeros && has_only_zeros(input)?;
+        ensure!(is_torn, "the data set is damaged: a checksum is wrong");
+        return Ok(None);
+    }
     Ok(Some(content))
+}
+
+/// After a power cut, a file can be longer than what reached the disk, and the rest reads as zeros.
+fn has_only_zeros(input: &mut impl BufRead) -> Result<bool> {
+    Ok(input.bytes().find(|byte| !matches!(byte, Ok(0))).transpose()?.is_none())
 }
 
 pub fn frame(content: &[u8]) -> Vec<u8> {

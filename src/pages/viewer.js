@@ -29,16 +29,19 @@ const stones = draw(board, "g", {});
 
 function show(wantedGame, wantedPly = Infinity) {
   game = Math.max(0, Math.min(wantedGame, games.length - 1));
-  const { title, ending, moves, log } = games[game];
+  const { title, ending, setup, moves, log } = games[game];
   ply = Math.max(0, Math.min(wantedPly, moves.length));
 
   stones.replaceChildren();
-  moves.slice(0, ply).forEach(([x, y], index) => {
-    const color = index % 2 ? "white" : "black";
+  for (const [x, y, side] of setup) {
+    draw(stones, "circle", { cx: x, cy: level(y), r: 0.46, class: side ? "white" : "black" });
+  }
+  moves.slice(0, ply).forEach(([[x, y, side]], index) => {
+    const color = side ? "white" : "black";
     draw(stones, "circle", { cx: x, cy: level(y), r: 0.46, class: index + 1 === ply ? `${color} latest` : color });
     draw(stones, "text", { x, y: level(y), class: color }, index + 1);
   });
-  const [x, y, note] = moves[ply - 1] ?? [];
+  const [[x, y], note] = moves[ply - 1] ?? [[]];
   byId("title").textContent = title;
   byId("note").textContent = ply ? `${ply}. ${letter(x)}${y + 1}: ${note}` : "";
   byId("ending").textContent = ending;

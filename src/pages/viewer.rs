@@ -4,16 +4,28 @@ use anyhow::Result;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use serde::Serialize;
 
-use crate::game::Size;
+use crate::game::{Color, Point, Size};
 
 /// A game as the page's script wants it.
 #[derive(Serialize)]
 pub struct Replay {
     pub title: String,
     pub ending: String,
-    /// Column, row, and what to say about the move.
-    pub moves: Vec<(usize, usize, String)>,
+    /// The stones that are there before the first move.
+    pub setup: Vec<Stone>,
+    /// Each with what to say about it.
+    pub moves: Vec<(Stone, String)>,
     pub log: Vec<String>,
+}
+
+/// A column, a row, and 0 for Black or 1 for White.
+#[derive(Serialize)]
+pub struct Stone(usize, usize, usize);
+
+impl Stone {
+    pub fn new(point: Point, color: Color) -> Self {
+        Self(point.x(), point.y(), color.index())
+    }
 }
 
 /// The board and its controls. Anywhere on the page, an element with `data-game` opens that

@@ -7,8 +7,8 @@ use std::fmt;
 use anyhow::Result;
 
 use crate::engine::Engine;
-use crate::game::{Color, Outcome, Point, Position};
-use crate::records::Record;
+use crate::game::{Color, Outcome, Point};
+use crate::records::MainLine;
 use crate::search::{Limits, Source, Variation};
 use crate::tactics::Proof;
 
@@ -80,27 +80,28 @@ impl Remark {
 /// A remark for each move up to the end of the game. It works backwards, so that what the engine
 /// proves late in the game is known when it comes to the moves that led there.
 pub fn review(
-    record: &Record,
+    record: &MainLine,
     engine: &mut Engine,
     limits: &Limits,
     mut on_move: impl FnMut(),
 ) -> Result<Vec<Remark>> {
-    let mut position = Position::new(record.rule.unwrap_or_default(), record.size);
-    for &point in &record.moves {
-        if position.outcome().is_none() {
-            position.play(point)?;
-        }
-    }
+    let (rule, mut moves) = (record.variant.unwrap_or_default().rule, Vec::new());
+    record.replay(rule, usize::MAX, |position, point| moves.push((position.clone(), point)))?;
     let for_previous_mover =
         |best: &Variation| (1.0 - best.win_rate, best.proof.map(Proof::before));
-    let (mut win_rate, mut proof) = match position.outcome() {
-        Some(Outcome::Five(_)) => (1.0, Some(Proof::Win(1))),
-        Some(Outcome::Foul) => (0.0, Some(Proof::Loss(1))),
-        Some(Outcome::Draw) => (0.5, None),
-        None => for_previous_mover(engine.search(&position, limits)?.best()),
-    };
+    // The hash of the position that was searched last, and its worth to the side that moved into it.
+    let mut later: Option<(u64, f32, Option<Proof>)> = None;
     let mut remarks = Vec::new();
-    while let Some(played) = position.undo() {
+    for (position, played) in moves.into_iter().rev() {
+        let mut after = position.clone();
+        after.play(played)?;
+        let (mut win_rate, mut proof) = match (after.outcome(), later) {
+            (Some(Outcome::Five(_)), _) => (1.0, Some(Proof::Win(1))),
+            (Some(Outcome::Foul), _) => (0.0, Some(Proof::Loss(1))),
+            (Some(Outcome::Draw), _) => (0.5, None),
+            (None, Some((hash, rate, proof))) if hash == after.board().hash() => (rate, proof),
+            (None, _) => for_previous_mover(engine.search(&after, limits)?.best()),
+        };
         let mut best = engine.search(&position, limits)?.best().clone();
         // The game itself may show a move to be better than the search thought.
         if best.best_move() == played || win_rate > best.win_rate {
@@ -114,6 +115,7 @@ pub fn review(
         (win_rate, proof) = for_previous_mover(&remark.best);
         // That one move loses does not prove that the position did.
         proof = proof.filter(|proof| !proof.is_win() || remark.best.source == Source::Proof);
+        later = Some((position.board().hash(), win_rate, proof));
         remarks.push(remark);
         on_move();
     }

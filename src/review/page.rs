@@ -5,11 +5,11 @@ use maud::{Markup, html};
 
 use super::Remark;
 use crate::pages::chart::{Axis, Chart, Dot, Ink};
-use crate::pages::viewer::{self, Replay};
-use crate::records::Record;
+use crate::pages::viewer::{self, Replay, Stone};
+use crate::records::MainLine;
 
-pub fn render(record: &Record, remarks: &[Remark]) -> Result<String> {
-    let title = match &record.names {
+pub fn render(record: &MainLine, remarks: &[Remark]) -> Result<String> {
+    let title = match &record.info.names {
         [black, white] if !black.is_empty() => format!("● {black}, ○ {white}"),
         _ => "Game review".to_owned(),
     };
@@ -30,11 +30,20 @@ pub fn render(record: &Record, remarks: &[Remark]) -> Result<String> {
             } }
         }
     };
-    let describe =
-        |r: &Remark| (r.played.x(), r.played.y(), format!("Black {}. {}", percent(r), r.advice()));
+    let describe = |r: &Remark| {
+        (Stone::new(r.played, r.color), format!("Black {}. {}", percent(r), r.advice()))
+    };
+    let start = record.position(0)?;
+    let setup =
+        record.size.points().filter_map(|at| Some(Stone::new(at, start.stone_at(at)?))).collect();
     let moves = remarks.iter().map(describe).collect();
-    let replay =
-        Replay { title: String::new(), ending: record.ending.clone(), moves, log: Vec::new() };
+    let replay = Replay {
+        title: String::new(),
+        ending: record.info.comment.clone(),
+        setup,
+        moves,
+        log: Vec::new(),
+    };
     Ok(viewer::page(&title, body, record.size, &[replay])?.into_string())
 }
 

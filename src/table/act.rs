@@ -2,9 +2,8 @@
 
 use anyhow::{Context, Result, ensure};
 
-use super::{
-    Action, Answer, CASUAL_TURN_TIME, GameTerms, Level, Player, Span, Step, Table, Task, Turns,
-};
+use super::{Action, Answer, CASUAL_TURN_TIME, GameTerms, Level, Player, Span, Table, Task, Turns};
+use crate::records::Step;
 
 impl Table {
     /// An action that is refused changes nothing, and does not disturb a search.

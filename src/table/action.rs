@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-use super::{Level, Span, Step};
+use super::{Level, Span};
 use crate::game::{Color, Point};
+use crate::records::Step;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {

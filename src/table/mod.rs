@@ -8,7 +8,6 @@ mod action;
 mod clock;
 mod level;
 mod score_sheet;
-mod step;
 #[cfg(test)]
 mod tests;
 mod thinker;
@@ -25,7 +24,6 @@ pub use self::action::Action;
 pub use self::clock::GameClock;
 pub use self::level::Level;
 pub use self::score_sheet::ScoreSheet;
-pub use self::step::Step;
 pub use self::thinker::Answer;
 use self::thinker::Thinker;
 pub use self::turns::{GameTerms, Player, Span, Turns};

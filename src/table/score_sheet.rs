@@ -6,9 +6,10 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use super::{GameClock, GameTerms, Level, Span, Step, Turns};
+use super::{GameClock, GameTerms, Level, Span, Turns};
 use crate::files::{as_text, read_versioned, write_atomically};
 use crate::game::{Color, Size, Variant};
+use crate::records::Step;
 
 const VERSION: u32 = 2;
 

@@ -9,6 +9,7 @@ use super::*;
 use crate::engine::{Engine, Options};
 use crate::game::naive::rng;
 use crate::game::{Color, Point, Size, Variant, parse_moves};
+use crate::records::Step;
 use crate::search::{Budget, StopSignal};
 
 const SECOND: Duration = Duration::from_secs(1);

@@ -4,10 +4,11 @@ use std::io;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
 
-use super::{Step, Turns};
+use super::Turns;
 use crate::brain::safety_net;
 use crate::engine::{Engine, Options};
 use crate::game::{Decision, Phase, Position};
+use crate::records::Step;
 use crate::search::{Limits, StopSignal, Variation, searching_thread};
 
 /// What Mizi does, or would do, with a turn.

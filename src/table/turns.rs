@@ -2,8 +2,8 @@
 
 use anyhow::{Result, bail, ensure};
 
-use super::Step;
 use crate::game::{Color, OFFER_STONES, Phase, Position, Size, Variant};
+use crate::records::Step;
 
 #[derive(Clone, Copy)]
 pub struct GameTerms {

@@ -9,7 +9,8 @@ use crate::arena::event::Player;
 use crate::arena::game::{Move, PlayedGame};
 use crate::arena::standings::Row;
 use crate::arena::{Event, Standings};
-use crate::pages::viewer::{self, Replay};
+use crate::game::Color;
+use crate::pages::viewer::{self, Replay, Stone};
 use crate::records::GameResult;
 
 pub fn page(standings: &Standings<'_>, games: &[PlayedGame]) -> Result<Markup> {
@@ -104,11 +105,12 @@ fn replay(event: &Event, game: &PlayedGame) -> Replay {
         } else {
             format!("{} ms. {}", played.ms, played.message)
         };
-        (played.at.x(), played.at.y(), note)
+        (Stone::new(played.at, Color::after(ply)), note)
     };
     Replay {
         title: format!("Game {}: ● {black}, ○ {white}", game.number),
         ending: game.reason.clone(),
+        setup: Vec::new(),
         moves: game.moves.iter().enumerate().map(describe).collect(),
         log: game.last_lines.clone(),
     }

@@ -5,13 +5,18 @@ use std::fmt::Write;
 use serde_json::{Value, json};
 
 use crate::arena::Standings;
+use crate::files::printable;
 use crate::pages::columns;
 
 /// The score in one line.
 pub fn headline(standings: &Standings<'_>) -> String {
     if !standings.is_match() {
         let leader = &standings.table()[0];
-        return format!("{} leads with {:.1}%", leader.name, leader.tally.score() * 100.0);
+        return format!(
+            "{} leads with {:.1}%",
+            printable(leader.name),
+            leader.tally.score() * 100.0
+        );
     }
     let tally = standings.total(0);
     let mut line = format!("{tally}, {:.1}%", tally.score() * 100.0);
@@ -22,10 +27,16 @@ pub fn headline(standings: &Standings<'_>) -> String {
 
 pub fn summary(standings: &Standings<'_>) -> String {
     let event = standings.event;
-    let mut text =
-        format!("{}: {} of {} games\n", event.name, standings.games(), event.total_games());
+    let mut text = format!(
+        "{}: {} of {} games, {}, {}\n",
+        printable(&event.name),
+        standings.games(),
+        event.total_games(),
+        event.rule,
+        event.size
+    );
     if standings.is_match() {
-        writeln!(text, "{}: {}", event.engines[0].name, headline(standings)).ok();
+        writeln!(text, "{}: {}", printable(&event.engines[0].name), headline(standings)).ok();
         let [first, second] = [0, 1].map(|engine| standings.total(engine).forfeits);
         writeln!(text, "Pairs by points {:?}; forfeits {first} and {second}", standings.pairs).ok();
         return text;
@@ -43,7 +54,7 @@ pub fn summary(standings: &Standings<'_>) -> String {
         let score = format!("{:.1}%", row.tally.score() * 100.0);
         let own = [
             format!("{rank}"),
-            row.name.to_owned(),
+            printable(row.name),
             row.elo.to_string(),
             score,
             row.tally.forfeits.to_string(),

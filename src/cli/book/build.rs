@@ -12,9 +12,10 @@ use crate::book::{Book, BookTerms, Purpose};
 use crate::bookmaker::{BookBuilder, Method};
 use crate::cli::args::EngineArgs;
 use crate::cli::event::{Interrupted, progress_bar};
+use crate::cli::messages::tell;
 use crate::cli::selfplay::PoolArgs;
 use crate::engine::Options;
-use crate::files::write_atomically;
+use crate::files::{FileGuard, check_output, write_atomically};
 use crate::game::{OFFER_STONES, Size, Variant};
 
 const EXAMPLES: &str = "\
@@ -89,7 +90,10 @@ impl From<MethodArg> for Method {
 }
 
 pub fn run(args: &Args) -> Result<()> {
+    check_output(&args.out, args.engine.inputs())?;
+    let _guard = FileGuard::new(&args.out)?;
     let book = args.open()?;
+    tell(format!("A book of {}.", book.terms));
     let usual = if book.terms.purpose == Purpose::Offers { Method::Explore } else { Method::Ulcb };
     let builder = BookBuilder {
         method: args.method.map_or(usual, Method::from),

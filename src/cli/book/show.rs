@@ -8,10 +8,10 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 
 use crate::book::{Book, BookMove, BookSource, BookTerms, Purpose};
-use crate::game::{
-    Canonical, Color, Point, Position, Size, Variant, diagram, format_moves, parse_moves,
-};
+use crate::cli::position::read_game;
+use crate::game::{Canonical, Color, Point, Position, Size, Variant, diagram, format_moves};
 use crate::pages::columns;
+use crate::records::{Assumed, Step};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -23,9 +23,9 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// Moves in pos notation, such as g2h7 [default: the empty board]
+    /// Moves such as g2h7, or a game in any form that `mizi solve` takes [default: the empty board]
     #[arg(conflicts_with = "swap2")]
-    moves: Option<String>,
+    moves: Vec<String>,
     /// A book's file [default: the shipped one]
     #[arg(long, value_name = "FILE", conflicts_with_all = ["swap2", "rule"])]
     book: Option<PathBuf>,
@@ -39,7 +39,12 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let book = args.open()?;
-    let moves = parse_moves(args.moves.as_deref().unwrap_or_default())?;
+    let BookTerms { variant, size, .. } = book.terms;
+    let assumed = Assumed { size: Some(size), variant: Some(variant), ..Assumed::default() };
+    let line = read_game(&args.moves, None, assumed)?.line;
+    let moves: Vec<Point> = line.points().collect();
+    let is_in_turn = line.steps()?.into_iter().eq(moves.iter().copied().map(Step::Stone));
+    ensure!(is_in_turn, "a book knows only moves that take turns from Black's");
     let body = match book.terms.purpose {
         Purpose::Offers if moves.is_empty() => list_offers(&book),
         _ => list_moves(&book, &moves)?,

@@ -4,8 +4,9 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
 
-use crate::game::{Color, parse_moves};
-use crate::table::{Action, Span, Step};
+use crate::game::{Color, Size};
+use crate::records::{Assumed, Notes, Source, Step, parse_points};
+use crate::table::{Action, Span};
 
 pub const INVITATION: &str = "Type a move such as h8, or help.";
 pub const HELP: &str = "\
@@ -58,9 +59,9 @@ impl Command {
             ("redo", _) => Action::Redo(span(rest)?),
             ("add", "") => Action::Make(Step::AddTwo),
             ("black" | "white", "") => Action::Make(Step::Take(color(word)?)),
-            ("black" | "white", _) => Action::Place(color(word)?, parse_moves(rest)?),
+            ("black" | "white", _) => Action::Place(color(word)?, parse_points(rest)?),
             ("position", "") => bail!("give the moves, as in position h8 i9"),
-            ("position", _) => Action::SetPosition(Step::parse_all(rest)?),
+            ("position", _) => Action::SetPosition(steps(rest)?),
             ("resign", "") => Action::Resign(None),
             ("resign", _) => Action::Resign(Some(color(rest)?)),
             ("new", "" | "game") => Action::NewGame(None),
@@ -73,6 +74,18 @@ impl Command {
         };
         Ok(Self::Act(action))
     }
+}
+
+/// Steps as `moves` shows them, or a game as it is pasted from elsewhere.
+fn steps(text: &str) -> Result<Vec<Step>> {
+    Step::parse_all(text).or_else(|_| {
+        // The table itself refuses a stone that is off its board.
+        let size = Size::square(Size::MAX_SIDE).ok();
+        let assumed = Assumed { size, ..Assumed::default() };
+        let (record, _) =
+            Source::Text(text.to_owned()).read_one(1, assumed, &mut Notes::default())?;
+        record.main_line()?.steps()
+    })
 }
 
 fn color(word: &str) -> Result<Color> {

@@ -10,7 +10,8 @@ use super::command::{Command, HELP, INVITATION};
 use super::keyboard::Keyboard;
 use super::wording;
 use crate::game::{diagram, format_moves};
-use crate::table::{Action, Answer, Event, Player, Step, Table, Task};
+use crate::records::Step;
+use crate::table::{Action, Answer, Event, Player, Table, Task};
 
 /// How often the thinking line and the saved clock are brought up to date.
 const TICK: Duration = Duration::from_millis(500);

@@ -1,0 +1,220 @@
+//! Moves as people type and paste them, and files with one such game a line.
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::{numbered_lines, offsets};
+use crate::files::excerpt;
+use crate::game::{Bitboard, Color, Phase, Point, Size, parse_moves};
+use crate::records::tree::MAX_DEPTH;
+use crate::records::{GameResult, MainLine, Notes, Step, WonBy};
+
+/// A file with more words than this above its moves is of some other format.
+const MAX_TITLE_LINES: usize = 10;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Word {
+    Stone(Point),
+    Pass,
+    MoveNumber(usize),
+    /// The colour that a player takes in Swap2.
+    Take(Color),
+    Resign,
+    Result(GameResult),
+}
+
+/// Reads points in any letter case, with any punctuation or none between them.
+pub fn words(text: &str) -> Result<Vec<Word>> {
+    let mut words = Vec::new();
+    let mut rest = without_address(text.trim());
+    let is_separator =
+        |c: char| c.is_whitespace() || !(c.is_alphanumeric() || c.is_control() || c == '\u{FFFD}');
+    loop {
+        rest = rest.trim_start_matches(is_separator);
+        if rest.is_empty() {
+            return Ok(words);
+        }
+        ensure!(words.len() < 2 * MAX_DEPTH, "a game has at most {MAX_DEPTH} moves");
+        let (word, length) = next_word(rest)?;
+        words.extend(word);
+        rest = &rest[length..];
+    }
+}
+
+/// A link such as gomocalc's has the moves at its end.
+fn without_address(text: &str) -> &str {
+    if is_link(text) {
+        text.trim_end_matches('/').rsplit(['/', '#', '=']).next().unwrap_or(text)
+    } else {
+        text
+    }
+}
+
+fn is_link(text: &str) -> bool {
+    let first = text.split_whitespace().next().unwrap_or_default().to_ascii_lowercase();
+    first.contains("://") || first.contains("gomocalc.com")
+}
+
+/// The word at the start of `text`, if it means anything, and its length.
+fn next_word(text: &str) -> Result<(Option<Word>, usize)> {
+    let span = |text: &str, test: fn(&u8) -> bool| text.bytes().take_while(test).count();
+    if text.len() <= "1/2-1/2".len()
+        && let Some(result) = GameResult::from_score(text)
+    {
+        return Ok((Some(Word::Result(result)), text.len()));
+    }
+    if let digits @ 1.. = span(text, u8::is_ascii_digit) {
+        return Ok((Some(Word::MoveNumber(text[..digits].parse().unwrap_or(usize::MAX))), digits));
+    }
+    let letters = span(text, u8::is_ascii_alphabetic);
+    let word = match text[..letters].to_ascii_lowercase().as_str() {
+        "pass" => Some(Word::Pass),
+        "black" => Some(Word::Take(Color::Black)),
+        "white" => Some(Word::Take(Color::White)),
+        "resign" | "resigns" => Some(Word::Resign),
+        "swap" => None,
+        _ => {
+            // The row may be set apart from its column, as in `H,8`.
+            let row = text[letters..].trim_start_matches([' ', ',', '-']);
+            let digits = span(row, u8::is_ascii_digit);
+            let point =
+                format!("{}{}", &text[..letters], &row[..digits]).parse().or_else(|_| {
+                    // That is no point, so this fails too, and quotes the text as it was typed.
+                    text.split_whitespace().next().unwrap_or(text).parse()
+                })?;
+            return Ok((Some(Word::Stone(point)), text.len() - row.len() + digits));
+        }
+    };
+    Ok((word, letters))
+}
+
+/// Points with no order of play, such as the stones of one colour.
+pub fn parse_points(text: &str) -> Result<Vec<Point>> {
+    let point = |word| match word {
+        Word::Stone(point) => Ok(point),
+        _ => bail!("\"{}\" is not a list of points", excerpt(text)),
+    };
+    words(text)?.into_iter().map(point).collect()
+}
+
+/// Adds `words` to a game whose names and result are so far by seat.
+pub fn play(words: &[Word], line: &mut MainLine) -> Result<()> {
+    for &word in words {
+        match word {
+            Word::Stone(point) => line.push(Some(point), 0),
+            Word::Pass => line.push(None, 0),
+            Word::MoveNumber(_) => {}
+            Word::Take(color) => {
+                let is_choice =
+                    Phase::of_swap2(line.entries.len()).is_some_and(|phase| phase.is_choice());
+                ensure!(is_choice, "a colour is named where no colour is chosen");
+                line.push_step(Step::Take(color));
+            }
+            Word::Resign => line.forfeit(line.next_mover(), WonBy::Resignation),
+            Word::Result(result) => drop(line.info.result.get_or_insert(result)),
+        }
+    }
+    Ok(())
+}
+
+/// One game, over any number of lines.
+pub fn parse_game(text: &str, size: Size) -> Result<MainLine> {
+    let mut game = MainLine { size, ..MainLine::default() };
+    play(&line_words(text, size)?, &mut game).map(|()| game)
+}
+
+/// A line with no letter is Gomocup's offsets, unless it is only a move number or a result.
+fn line_words(line: &str, size: Size) -> Result<Vec<Word>> {
+    let is_number = line.strip_suffix('.').is_some_and(|number| number.parse::<u16>().is_ok());
+    let is_offsets = line.contains(|c: char| c.is_ascii_digit())
+        && !line.contains(char::is_alphabetic)
+        && !is_number
+        && GameResult::from_score(line).is_none();
+    if is_offsets {
+        return Ok(offsets::parse(line, size)?.into_iter().map(Word::Stone).collect());
+    }
+    words(line)
+}
+
+/// Whether `text` has a line that can only be meant as moves.
+pub fn is_move_list(text: &str, size: Size) -> bool {
+    content(text).take(MAX_TITLE_LINES + 1).any(|(_, line)| !is_title(line, size))
+}
+
+/// Comments run from `#` to the end of a line.
+fn content(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    numbered_lines(text).filter_map(|(number, line)| {
+        let is_whole = !line.contains('#') || (is_link(line) && !line.starts_with('#'));
+        let line = if is_whole { line } else { line.split('#').next()?.trim() };
+        line.contains(char::is_alphanumeric).then_some((number, line))
+    })
+}
+
+/// Whether a line is words, rather than moves with a mistake in them.
+fn is_title(line: &str, size: Size) -> bool {
+    let first = line.split_whitespace().next().unwrap_or_default();
+    let start = |word: &str| word.get(..2).is_some_and(|start| start.parse::<Point>().is_ok());
+    let points = line.split(|c: char| !c.is_alphanumeric()).flat_map(parse_moves).flatten();
+    let is_numbers =
+        line.chars().all(|c| !c.is_alphabetic() && (c.is_whitespace() || !c.is_control()));
+    let has_offset = first.split([',', ';']).filter(|part| part.parse::<i8>().is_ok()).count() > 1;
+    let is_meant_as_moves =
+        start(first) || points.count() > 1 || has_offset || (is_numbers && line.contains(','));
+    !is_meant_as_moves && line_words(line, size).is_err()
+}
+
+/// Hands `visit` each game with the number of its first line. A game is one line, unless it has
+/// move numbers and the next lines carry on from them.
+pub fn games(
+    text: &str,
+    size: Size,
+    notes: &mut Notes,
+    mut visit: impl FnMut(usize, MainLine, &mut Notes) -> Result<()>,
+) -> Result<()> {
+    let mut lines = content(text).peekable();
+    while let Some((number, title)) = lines.next_if(|(_, line)| is_title(line, size)) {
+        notes.add(format!("line {number}, \"{}\", is skipped as a title", excerpt(title)));
+    }
+    let mut open: Option<(usize, MainLine, bool)> = None;
+    for (number, line) in lines {
+        let at_line = || format!("line {number}");
+        let words = line_words(line, size).with_context(at_line)?;
+        if let Some(point) = stones(&words).find(|&point| !size.contains(point)) {
+            bail!("line {number}: {point} is off the {size} board");
+        }
+        let is_over = |(_, game, is_numbered): &mut (usize, MainLine, bool)| {
+            stones(&words).next().is_some() && !(*is_numbered && carries_on(game, &words))
+        };
+        if let Some((first, game, _)) = open.take_if(is_over) {
+            visit(first, game, notes)?;
+        }
+        let (_, game, _) = open.get_or_insert_with(|| {
+            let is_numbered = words.first() == Some(&Word::MoveNumber(1));
+            (number, MainLine { size, ..MainLine::default() }, is_numbered)
+        });
+        play(&words, game).with_context(at_line)?;
+        ensure!(game.entries.len() < MAX_DEPTH, "a game has at most {MAX_DEPTH} moves");
+    }
+    open.map_or(Ok(()), |(first, game, _)| visit(first, game, notes))
+}
+
+fn stones(words: &[Word]) -> impl Iterator<Item = Point> {
+    words.iter().filter_map(|word| if let Word::Stone(point) = word { Some(*point) } else { None })
+}
+
+/// Whether `words` go on with `game`, rather than being the next of a numbered list of games.
+fn carries_on(game: &MainLine, words: &[Word]) -> bool {
+    let plies = game.entries.len();
+    if let Some(&Word::MoveNumber(number)) = words.first() {
+        let taken: Bitboard = game.points().collect();
+        // Moves are numbered one by one, or in pairs.
+        let fits = number == plies + 1 || (plies.is_multiple_of(2) && number == plies / 2 + 1);
+        let has_swap = words.iter().any(|word| matches!(word, Word::Take(_)));
+        return (fits || has_swap) && !stones(words).any(|point| taken.contains(point));
+    }
+    true
+}
+
+/// Whether no line has more than one move, as when a game is pasted from a column.
+pub fn is_column(text: &str) -> bool {
+    content(text).all(|(_, line)| words(line).is_ok_and(|words| stones(&words).count() == 1))
+}

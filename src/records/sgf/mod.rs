@@ -1,0 +1,9 @@
+//! Smart Game Format. Gomoku is `GM[4]`, but editors save it under other numbers too.
+
+mod charset;
+pub mod points;
+mod read;
+mod write;
+
+pub use read::{find_start, games};
+pub use write::write;
