@@ -1,76 +1,19 @@
 //! The tournament runner, against brains that behave and brains that do not.
 #![cfg(all(feature = "cli", unix))]
 
+#[path = "common/desk.rs"]
+mod desk;
 #[path = "common/wait.rs"]
 mod wait;
 
 use std::fs;
-use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Output, Stdio};
+use std::path::Path;
+use std::process::Command;
 
 use serde_json::{Value, json};
 
+use self::desk::{Desk, QUICK, ROW_0, ROW_9, counts};
 use self::wait::wait_until;
-
-const SCRIPTED: &str = concat!("sh '", env!("CARGO_MANIFEST_DIR"), "/tests/scripted-brain.sh'");
-const ROW_0: &str = "0,0 1,0 2,0 3,0 4,0";
-const ROW_9: &str = "0,9 1,9 2,9 3,9 4,9";
-const QUICK: &str = "--nodes 300 --size 9 --memory 0 -o memory=1";
-
-/// A folder to run `mizi` in.
-struct Desk(tempfile::TempDir);
-
-impl Desk {
-    fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
-    }
-
-    fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    fn read(&self, name: &str) -> String {
-        fs::read_to_string(self.path(name)).unwrap()
-    }
-
-    /// Each of `scripts` is the arguments of a scripted brain.
-    fn start(&self, args: &str, scripts: &[&str]) -> Child {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_mizi"));
-        command.args(shlex::split(args).unwrap()).current_dir(&self.0);
-        command.args(scripts.iter().map(|script| format!("--engine={SCRIPTED} {script}")));
-        command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
-    }
-
-    fn run(&self, args: &str, scripts: &[&str]) -> Output {
-        self.start(args, scripts).wait_with_output().unwrap()
-    }
-
-    fn summary(&self, args: &str, scripts: &[&str]) -> Value {
-        let output = self.run(&format!("{args} --json"), scripts);
-        assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
-        serde_json::from_slice(&output.stdout).unwrap()
-    }
-
-    fn error(&self, args: &str) -> String {
-        let output = self.run(args, &[]);
-        assert_eq!(output.status.code(), Some(1), "{output:?}");
-        String::from_utf8(output.stderr).unwrap()
-    }
-
-    /// Plays one game and returns its record.
-    fn game(&self, args: &str, black: &str, white: &str) -> Value {
-        fs::remove_dir_all(self.path("out")).ok();
-        self.summary(&format!("match --games 1 --out out {args}"), &[black, white]);
-        serde_json::from_str(&self.read("out/games/00001.json")).unwrap()
-    }
-}
-
-fn counts(summary: &Value) -> Value {
-    ["games", "wins", "draws", "losses", "forfeits"]
-        .map(|key| summary[key].clone())
-        .into_iter()
-        .collect()
-}
 
 #[test]
 fn each_brain_hears_the_rule_and_a_board_from_its_own_side() {

@@ -1,19 +1,24 @@
 //! The manager's side of the protocol, for one brain in one game.
 
-use std::collections::VecDeque;
 use std::sync::mpsc::RecvTimeoutError;
 use std::time::{Duration, Instant};
 
-use super::Event;
+use anyhow::Result;
+
+use super::chatter::{self, kept, keyword};
 use super::event::Player;
-use super::game::Ending;
-use super::process::{FLOOD_BYTES, Output, Process};
+use super::game::{Conduct, Ending};
+use super::host::{FLOOD_BYTES, Output, Process};
+use super::stall::StallWatch;
+use super::transcript::{LINES_ON_RECORD, Log, Transcript};
+use super::{Event, Launcher};
 use crate::game::Point;
 use crate::protocol::Xy;
 use crate::search::StopSignal;
 
-const LINES_ON_RECORD: usize = 20;
-const MAX_KEPT_CHARS: usize = 300;
+/// A brain that has said `ERROR`, and then done nothing for this long, is not going to move.
+const IDLE_AFTER_ERROR: Duration = Duration::from_secs(1);
+const MAX_COMPLAINTS: usize = 5;
 /// How often a waiting referee checks the brain's memory and whether the run is being stopped.
 const POLL: Duration = Duration::from_millis(100);
 /// What managers send as `time_left` when there is no match clock.
@@ -25,6 +30,8 @@ pub enum Fault {
     Forfeit(Ending, String),
     /// The run is being stopped, through no fault of the brain's.
     Interrupted,
+    /// The referee was stopped for a while, so the clocks are wrong.
+    Stalled,
 }
 
 pub struct Answer {
@@ -32,10 +39,12 @@ pub struct Answer {
     pub moves: Vec<Xy>,
     pub time: Duration,
     pub message: String,
+    pub win_rate: Option<f32>,
 }
 
 pub struct Brain<'a> {
     process: Process,
+    launcher: &'a Launcher,
     player: &'a Player,
     event: &'a Event,
     interrupt: &'a StopSignal,
@@ -43,29 +52,48 @@ pub struct Brain<'a> {
     used: Duration,
     granted: Option<Duration>,
     has_moved: bool,
+    has_answered: bool,
+    is_suspended: bool,
+    error: Option<PendingError>,
+    pub stalls: StallWatch,
     pub about: String,
-    pub last_lines: VecDeque<String>,
+    pub conduct: Conduct,
+    pub transcript: Transcript<'a>,
+}
+
+/// An `ERROR` that came after a request. It may have been meant for an `INFO` before that, and then
+/// the move is still to come.
+struct PendingError {
+    text: String,
+    /// When the brain was last seen at work, and its processor time then.
+    seen_busy: (Instant, Duration),
 }
 
 impl<'a> Brain<'a> {
-    pub fn new(
-        process: Process,
+    pub fn launch(
+        launcher: &'a Launcher,
         player: &'a Player,
         event: &'a Event,
         interrupt: &'a StopSignal,
-    ) -> Self {
-        let (used, granted, last_lines) = (Duration::ZERO, player.match_time, VecDeque::new());
-        Self {
-            process,
+        log: Option<&'a Log>,
+    ) -> Result<Self> {
+        Ok(Self {
+            process: Process::launch(launcher)?,
+            launcher,
             player,
             event,
             interrupt,
-            used,
-            granted,
+            used: Duration::ZERO,
+            granted: player.match_time,
             has_moved: false,
+            has_answered: false,
+            is_suspended: false,
+            error: None,
+            stalls: StallWatch::new(),
             about: String::new(),
-            last_lines,
-        }
+            conduct: Conduct::default(),
+            transcript: Transcript::new(&player.name, log),
+        })
     }
 
     /// Sends `START`, awaits `OK`, and sends the settings. Many brains never answer `ABOUT`, so
@@ -78,6 +106,7 @@ impl<'a> Brain<'a> {
         } else {
             format!("RECTSTART {width},{height}")
         }]);
+        self.stalls.resume();
         let deadline = Instant::now() + event.start_time;
         loop {
             let late = || format!("did not answer START within {:?}", event.start_time);
@@ -113,9 +142,12 @@ impl<'a> Brain<'a> {
         // The protocol has no word for this rule, and tells brains to ignore keys that they lack.
         settings
             .extend(event.rule.opening.starts_outside().then(|| "opening outer-open".to_owned()));
-        settings.extend(player.options.iter().map(|(key, value)| format!("{key} {value}")));
+        let folder = self.launcher.folder.iter();
+        settings.extend(folder.map(|folder| format!("folder {}", folder.display())));
+        settings.extend(self.launcher.options.iter().map(|(key, value)| format!("{key} {value}")));
         let info = settings.iter().map(|setting| format!("INFO {setting}"));
         self.send(std::iter::once("ABOUT".to_owned()).chain(info).collect());
+        self.set_suspended(true);
         Ok(())
     }
 
@@ -152,7 +184,10 @@ impl<'a> Brain<'a> {
         let tolerance = self.event.tolerance;
         let by_match = self.granted.map(|granted| (granted + tolerance).saturating_sub(self.used));
         let allowed = by_match.unwrap_or(Duration::MAX).min(self.player.turn_time + tolerance);
-        let (asked, mut message) = (Instant::now(), String::new());
+        let limit = allowed.saturating_sub(tolerance);
+        self.set_suspended(false);
+        self.stalls.resume();
+        let (asked, mut message, mut win_rate) = (Instant::now(), String::new(), None);
         self.send(request);
         loop {
             let late = || {
@@ -161,16 +196,26 @@ impl<'a> Brain<'a> {
                     allowed.as_millis()
                 )
             };
-            let (text, at) = self.receive(asked + allowed, late)?;
+            let (text, at) =
+                self.receive(asked + allowed, late).map_err(|fault| self.blame_error(fault))?;
             match (keyword(&text), parse(&text)) {
                 (_, Some(moves)) => {
                     let time = at.saturating_duration_since(asked);
+                    self.set_suspended(true);
+                    (self.has_answered, self.error) = (true, None);
+                    self.conduct.overruns += u32::from(time > limit);
                     self.used += time;
                     self.granted = self.granted.map(|granted| granted + self.player.increment);
                     self.check_memory()?;
-                    return Ok(Answer { moves, time, message });
+                    return Ok(Answer { moves, time, message, win_rate });
                 }
-                ((word, rest), _) if word == "MESSAGE" => message = kept(rest),
+                ((word, rest), _) if word == "MESSAGE" => {
+                    (message, win_rate) = (kept(rest), chatter::win_rate(rest).or(win_rate));
+                }
+                ((word, _), _) if word == "ERROR" && !self.is_about_a_setting(&text) => {
+                    let seen_busy = (Instant::now(), self.process.cpu_time());
+                    self.error = Some(PendingError { text: kept(&text), seen_busy });
+                }
                 // A bare UNKNOWN may be the late answer to ABOUT.
                 ((word, rest), _)
                     if word == "UNKNOWN" && rest.to_ascii_uppercase().contains("SWAP2") =>
@@ -185,7 +230,43 @@ impl<'a> Brain<'a> {
         }
     }
 
+    fn is_about_a_setting(&self, line: &str) -> bool {
+        let options = self.launcher.options.keys().map(String::as_str);
+        ["info", "about", "folder", "time_left"]
+            .into_iter()
+            .chain(options)
+            .any(|word| chatter::mentions(line, word))
+    }
+
+    /// A brain that goes silent after an `ERROR` has lost by that, not on time.
+    fn blame_error(&mut self, fault: Fault) -> Fault {
+        match (fault, self.error.take()) {
+            (Fault::Forfeit(Ending::Time, _), Some(PendingError { text, .. })) => {
+                Fault::Forfeit(Ending::Error, format!("answered a request for a move with {text}"))
+            }
+            (fault, _) => fault,
+        }
+    }
+
+    fn is_idle_after_error(&mut self) -> bool {
+        let Some(PendingError { seen_busy, .. }) = &mut self.error else { return false };
+        let cpu_time = self.process.cpu_time();
+        if cpu_time > seen_busy.1 {
+            *seen_busy = (Instant::now(), cpu_time);
+        }
+        seen_busy.0.elapsed() >= IDLE_AFTER_ERROR
+    }
+
+    fn set_suspended(&mut self, is_suspended: bool) {
+        if self.event.suspend
+            && std::mem::replace(&mut self.is_suspended, is_suspended) != is_suspended
+        {
+            self.process.set_suspended(is_suspended);
+        }
+    }
+
     pub fn say_end(&mut self) {
+        self.set_suspended(false);
         self.send(vec!["END".to_owned()]);
     }
 
@@ -194,7 +275,7 @@ impl<'a> Brain<'a> {
     }
 
     fn send(&mut self, lines: Vec<String>) {
-        lines.iter().for_each(|line| self.remember('>', line));
+        lines.iter().for_each(|line| self.transcript.add('>', line));
         let end = if cfg!(windows) { "\r\n" } else { "\n" };
         self.process.write(lines.join(end) + end);
     }
@@ -210,9 +291,14 @@ impl<'a> Brain<'a> {
                 return Err(Fault::Interrupted);
             }
             let wait = deadline.saturating_duration_since(Instant::now());
-            let output = match self.process.output.recv_timeout(wait.min(POLL)) {
+            let received = self.process.output.recv_timeout(wait.min(POLL));
+            self.stalls.tick(wait.min(POLL));
+            if self.stalls.was_stopped() {
+                return Err(Fault::Stalled);
+            }
+            let output = match received {
                 Ok(output) => output,
-                Err(RecvTimeoutError::Timeout) if wait.is_zero() => {
+                Err(RecvTimeoutError::Timeout) if wait.is_zero() || self.is_idle_after_error() => {
                     return Err(Fault::Forfeit(Ending::Time, late()));
                 }
                 // A child of the brain may hold its output open after it has died.
@@ -236,13 +322,17 @@ impl<'a> Brain<'a> {
     fn note(&mut self, output: Output) -> Result<Option<(String, Instant)>, Fault> {
         match output {
             Output::Line { text, at } => {
-                self.remember('<', &text);
-                if text.starts_with("name=") {
+                self.transcript.add('<', &text);
+                if chatter::is_about(&text) {
                     self.about = kept(&text);
+                } else if !self.has_answered && self.conduct.complaints.len() < MAX_COMPLAINTS {
+                    let mut options = self.launcher.options.iter();
+                    let rejects = options.any(|(key, value)| chatter::rejects(&text, key, value));
+                    self.conduct.complaints.extend(rejects.then(|| kept(&text)));
                 }
                 return Ok(Some((text, at)));
             }
-            Output::Stderr(text) => self.remember('!', &text),
+            Output::Stderr(text) => self.transcript.add('!', &text),
             Output::Flood => {
                 let reason = format!("printed over {} MB for one move", FLOOD_BYTES >> 20);
                 return Err(Fault::Forfeit(Ending::Flood, reason));
@@ -255,7 +345,7 @@ impl<'a> Brain<'a> {
                     let Ok(Output::Stderr(text)) = self.process.output.recv_timeout(POLL) else {
                         break;
                     };
-                    self.remember('!', &text);
+                    self.transcript.add('!', &text);
                 }
                 return Err(Fault::Forfeit(Ending::Crash, format!("crashed ({status})")));
             }
@@ -264,27 +354,19 @@ impl<'a> Brain<'a> {
     }
 
     fn check_memory(&mut self) -> Result<(), Fault> {
-        let limit = self.player.memory;
-        match (limit > 0).then(|| self.process.memory()) {
-            Some(used) if used > limit => {
-                let reason =
-                    format!("used {} MiB of memory, with {} MiB allowed", used >> 20, limit >> 20);
-                Err(Fault::Forfeit(Ending::Memory, reason))
-            }
-            _ => Ok(()),
+        let (used, limit) = (self.process.memory(), self.player.memory);
+        self.conduct.memory = self.conduct.memory.max(used);
+        if limit > 0 && used > limit {
+            let reason =
+                format!("used {} MiB of memory, with {} MiB allowed", used >> 20, limit >> 20);
+            return Err(Fault::Forfeit(Ending::Memory, reason));
         }
-    }
-
-    fn remember(&mut self, direction: char, line: &str) {
-        if self.last_lines.len() == LINES_ON_RECORD {
-            self.last_lines.pop_front();
-        }
-        self.last_lines.push_back(format!("{direction} {}", kept(line)));
+        Ok(())
     }
 }
 
 /// In `BOARD`, 1 is the receiver's stone and 2 the opponent's, whatever their colours.
-fn move_request(moves: &[Point], needs_board: bool) -> Vec<String> {
+pub(super) fn move_request(moves: &[Point], needs_board: bool) -> Vec<String> {
     match moves.last() {
         None => vec!["BEGIN".to_owned()],
         Some(last) if !needs_board => vec![format!("TURN {},{}", last.x(), last.y())],
@@ -298,13 +380,8 @@ fn move_request(moves: &[Point], needs_board: bool) -> Vec<String> {
     }
 }
 
-fn keyword(line: &str) -> (String, &str) {
-    let (word, rest) = line.split_once(' ').unwrap_or((line, ""));
-    (word.to_ascii_uppercase(), rest)
-}
-
 /// Piskvork tolerates text after a move, so some brains print it.
-fn parse_move(line: &str) -> Option<Xy> {
+pub(super) fn parse_move(line: &str) -> Option<Xy> {
     Xy::parse(line).or_else(|| Xy::parse(line.split_whitespace().next()?))
 }
 
@@ -316,9 +393,4 @@ fn parse_swap2(line: &str) -> Option<Vec<Xy>> {
         .map(Xy::parse)
         .collect::<Option<Vec<_>>>()
         .filter(|moves| !moves.is_empty())
-}
-
-/// As much of a line as is worth storing, with nothing that a terminal would act on.
-fn kept(line: &str) -> String {
-    line.chars().take(MAX_KEPT_CHARS).map(|c| if c.is_control() { ' ' } else { c }).collect()
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
@@ -9,14 +10,15 @@ use bytesize::ByteSize;
 use serde::Deserialize;
 
 use super::event::{FORMAT_VERSION, Player};
-use super::{Event, Layout, process};
-use crate::engine::Options;
+use super::{Event, Layout, host};
 use crate::files::as_text::{self, Scalar};
 use crate::files::{BACKSLASH_ADVICE, parse_toml, read_text};
 use crate::game::{Size, Variant, format_moves};
 use crate::records::openings;
 use crate::stats::Sprt;
 
+/// The version of a tournament file.
+const FILE_VERSION: u32 = 1;
 const DEFAULT_GAMES: u32 = 20;
 const DEFAULT_SPRT_GAMES: u32 = 2000;
 const DEFAULT_TURN_TIME: Duration = Duration::from_secs(2);
@@ -42,7 +44,10 @@ pub struct Config {
     #[serde(with = "as_text")]
     pub size: Size,
     pub openings: Option<PathBuf>,
+    pub seed: Option<u64>,
     pub swap2: bool,
+    pub suspend: bool,
+    pub adjudicate: bool,
     pub draw_after: Option<usize>,
     #[serde(with = "humantime_serde")]
     pub tolerance: Option<Duration>,
@@ -62,6 +67,8 @@ pub struct Config {
 pub struct EngineConfig {
     pub name: Option<String>,
     pub command: Option<String>,
+    pub dir: Option<PathBuf>,
+    pub withdrawn: bool,
     pub options: BTreeMap<String, Scalar>,
     #[serde(with = "humantime_serde")]
     pub turn_time: Option<Duration>,
@@ -69,17 +76,42 @@ pub struct EngineConfig {
     pub match_time: Option<Duration>,
     #[serde(with = "humantime_serde")]
     pub increment: Option<Duration>,
-    pub memory: Option<ByteSize>,
+    pub memory: Option<Memory>,
     pub nodes: Option<u64>,
+}
+
+/// A limit in bytes. Its text form is such as `350MiB`, or 0 for none.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "Scalar")]
+pub struct Memory(pub u64);
+
+impl FromStr for Memory {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        match text.trim().parse::<u64>() {
+            // No program runs in so few bytes, so they must be some other unit.
+            Ok(number @ 1..1_000_000) => Err(format!("give the memory a unit, as in {number}MiB")),
+            _ => Ok(Self(text.parse::<ByteSize>()?.as_u64())),
+        }
+    }
+}
+
+impl TryFrom<Scalar> for Memory {
+    type Error = String;
+
+    fn try_from(value: Scalar) -> Result<Self, String> {
+        value.into_text().parse()
+    }
 }
 
 impl Config {
     pub fn read(path: &Path) -> Result<Self> {
         let text = read_text(path)?;
         let mut config: Self = parse_toml(&text).with_context(|| path.display().to_string())?;
-        let version = config.version.unwrap_or(FORMAT_VERSION);
+        let version = config.version.unwrap_or(FILE_VERSION);
         ensure!(
-            version <= FORMAT_VERSION,
+            version <= FILE_VERSION,
             "{} is of version {version}, which needs a newer Mizi",
             path.display()
         );
@@ -121,6 +153,12 @@ impl Config {
             sprt: self.sprt,
             engines,
             openings: openings.iter().map(|moves| format_moves(moves, "")).collect(),
+            seed: self.seed,
+            suspend: self.suspend,
+            adjudicate: self.adjudicate,
+            alternates_colors: true,
+            earlier_stages: Vec::new(),
+            amendments: Vec::new(),
         };
         event.check()?;
         Ok(event)
@@ -142,10 +180,6 @@ impl EngineConfig {
                 && !key.contains(char::is_whitespace)
                 && !value.contains(['\r', '\n']);
             ensure!(is_one_line, "option {key:?} does not fit an INFO line");
-            // Our own brain's options can be checked now, instead of being ignored in every game.
-            if command.is_none() && !["max_node", "max_depth"].contains(&key.as_str()) {
-                Options::default().set(key, value)?;
-            }
         }
         let nodes = self.nodes.or(each.nodes).filter(|&nodes| nodes > 0);
         let match_time = self.match_time.or(each.match_time);
@@ -161,14 +195,17 @@ impl EngineConfig {
         let name = self.name.clone().or(each.name.clone());
         Ok(Player {
             name: name
-                .unwrap_or_else(|| command.as_deref().map_or("Mizi".to_owned(), process::name_of)),
+                .unwrap_or_else(|| command.as_deref().map_or("Mizi".to_owned(), host::name_of)),
             command,
             options,
             turn_time: turn_time.min(MAX_TIME),
             match_time: match_time.map(|time| time.min(MAX_TIME)),
             increment: self.increment.or(each.increment).unwrap_or_default().min(MAX_TIME),
-            memory: self.memory.or(each.memory).unwrap_or(DEFAULT_MEMORY).as_u64(),
+            memory: self.memory.or(each.memory).map_or(DEFAULT_MEMORY.as_u64(), |memory| memory.0),
             nodes,
+            dir: self.dir.clone().or(each.dir.clone()),
+            withdrawn: self.withdrawn,
+            build: BTreeMap::new(),
         })
     }
 }

@@ -1,20 +1,23 @@
 //! Everything that decides an event's games, with no default left open. A folder stores one.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use crate::files::as_text;
-use crate::game::{Point, Size, Variant, parse_moves};
+use crate::files::{as_text, checksum};
+use crate::game::{Point, Size, Symmetry, Variant, parse_moves};
 use crate::records::openings;
 use crate::stats::Sprt;
 
-/// The version of `event.json`, of the game files beside it, and of a tournament's TOML file.
-pub const FORMAT_VERSION: u32 = 1;
+/// The version of `event.json`, and of the game files beside it. Version 1 lacks every field that
+/// has a default here.
+pub const FORMAT_VERSION: u32 = 2;
 /// Keeps a mistyped count from asking for an endless schedule.
 const MAX_GAMES: u64 = 10_000_000;
+const MAX_ENGINES: usize = 500;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Event {
@@ -40,6 +43,30 @@ pub struct Event {
     pub engines: Vec<Player>,
     /// In pos notation. With none, games start from the empty board.
     pub openings: Vec<String>,
+    /// Shuffles and mirrors the openings.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub seed: Option<u64>,
+    /// Whether a brain is suspended while it waits for its turn.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub suspend: bool,
+    /// Whether a game ends as soon as its result is proved.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub adjudicate: bool,
+    /// Otherwise, as in version 1, the engine that is listed first has Black first in each pair.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub alternates_colors: bool,
+    /// What the event was before each amendment that enlarged it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub earlier_stages: Vec<Stage>,
+    /// In words.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub amendments: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Stage {
+    pub engines: usize,
+    pub rounds: usize,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -68,17 +95,49 @@ pub struct Player {
     /// In bytes; 0 is no limit.
     pub memory: u64,
     pub nodes: Option<u64>,
+    /// Where the brain runs, if not in the usual place.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub dir: Option<PathBuf>,
+    /// Its games stay in the folder, but do not count.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub withdrawn: bool,
+    /// The checksums of its files, by name.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub build: BTreeMap<String, String>,
 }
 
 impl Event {
-    /// The opening of the `round`th pair of games in each pairing.
+    /// The openings' indices in the order of play.
+    pub fn opening_order(&self) -> Vec<usize> {
+        let mut order: Vec<usize> = (0..self.openings.len()).collect();
+        self.seed.into_iter().for_each(|seed| order.sort_by_cached_key(|&index| lot(seed, index)));
+        order
+    }
+
+    /// The opening of the `round`th pair of games in each pairing. With a seed, it is another
+    /// mirror image each time that the list comes round.
     pub fn opening(&self, round: usize) -> Result<Vec<Point>> {
-        let text = round.checked_rem(self.openings.len()).map_or("", |index| &self.openings[index]);
-        Ok(parse_moves(text)?)
+        let Some(place) = round.checked_rem(self.openings.len()) else { return Ok(Vec::new()) };
+        let Some(seed) = self.seed else { return Ok(parse_moves(&self.openings[place])?) };
+        let index = self.opening_order()[place];
+        let images: Vec<Symmetry> = Symmetry::all(self.size).collect();
+        let turn = lot(!seed, index) as usize % images.len() + round / self.openings.len();
+        let mirror = |point| images[turn % images.len()].apply(point, self.size);
+        Ok(parse_moves(&self.openings[index])?.into_iter().map(mirror).collect())
+    }
+
+    /// The indices of the engines that have not withdrawn.
+    pub fn field(&self) -> Vec<usize> {
+        (0..self.engines.len()).filter(|&engine| !self.engines[engine].withdrawn).collect()
     }
 
     pub fn check(&self) -> Result<()> {
-        ensure!(self.engines.len() >= 2, "an event needs at least two engines");
+        ensure!(self.field().len() >= 2, "an event needs at least two engines");
+        ensure!(self.engines.len() <= MAX_ENGINES, "an event has at most {MAX_ENGINES} engines");
+        let stages = [&self.earlier_stages[..], &[self.stage()]].concat();
+        let grows = |a: &Stage, b: &Stage| a.engines <= b.engines && a.rounds <= b.rounds;
+        let is_sound = stages.is_sorted_by(grows) && self.stage().rounds <= u32::MAX as usize;
+        ensure!(is_sound, "the stages are damaged");
         ensure!(self.games > 0, "games must be at least 1");
         let total = u64::from(self.games) * self.pairings().len() as u64;
         ensure!(total <= MAX_GAMES, "{total} games are more than the limit of {MAX_GAMES}");
@@ -90,52 +149,19 @@ impl Event {
             ensure!(self.engines.len() == 2, "an SPRT needs exactly two engines");
             sprt.check()?;
         }
-        for round in 0..self.openings.len() {
-            let opening =
-                self.opening(round).and_then(|moves| openings::check(&moves, self.rule, self.size));
-            opening.with_context(|| format!("opening {}", round + 1))?;
+        for (number, text) in (1..).zip(&self.openings) {
+            let check = || openings::check(&parse_moves(text)?, self.rule, self.size);
+            check().with_context(|| format!("opening {number}"))?;
         }
         Ok(())
     }
-
-    /// Each setting in which `self` departs from `stored`, in words.
-    pub fn differences_from(&self, stored: &Self) -> Result<Vec<String>> {
-        let mut differences = Vec::new();
-        compare("", &serde_json::to_value(stored)?, &serde_json::to_value(self)?, &mut differences);
-        Ok(differences)
-    }
 }
 
-fn compare(
-    path: &str,
-    old: &serde_json::Value,
-    new: &serde_json::Value,
-    differences: &mut Vec<String>,
-) {
-    use serde_json::Value::{Array, Null, Object};
-    match (old, new) {
-        _ if old == new => {}
-        (Object(old), Object(new)) => {
-            for key in old.keys().chain(new.keys().filter(|key| !old.contains_key(*key))) {
-                let [old, new] = [old, new].map(|fields| fields.get(key).unwrap_or(&Null));
-                compare(format!("{path} {key}").trim_start(), old, new, differences);
-            }
-        }
-        (Array(old), Array(new)) if old.len() != new.len() => {
-            differences.push(format!("there were {} {path}, now {}", old.len(), new.len()));
-        }
-        (Array(old), Array(new)) => {
-            // The first few items that differ make the point.
-            for (number, (old, new)) in
-                (1..).zip(old.iter().zip(new)).filter(|(_, (a, b))| a != b).take(3)
-            {
-                compare(&format!("{} {number}", path.trim_end_matches('s')), old, new, differences);
-            }
-        }
-        _ => {
-            let [old, new] =
-                [old, new].map(|v| if v.is_null() { "not set".to_owned() } else { v.to_string() });
-            differences.push(format!("{path} was {old}, now {new}"));
-        }
-    }
+/// A random number that no change of a library can alter, since folders depend on it.
+fn lot(seed: u64, index: usize) -> u64 {
+    checksum([seed, index as u64, seed, 0].map(u64::to_le_bytes).as_flattened())
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }

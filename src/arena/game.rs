@@ -5,8 +5,8 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::Event;
-use crate::files::as_text;
-use crate::game::Point;
+use crate::files::{as_text, checksum};
+use crate::game::{Point, Size, Symmetry};
 use crate::records::{GameInfo, GameResult, MainLine, WonBy};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -17,6 +17,8 @@ pub struct PlayedGame {
     pub seats: [usize; 2],
     /// What each said to `ABOUT`, if anything.
     pub about: [String; 2],
+    #[serde(default)]
+    pub conduct: [Conduct; 2],
     /// How many of the moves were given.
     pub opening: usize,
     pub moves: Vec<Move>,
@@ -36,6 +38,44 @@ pub struct Move {
     /// The brain's last `MESSAGE` before the move.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub message: String,
+    /// The mover's, if its messages gave an evaluation.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub win_rate: Option<f32>,
+}
+
+/// How a brain kept to its terms in one game.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Conduct {
+    /// The most that it was seen to use, in bytes.
+    pub memory: u64,
+    /// Its moves that came after a limit, but within the tolerance.
+    pub overruns: u32,
+    /// What it said against any of its options.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub complaints: Vec<String>,
+}
+
+#[derive(Clone, Default, PartialEq)]
+pub struct GameInProgress {
+    pub number: usize,
+    pub seats: [usize; 2],
+    pub opening: usize,
+    pub moves: Vec<Move>,
+}
+
+impl GameInProgress {
+    /// Becomes a copy of `game`, at the cost of only its new moves.
+    pub fn catch_up_with(&mut self, game: &Self) {
+        (self.number, self.seats, self.opening) = (game.number, game.seats, game.opening);
+        self.moves.truncate(game.moves.len());
+        self.moves.extend_from_slice(&game.moves[self.moves.len()..]);
+    }
+}
+
+impl Move {
+    pub fn given(at: Point) -> Self {
+        Self { at, ms: 0, message: String::new(), win_rate: None }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -45,6 +85,8 @@ pub enum Ending {
     /// Black played a forbidden point. That is a way to lose at renju, not a forfeit.
     Foul,
     Draw,
+    /// The solver proved the result.
+    Adjudicated,
     Time,
     Crash,
     Flood,
@@ -52,12 +94,14 @@ pub enum Ending {
     Memory,
     /// The brain answered `START` with an error, or does not know Swap2.
     Refused,
+    /// The brain answered a request for a move with `ERROR`.
+    Error,
 }
 
 impl Ending {
     pub fn forfeit(self) -> Option<WonBy> {
         match self {
-            Self::Five | Self::Foul | Self::Draw => None,
+            Self::Five | Self::Foul | Self::Draw | Self::Adjudicated => None,
             Self::Time => Some(WonBy::Time),
             _ => Some(WonBy::Forfeit),
         }
@@ -71,9 +115,31 @@ impl fmt::Display for Ending {
 }
 
 impl PlayedGame {
+    /// Black's, then White's.
+    pub fn half_points(&self) -> [usize; 2] {
+        match self.result {
+            GameResult::Black => [2, 0],
+            GameResult::Draw => [1, 1],
+            GameResult::White => [0, 2],
+        }
+    }
+
+    /// What it shares with any game in which the same engines made the same moves, or their mirror
+    /// images. A crash or a late move is an event of its own, so such a game repeats none.
+    pub fn repeat_key(&self, size: Size) -> Option<u64> {
+        let is_on_board = self.moves.iter().all(|played| size.contains(played.at));
+        let key = |symmetry: Symmetry| {
+            let points = self.moves.iter().map(|played| symmetry.apply(played.at, size).index());
+            let words = self.seats.into_iter().chain(points).flat_map(usize::to_le_bytes);
+            checksum(&words.collect::<Vec<_>>())
+        };
+        let is_by_moves = self.ending.forfeit().is_none() || self.ending == Ending::Illegal;
+        (is_by_moves && is_on_board).then(|| Symmetry::all(size).map(key).min())?
+    }
+
     pub fn main_line(&self, event: &Event) -> MainLine {
         let info = GameInfo {
-            names: self.seats.map(|engine| event.engines[engine].name.clone()),
+            names: [0, 1].map(|seat| event.engines[self.seats[seat]].shown_name(&self.about[seat])),
             result: Some(self.result),
             won_by: self.ending.forfeit().unwrap_or_default(),
             comment: self.reason.clone(),

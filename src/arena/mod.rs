@@ -1,22 +1,37 @@
 //! Matches and tournaments among Piskvork-protocol brains.
 //!
 //! An [`Event`] fixes a schedule. [`run`] plays whatever part of it a [`Folder`] does not hold
-//! yet, so starting, resuming and sharding are one operation, and all results come from the folder.
+//! yet, so starting, resuming, amending and sharding are one operation, and all results come from
+//! the folder.
 
+mod amend;
 mod brain;
+mod chatter;
+pub mod check;
+mod claim;
 pub mod config;
 mod event;
+mod evidence;
 mod folder;
 mod game;
-mod group;
-mod process;
+mod host;
+mod merge;
+mod names;
+mod ranking;
 mod referee;
 pub mod report;
 mod runner;
 mod schedule;
+mod stall;
 mod standings;
+mod transcript;
 
+pub use amend::Consent;
 pub use event::{Event, Layout};
 pub use folder::Folder;
-pub use runner::{Plan, check_commands, run};
+pub use host::{Entry, Launcher};
+pub use merge::merge;
+pub use referee::Venue;
+pub use runner::{Plan, Progress, run};
+pub use schedule::Fixture;
 pub use standings::Standings;

@@ -1,24 +1,31 @@
 //! Plays the games that a folder lacks, several at a time.
 
-use std::collections::HashSet;
-use std::path::Path;
-use std::sync::Mutex;
-use std::sync::mpsc::channel;
+use std::collections::{BTreeMap, HashSet};
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, bail};
 
-use super::game::PlayedGame;
-use super::schedule::{Fixture, pair_of};
-use super::{Event, Folder, Standings, process, referee};
+use super::game::{GameInProgress, PlayedGame};
+use super::report::Report;
+use super::schedule::pair_of;
+use super::{Fixture, Folder, Launcher, Standings, Venue};
 use crate::jobs::Shard;
-use crate::search::StopSignal;
+use crate::search::{StopSignal, searching_thread};
+
+/// How often the runner looks whether the report is due.
+const TICK: Duration = Duration::from_millis(250);
 
 /// How to run an event here. None of this affects its results, so a resumed run may change it.
-pub struct Plan<'a> {
+pub struct Plan {
     pub shard: Shard,
     pub concurrency: usize,
-    /// Where the engines run, and what their paths are relative to.
-    pub base: &'a Path,
+    /// For each engine that has not withdrawn, by its index in the event.
+    pub launchers: BTreeMap<usize, Launcher>,
+    pub keeps_logs: bool,
+    /// Whether to go on if an engine's files change during the run.
+    pub allows_rebuilds: bool,
     /// Abandons the games in progress. The runner sets it too, on an error or a verdict.
     pub interrupt: StopSignal,
 }
@@ -31,64 +38,91 @@ pub struct Progress<'a> {
     pub remaining: usize,
 }
 
-/// Fails if an engine's program cannot be found.
-pub fn check_commands(event: &Event, base: &Path) -> Result<()> {
-    event.engines.iter().try_for_each(|player| {
-        let launcher = process::launcher(player.command.as_deref(), base);
-        launcher.map(drop).with_context(|| format!("engine {}", player.name))
-    })
-}
+type Boards = Mutex<BTreeMap<usize, GameInProgress>>;
 
-/// Returns whether the shard is complete.
-pub fn run(
-    folder: &Folder,
-    plan: &Plan<'_>,
-    mut observe: impl FnMut(Progress<'_>),
-) -> Result<bool> {
-    let event = &folder.event;
-    ensure!(
-        event.sprt.is_none() || plan.shard.count == 1,
-        "an SPRT needs every result as it comes, so it cannot be sharded"
-    );
-    let _lock = folder.lock(plan.shard)?;
-    let finished = folder.games()?;
-    let mut standings = Standings::new(event, &finished);
-    let finished: HashSet<usize> = finished.into_iter().map(|game| game.number).collect();
+/// Keeps the report current as it goes. Returns whether the shard is complete.
+pub fn run(folder: &Folder, plan: &Plan, mut observe: impl FnMut(Progress<'_>)) -> Result<bool> {
+    let mut report = Report::read(folder)?;
+    let finished: HashSet<usize> = folder.finished()?.iter().map(|it| it.number).collect();
     // Both games of a pair go to one machine, so that its speed favours neither engine.
     let is_due = |fixture: &Fixture| {
         plan.shard.includes(pair_of(fixture.number)) && !finished.contains(&fixture.number)
     };
-    let mut remaining =
-        if standings.is_decided() { 0 } else { event.schedule().filter(is_due).count() };
-    observe(Progress { standings: &standings, game: None, remaining });
+    let schedule = folder.event.schedule();
+    let is_decided = report.standings.is_decided();
+    let mut remaining = if is_decided { 0 } else { schedule.fixtures().filter(is_due).count() };
+    observe(Progress { standings: &report.standings, game: None, remaining });
 
-    let due = Mutex::new(event.schedule().filter(is_due));
+    let (due, boards) = (Mutex::new(schedule.fixtures().filter(is_due)), Boards::default());
     let next = || due.lock().ok().filter(|_| !plan.interrupt.is_stopped())?.next();
     let (sender, results) = channel();
     std::thread::scope(|scope| {
         for sender in vec![sender; plan.concurrency.min(remaining)] {
-            scope.spawn(move || {
+            let (next, boards) = (&next, &boards);
+            searching_thread().spawn_scoped(scope, move || {
                 for fixture in std::iter::from_fn(next) {
-                    let game = referee::play(event, fixture, plan.base, &plan.interrupt);
-                    let saved = game.and_then(|game| {
-                        game.map(|game| folder.save(&game).map(|()| game)).transpose()
-                    });
+                    let saved = play_and_save(folder, plan, fixture, boards);
                     if saved.is_err() {
                         plan.interrupt.stop();
                     }
                     sender.send(saved).ok();
                 }
-            });
+            })?;
         }
-        for result in results {
-            let Some(game) = result? else { continue };
-            standings.add(&game);
-            remaining -= 1;
-            observe(Progress { standings: &standings, game: Some(&game), remaining });
-            if standings.is_decided() {
+        loop {
+            match results.recv_timeout(TICK) {
+                Ok(Ok(Some(game))) => {
+                    report.add(&game);
+                    remaining -= 1;
+                    observe(Progress {
+                        standings: &report.standings,
+                        game: Some(&game),
+                        remaining,
+                    });
+                }
+                Ok(Err(error)) => return Err(error),
+                Ok(Ok(None)) | Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => break,
+            }
+            if report.standings.is_decided() {
                 plan.interrupt.stop();
             }
+            report.refresh(|| {
+                boards.lock().map(|it| it.values().cloned().collect()).unwrap_or_default()
+            });
         }
-        Ok(remaining == 0 || standings.is_decided())
+        Ok(remaining == 0 || report.standings.is_decided())
     })
+}
+
+/// `None` if the run was interrupted first.
+fn play_and_save(
+    folder: &Folder,
+    plan: &Plan,
+    fixture: Fixture,
+    boards: &Boards,
+) -> Result<Option<PlayedGame>> {
+    let launchers = fixture.seats.map(|engine| &plan.launchers[&engine]);
+    for (launcher, engine) in launchers.iter().zip(fixture.seats).filter(|_| !plan.allows_rebuilds)
+    {
+        if let Some(file) = launcher.changed_file()? {
+            let name = &folder.event.engines[engine].name;
+            bail!("{name}'s file {file} has changed: restore it, or go on with --allow-rebuilt");
+        }
+    }
+    let boards = || boards.lock().unwrap_or_else(PoisonError::into_inner);
+    let log = plan.keeps_logs.then(|| folder.game_path(fixture.number, "log"));
+    let venue = Venue {
+        event: &folder.event,
+        launchers,
+        interrupt: &plan.interrupt,
+        log: log.as_deref(),
+        on_move: &|game| {
+            let mut boards = boards();
+            boards.entry(game.number).or_default().catch_up_with(game);
+        },
+    };
+    let game = venue.play(fixture);
+    boards().remove(&fixture.number);
+    game?.map(|game| folder.save(&game).map(|()| game)).transpose()
 }

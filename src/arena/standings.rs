@@ -1,17 +1,17 @@
 //! The score of an event so far.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fmt;
 use std::iter::Sum;
 
 use serde::Serialize;
 
 use super::Event;
+use super::evidence::{Evidence, Leg, SprtState};
 use super::game::PlayedGame;
 use super::schedule::pair_of;
-use crate::records::GameResult;
-use crate::stats::Verdict;
-use crate::stats::ratings::{self, Elo, Meeting, Pentanomial};
+
+const MAX_COMPLAINTS: usize = 5;
 
 /// One engine's results. Forfeits count among the losses too.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -28,9 +28,15 @@ impl Tally {
         f64::from(self.wins) + f64::from(self.draws) / 2.0
     }
 
-    /// From 0 to 1.
-    pub fn score(self) -> f64 {
-        if self.games == 0 { 0.5 } else { self.points() / f64::from(self.games) }
+    /// From 0 to 1, once there is a game.
+    pub fn score(self) -> Option<f64> {
+        (self.games > 0).then(|| self.points() / f64::from(self.games))
+    }
+
+    fn add(&mut self, half_points: usize, is_forfeit: bool) {
+        self.games += 1;
+        *[&mut self.losses, &mut self.draws, &mut self.wins][half_points] += 1;
+        self.forfeits += u32::from(half_points == 0 && is_forfeit);
     }
 }
 
@@ -52,102 +58,83 @@ impl Sum for Tally {
     }
 }
 
-/// A line of the table.
-#[derive(Serialize)]
-pub struct Row<'a> {
-    #[serde(skip)]
-    pub engine: usize,
-    pub name: &'a str,
-    #[serde(flatten)]
-    pub tally: Tally,
-    pub elo: Elo,
-}
-
-/// Where an SPRT stands.
-#[derive(Serialize)]
-pub struct SprtState {
-    pub llr: f64,
-    pub bounds: [f64; 2],
-    pub verdict: Option<Verdict>,
-}
-
-impl fmt::Display for SprtState {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "LLR {:.2} ({:.2}, {:.2})", self.llr, self.bounds[0], self.bounds[1])?;
-        self.verdict.map_or(Ok(()), |verdict| write!(f, ", {verdict:?} accepted"))
-    }
+/// What an engine's games show of it, besides their results.
+#[derive(Clone, Default)]
+pub struct Profile {
+    pub about: String,
+    /// As Black, and as White.
+    pub by_color: [Tally; 2],
+    pub moves: u64,
+    pub milliseconds: u64,
+    pub longest_ms: u64,
+    pub memory: u64,
+    pub overruns: u32,
+    pub complaints: BTreeSet<String>,
 }
 
 pub struct Standings<'a> {
     pub event: &'a Event,
+    /// The engines that have not withdrawn.
+    pub field: Vec<usize>,
     /// `crosstable[a][b]` is how `a` did against `b`.
     pub crosstable: Vec<Vec<Tally>>,
-    /// Whole pairs, for the first engine of a match.
-    pub pairs: Pentanomial,
-    /// The first engine's half points in each game of the pairs that the SPRT has yet to take.
-    waiting: HashMap<usize, Vec<usize>>,
-    /// The SPRT takes pairs in the order of the schedule. In the order that they finish, quick
-    /// wins would come first and bias it.
-    tested: Pentanomial,
-    verdict: Option<Verdict>,
+    /// The same without the games that repeat another.
+    pub distinct: Vec<Vec<Tally>>,
+    pub profiles: Vec<Profile>,
+    /// Black's results, by the opening's index.
+    pub by_opening: BTreeMap<usize, Tally>,
+    pub repeated: u32,
+    /// For the first engine of a match.
+    pub evidence: Evidence,
+    seen: HashSet<u64>,
 }
 
 impl<'a> Standings<'a> {
-    pub fn new(event: &'a Event, games: &[PlayedGame]) -> Self {
+    pub fn new(event: &'a Event) -> Self {
         let crosstable = vec![vec![Tally::default(); event.engines.len()]; event.engines.len()];
-        let mut standings = Self {
+        Self {
             event,
+            field: event.field(),
+            distinct: crosstable.clone(),
             crosstable,
-            pairs: [0; 5],
-            waiting: HashMap::new(),
-            tested: [0; 5],
-            verdict: None,
-        };
-        games.iter().for_each(|game| standings.add(game));
-        standings
+            profiles: vec![Profile::default(); event.engines.len()],
+            by_opening: BTreeMap::new(),
+            repeated: 0,
+            evidence: Evidence::default(),
+            seen: HashSet::new(),
+        }
     }
 
-    pub fn add(&mut self, game: &PlayedGame) {
-        let blacks_half_points = match game.result {
-            GameResult::Black => 2,
-            GameResult::Draw => 1,
-            GameResult::White => 0,
-        };
-        let [black, white] = game.seats;
-        for (engine, opponent, half_points) in
-            [(black, white, blacks_half_points), (white, black, 2 - blacks_half_points)]
-        {
-            let tally = &mut self.crosstable[engine][opponent];
-            tally.games += 1;
-            *[&mut tally.losses, &mut tally.draws, &mut tally.wins][half_points] += 1;
-            tally.forfeits += u32::from(half_points == 0 && game.ending.forfeit().is_some());
-            if engine == 0 && self.is_match() {
-                self.add_to_pair(pair_of(game.number), half_points);
+    /// Takes in a game from the opening with this index, and returns whether it is a repeat.
+    pub fn add(&mut self, game: &PlayedGame, opening: Option<usize>) -> bool {
+        let key = game.repeat_key(self.event.size);
+        let is_repeat = key.is_some_and(|key| !self.seen.insert(key));
+        self.repeated += u32::from(is_repeat);
+        let is_forfeit = game.ending.forfeit().is_some();
+        for (seat, half_points) in game.half_points().into_iter().enumerate() {
+            let (engine, opponent) = (game.seats[seat], game.seats[1 - seat]);
+            let profile = &mut self.profiles[engine];
+            profile.add(game, seat);
+            let tallies = [
+                Some(&mut self.crosstable[engine][opponent]),
+                Some(&mut profile.by_color[seat]),
+                (!is_repeat).then_some(&mut self.distinct[engine][opponent]),
+                opening.filter(|_| seat == 0).map(|it| self.by_opening.entry(it).or_default()),
+            ];
+            tallies.into_iter().flatten().for_each(|tally| tally.add(half_points, is_forfeit));
+            if engine == self.field[0] && self.is_match() {
+                self.evidence.add(pair_of(game.number), Leg { half_points, key }, self.event.sprt);
             }
         }
-    }
-
-    fn add_to_pair(&mut self, pair: usize, half_points: usize) {
-        let games = self.waiting.entry(pair).or_default();
-        games.push(half_points);
-        if let [first, second] = games[..] {
-            self.pairs[first + second] += 1;
-        }
-        while let Some(sprt) = self.event.sprt.filter(|_| self.verdict.is_none())
-            && let next = self.tested.iter().sum::<u32>() as usize
-            && let Some(&[first, second]) = self.waiting.get(&next).map(Vec::as_slice)
-        {
-            self.tested[first + second] += 1;
-            self.verdict = sprt.verdict(&self.tested);
-        }
+        is_repeat
     }
 
     pub fn is_match(&self) -> bool {
-        self.event.engines.len() == 2
+        self.field.len() == 2
     }
 
     pub fn is_decided(&self) -> bool {
-        self.verdict.is_some()
+        self.evidence.verdict.is_some()
     }
 
     pub fn games(&self) -> u32 {
@@ -158,36 +145,42 @@ impl<'a> Standings<'a> {
         self.crosstable[engine].iter().copied().sum()
     }
 
-    /// The first engine's lead in a match, once a pair is complete.
-    pub fn lead(&self) -> Option<Elo> {
-        (self.pairs != [0; 5]).then(|| ratings::difference(&self.pairs))
-    }
-
     pub fn sprt(&self) -> Option<SprtState> {
-        let sprt = self.event.sprt?;
-        Some(SprtState {
-            llr: sprt.log_likelihood_ratio(&self.tested),
-            bounds: sprt.bounds(),
-            verdict: self.verdict,
-        })
+        self.event.sprt.map(|sprt| self.evidence.state_of(sprt))
     }
 
-    /// Strongest first.
-    pub fn table(&self) -> Vec<Row<'a>> {
-        let meeting = |engines @ [a, b]: [usize; 2]| {
-            let tally = self.crosstable[a][b];
-            Meeting { engines, games: tally.games.into(), points: tally.points() }
+    /// By index in the event.
+    pub fn names(&self) -> Vec<String> {
+        let abouts: Vec<String> = self.profiles.iter().map(|it| it.about.clone()).collect();
+        self.event.shown_names(&abouts)
+    }
+
+    /// The options that brains have refused, in words.
+    pub fn warnings(&self) -> Vec<String> {
+        let of_engine = |(profile, name): (&Profile, String)| {
+            let warning =
+                |line| format!("{name} rejected an option, and played without it: {line}");
+            profile.complaints.iter().map(warning).collect::<Vec<_>>()
         };
-        let meetings: Vec<Meeting> = self.event.pairings().into_iter().map(meeting).collect();
-        let row = |(engine, elo): (usize, Elo)| Row {
-            engine,
-            name: &self.event.engines[engine].name,
-            tally: self.total(engine),
-            elo,
-        };
-        let ratings = ratings::fit(self.event.engines.len(), &meetings);
-        let mut rows: Vec<Row<'a>> = ratings.into_iter().enumerate().map(row).collect();
-        rows.sort_by(|a, b| b.elo.estimate.total_cmp(&a.elo.estimate));
-        rows
+        self.profiles.iter().zip(self.names()).flat_map(of_engine).collect()
+    }
+}
+
+impl Profile {
+    fn add(&mut self, game: &PlayedGame, seat: usize) {
+        if !game.about[seat].is_empty() {
+            self.about.clone_from(&game.about[seat]);
+        }
+        let own =
+            game.moves.iter().enumerate().skip(game.opening).filter(|(ply, _)| ply % 2 == seat);
+        for (_, played) in own {
+            (self.moves, self.longest_ms) = (self.moves + 1, self.longest_ms.max(played.ms));
+            self.milliseconds = self.milliseconds.saturating_add(played.ms);
+        }
+        let conduct = &game.conduct[seat];
+        self.memory = self.memory.max(conduct.memory);
+        self.overruns = self.overruns.saturating_add(conduct.overruns);
+        let room = MAX_COMPLAINTS.saturating_sub(self.complaints.len());
+        self.complaints.extend(conduct.complaints.iter().take(room).cloned());
     }
 }

@@ -36,7 +36,7 @@ pub fn apply_file(options: &mut Options, text: &str) -> Vec<String> {
 }
 
 /// A `#` within a word, as in a path, starts no comment.
-fn without_comment(line: &str) -> &str {
+pub fn without_comment(line: &str) -> &str {
     let starts_word =
         |&index: &usize| line[..index].chars().next_back().is_none_or(char::is_whitespace);
     let comment = line.match_indices(['#', ';']).map(|(index, _)| index).find(starts_word);

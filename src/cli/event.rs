@@ -5,12 +5,15 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::messages::tell;
-use crate::arena::report::{self, text};
-use crate::arena::{self, Event, Folder, Plan};
+use super::watch::Watch;
+use crate::arena::config::{Config, EngineConfig};
+use crate::arena::report::{Report, text};
+use crate::arena::{self, Consent, Entry, Event, Folder, Launcher, Plan};
+use crate::files::as_text::Scalar;
 use crate::jobs::Shard;
 use crate::search::StopSignal;
 
@@ -34,7 +37,8 @@ pub fn stop_on_ctrl_c() -> Result<StopSignal> {
 
 #[derive(clap::Args)]
 pub struct RunArgs {
-    /// The folder for the games and the report. If it holds this event already, the event resumes.
+    /// The folder for the games and the report. If it holds this event already, the event resumes,
+    /// with any more games or other engines that are now asked for.
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
     /// Games to play at once [default: 1]. Keep it within the number of cores.
@@ -43,53 +47,94 @@ pub struct RunArgs {
     /// Play only the Ith of N parts, from 1; `mizi merge` joins them.
     #[arg(long, value_name = "I/N", default_value_t = Shard::WHOLE)]
     shard: Shard,
+    /// Write every line that is exchanged, with its time, to a .log file beside each game.
+    #[arg(long)]
+    log: bool,
+    /// Go on even though an engine's program, net or mizi.conf has changed since its earlier games.
+    #[arg(long)]
+    allow_rebuilt: bool,
     /// Print only a summary, as JSON.
     #[arg(long)]
     json: bool,
 }
 
-impl RunArgs {
-    pub fn play(
-        &self,
-        event: Event,
-        out: &Path,
-        base: &Path,
-        concurrency: Option<usize>,
-    ) -> Result<()> {
-        // A folder must not be tied to a command that is only a typing mistake.
-        arena::check_commands(&event, base)?;
-        let folder = Folder::open_or_create(out, event)?;
-        let concurrency =
-            self.concurrency.map(NonZeroUsize::get).or(concurrency).unwrap_or(1).max(1);
-        let plan = Plan { shard: self.shard, concurrency, base, interrupt: stop_on_ctrl_c()? };
+/// Where an event is played, and what its file or flags say of how.
+pub struct Site<'a> {
+    pub out: &'a Path,
+    /// What the engines' paths are relative to.
+    pub base: &'a Path,
+    pub concurrency: Option<usize>,
+    pub takes_entries: bool,
+}
 
-        let bar = if self.json { ProgressBar::hidden() } else { progress_bar(0)? };
-        let is_complete = arena::run(&folder, &plan, |progress| {
-            let Some(game) = progress.game else {
-                return bar.set_length(progress.remaining as u64);
-            };
-            let headline = text::headline(progress.standings);
-            let [black, white] = game.seats.map(|engine| &folder.event.engines[engine].name);
-            // A log file has no bar, so it gets every game.
-            if !self.json && (bar.is_hidden() || game.ending.forfeit().is_some()) {
-                let line = format!(
-                    "Game {}, {black} vs {white}: {}. {headline}",
-                    game.number, game.reason
-                );
-                bar.suspend(|| tell(line));
-            }
-            bar.set_message(headline);
-            bar.inc(1);
-        });
-        bar.finish_and_clear();
+impl RunArgs {
+    pub fn play(&self, mut event: Event, site: &Site<'_>) -> Result<()> {
+        let interrupt = stop_on_ctrl_c()?;
+        // A folder must not be tied to a command that is only a typing mistake.
+        let entries = Entry::find_all(&mut event, site.base)?;
+        let consent = Consent { entries: site.takes_entries, rebuilds: self.allow_rebuilt };
+        let (folder, amendment) = Folder::claim(site.out, &event, self.shard, consent)?;
+        if !self.json {
+            amendment.changes.iter().for_each(|change| tell(format!("Amended: {change}.")));
+        }
+        let install =
+            |(entry, engine): (Entry, usize)| Ok((engine, entry.install(&folder.home_of(engine))?));
+        let plan = Plan {
+            shard: self.shard,
+            concurrency: self
+                .concurrency
+                .map(NonZeroUsize::get)
+                .or(site.concurrency)
+                .unwrap_or(1)
+                .max(1),
+            launchers: entries
+                .into_iter()
+                .zip(amendment.places)
+                .map(install)
+                .collect::<Result<_>>()?,
+            keeps_logs: self.log,
+            allows_rebuilds: self.allow_rebuilt,
+            interrupt,
+        };
+
+        let mut watch = Watch::new(&folder, self.json)?;
+        let is_complete = arena::run(&folder, &plan, |progress| watch.show(&progress));
+        drop(watch);
+        if is_complete.is_err() {
+            // The page must not go on saying that the event is running.
+            Report::read(&folder).and_then(|report| report.publish()).ok();
+        }
         let is_complete = is_complete?;
         show(&folder, self.json)?;
         if !is_complete {
-            let advice = format!("to resume, run the same command with --out {}", out.display());
+            let advice =
+                format!("to resume, run the same command with --out {}", site.out.display());
             return Err(Interrupted(advice).into());
         }
         Ok(())
     }
+}
+
+/// Sets up `command` to play against itself on the terms of `config`, with its files in `home`.
+pub fn lone_brain(
+    command: &str,
+    options: &[String],
+    config: Config,
+    home: &Path,
+) -> Result<(Event, Launcher)> {
+    let options = options.iter().map(|text| parse_option(text)).collect::<Result<_>>()?;
+    let each = EngineConfig { command: Some(command.to_owned()), options, ..config.each };
+    let (engines, base) =
+        (vec![EngineConfig::default(), EngineConfig::default()], std::env::current_dir()?);
+    let mut event = Config { each, engines, ..config }.resolve(&base)?;
+    let launcher = Entry::find_all(&mut event, &base)?.remove(0).install(home)?;
+    Ok((event, launcher))
+}
+
+pub fn parse_option(text: &str) -> Result<(String, Scalar)> {
+    let (key, value) =
+        text.split_once('=').with_context(|| format!("--option {text} is not KEY=VALUE"))?;
+    Ok((key.to_owned(), Scalar::Text(value.to_owned())))
 }
 
 pub fn progress_bar(length: u64) -> Result<ProgressBar> {
@@ -101,10 +146,12 @@ pub fn progress_bar(length: u64) -> Result<ProgressBar> {
 
 /// Writes the report and prints the summary.
 pub fn show(folder: &Folder, as_json: bool) -> Result<()> {
-    let standings = report::publish(folder)?;
+    let report = Report::read(folder)?;
+    report.publish()?;
+    let standings = &report.standings;
     let summary = match as_json {
-        true => text::json(&standings).to_string(),
-        false => format!("{}Report: {}", text::summary(&standings), folder.report_path().display()),
+        true => text::json(standings).to_string(),
+        false => format!("{}Report: {}", text::summary(standings), folder.report_path().display()),
     };
     Ok(writeln!(std::io::stdout(), "{summary}")?)
 }

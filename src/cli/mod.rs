@@ -4,6 +4,7 @@ mod analyze;
 mod args;
 mod bench;
 mod book;
+mod check;
 mod completions;
 mod convert;
 mod event;
@@ -22,6 +23,7 @@ mod solve;
 mod tournament;
 mod train;
 mod tune;
+mod watch;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;
@@ -63,6 +65,7 @@ enum Command {
     Match(Box<play_match::Args>),
     Tournament(tournament::Args),
     Merge(merge::Args),
+    Check(check::Args),
     Openings(openings::Args),
     Convert(convert::Args),
     Selfplay(selfplay::Args),
@@ -110,6 +113,7 @@ fn run(command: Command) -> Result<()> {
         Command::Match(args) => play_match::run(&args),
         Command::Tournament(args) => tournament::run(&args),
         Command::Merge(args) => merge::run(&args),
+        Command::Check(args) => check::run(&args),
         Command::Openings(args) => openings::run(&args),
         Command::Convert(args) => convert::run(&args),
         Command::Selfplay(args) => selfplay::run(&args),

@@ -6,12 +6,10 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use bytesize::ByteSize;
 
-use super::event::RunArgs;
+use super::event::{RunArgs, Site, parse_option};
 use crate::arena::Event;
-use crate::arena::config::{Config, EngineConfig};
-use crate::files::as_text::Scalar;
+use crate::arena::config::{Config, EngineConfig, Memory};
 use crate::game::{Size, Variant};
 use crate::stats::Sprt;
 
@@ -27,7 +25,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = NOTES)]
 pub struct Args {
-    /// The command of an engine, up to twice. Mizi's own brain takes any seat that is left.
+    /// An engine's command, path or Gomocup zip, up to twice. Mizi's own brain takes any seat that is left.
     #[arg(long = "engine", value_name = "CMD")]
     engines: Vec<String>,
     /// Games in all; each opening is played with both colours [default: 20, or 2000 with --sprt]
@@ -42,6 +40,15 @@ pub struct Args {
     /// One opening a line, in pos notation or as Gomocup's offsets [default: the empty board]
     #[arg(long, value_name = "FILE")]
     openings: Option<PathBuf>,
+    /// Shuffle the openings by this seed, and play another mirror image each time that they come round.
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Suspend a brain while it waits for its turn, as Gomocup does.
+    #[arg(long)]
+    suspend: bool,
+    /// End a game as soon as Mizi's solver proves its result.
+    #[arg(long)]
+    adjudicate: bool,
     /// Let the brains make the opening and choose colours by Swap2, each offering in turn.
     #[arg(long, conflicts_with = "openings")]
     swap2: bool,
@@ -59,13 +66,16 @@ pub struct Args {
     nodes: Vec<Seated<u64>>,
     /// The memory limit, or 0 for none [default: 350MiB]
     #[arg(long, value_name = "SIZE")]
-    memory: Vec<Seated<ByteSize>>,
+    memory: Vec<Seated<Memory>>,
     /// Sent as INFO KEY VALUE.
     #[arg(short = 'o', long = "option", value_name = "KEY=VALUE")]
     options: Vec<Seated<String>>,
     /// The name in the results [default: from the command]
     #[arg(long)]
     name: Vec<Seated<String>>,
+    /// The folder that an engine runs in [default: its own, if it is given by its path]
+    #[arg(long)]
+    dir: Vec<Seated<PathBuf>>,
     /// How far past a limit a move may come [default: 1s]
     #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
     tolerance: Option<Duration>,
@@ -120,7 +130,10 @@ pub fn run(args: &Args) -> Result<()> {
         rule: args.rule,
         size: args.size,
         openings: args.openings.clone(),
+        seed: args.seed,
         swap2: args.swap2,
+        suspend: args.suspend,
+        adjudicate: args.adjudicate,
         draw_after: args.draw_after,
         tolerance: args.tolerance,
         start_time: args.start_time,
@@ -132,7 +145,7 @@ pub fn run(args: &Args) -> Result<()> {
     let base = std::env::current_dir()?;
     let event = config.resolve(&base)?;
     let out = args.run.out.clone().map_or_else(|| folder_for(&event), Ok)?;
-    args.run.play(event, &out, &base, None)
+    args.run.play(event, &Site { out: &out, base: &base, concurrency: None, takes_entries: false })
 }
 
 impl Args {
@@ -140,13 +153,6 @@ impl Args {
         fn last<T: Clone>(values: &[Seated<T>], seat: Option<usize>) -> Option<T> {
             values.iter().rfind(|given| given.seat == seat).map(|given| given.value.clone())
         }
-        let option = |given: &Seated<String>| {
-            let pair = given
-                .value
-                .split_once('=')
-                .with_context(|| format!("--option {} is not KEY=VALUE", given.value));
-            pair.map(|(key, value)| (key.to_owned(), Scalar::Text(value.to_owned())))
-        };
         Ok(EngineConfig {
             name: last(&self.name, seat),
             command: seat.and_then(|seat| self.engines.get(seat)).cloned(),
@@ -154,8 +160,10 @@ impl Args {
                 .options
                 .iter()
                 .filter(|given| given.seat == seat)
-                .map(option)
+                .map(|given| parse_option(&given.value))
                 .collect::<Result<_>>()?,
+            dir: last(&self.dir, seat),
+            withdrawn: false,
             turn_time: last(&self.turn_time, seat).map(Into::into),
             match_time: last(&self.match_time, seat).map(Into::into),
             increment: last(&self.increment, seat).map(Into::into),
@@ -168,6 +176,8 @@ impl Args {
 /// A folder named by the FNV-1a hash of the settings, so that the same command finds it again.
 fn folder_for(event: &Event) -> Result<PathBuf> {
     let fold = |hash: u32, byte: u8| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193);
-    let hash = serde_json::to_string(event)?.bytes().fold(0x811C_9DC5, fold);
+    // As version 1 wrote them, so that its folders are found too.
+    let settings = Event { version: 1, alternates_colors: false, ..event.clone() };
+    let hash = serde_json::to_string(&settings)?.bytes().fold(0x811C_9DC5, fold);
     Ok(Path::new("mizi-results").join(format!("match-{hash:08x}")))
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::event::RunArgs;
+use super::event::{RunArgs, Site};
 use crate::arena::config::Config;
 
 const NOTES: &str = r#"Example:
@@ -23,9 +23,10 @@ A small tournament file:
   [[engine]]
   command = "./pbrain-rival"
   [[engine]]
-  command = "wine pbrain-old.exe"
+  command = "OLD.zip"          # a Gomocup entry
 
-Results go to mizi-results/NAME, after the file's name, unless --out is given."#;
+Results go to mizi-results/NAME, after the file's name, unless --out is given. To add or
+withdraw an engine, or to play more games, edit the file and run the same command."#;
 
 /// Play a round robin or a gauntlet that a TOML file describes.
 #[derive(clap::Args)]
@@ -46,5 +47,8 @@ pub fn run(args: &Args) -> Result<()> {
         args.run.out.clone().unwrap_or_else(|| {
             Path::new("mizi-results").join(file.file_stem().unwrap_or_default())
         });
-    args.run.play(event, &out, base, config.concurrency)
+    args.run.play(
+        event,
+        &Site { out: &out, base, concurrency: config.concurrency, takes_entries: true },
+    )
 }

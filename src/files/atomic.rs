@@ -29,3 +29,17 @@ pub(super) fn temporary_beside(path: &Path) -> std::io::Result<NamedTempFile> {
     tempfile::Builder::new()
         .make_in(folder.unwrap_or(Path::new(".")), |name| File::create_new(name))
 }
+
+/// Removes the files that writes left in `folder` when they were killed. No other process may be
+/// writing there.
+pub fn remove_leftovers(folder: &Path) {
+    let is_leftover = |name: &str| {
+        name.strip_prefix(".tmp")
+            .is_some_and(|rest| rest.chars().all(|c| c.is_ascii_alphanumeric()))
+    };
+    for entry in folder.read_dir().into_iter().flatten().flatten() {
+        if entry.file_name().to_str().is_some_and(is_leftover) {
+            std::fs::remove_file(entry.path()).ok();
+        }
+    }
+}

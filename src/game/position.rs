@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Bitboard, Board, Color, Point, Rule, Size, Threat};
+use super::{Bitboard, Board, Color, Direction, Point, Rule, Size, Threat};
 
 /// How a game ended on the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -138,6 +138,29 @@ impl Position {
     /// How the game ended, or `None` while it goes on.
     pub fn outcome(&self) -> Option<Outcome> {
         self.decision.or(self.board.is_full().then_some(Outcome::Draw))
+    }
+
+    /// The stones that made five, from one end to the other, or none if no move has.
+    pub(crate) fn winning_line(&self) -> Vec<Point> {
+        let (Some(Outcome::Five(color)), Some(&last)) = (self.decision, self.moves.last()) else {
+            return Vec::new();
+        };
+        let line = |direction: Direction| {
+            let (dx, dy) = direction.vector();
+            let at = |steps: i32| {
+                let [x, y] = [(last.x(), dx), (last.y(), dy)]
+                    .map(|(from, by)| from as i64 + i64::from(steps * by));
+                self.size().point(x, y)
+            };
+            let stone = |steps| at(steps).and_then(|point| self.stone_at(point));
+            let reach =
+                |sign: i32| (1..).take_while(|&it| stone(sign * it) == Some(color)).count() as i32;
+            let (start, end) = (-reach(-1), reach(1));
+            let is_enclosed = [start - 1, end + 1].map(stone) == [Some(!color); 2];
+            let wins = self.rule().wins(color, start.abs_diff(end) + 1, is_enclosed);
+            wins.then(|| (start..=end).filter_map(at).collect())
+        };
+        Direction::ALL.into_iter().find_map(line).unwrap_or_default()
     }
 
     /// Plays `point` for the side to move. A forbidden point can be played, and loses.

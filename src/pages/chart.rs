@@ -69,13 +69,11 @@ pub struct Dot {
     pub radius: u8,
     pub is_hollow: bool,
     pub tooltip: Option<String>,
-    /// The game and the ply that a click opens in the page's [viewer](super::viewer).
-    pub replay: Option<(usize, usize)>,
 }
 
 impl Dot {
     pub fn at(at: (f64, f64)) -> Self {
-        Self { at, ink: Ink::Blue, radius: 4, is_hollow: false, tooltip: None, replay: None }
+        Self { at, ink: Ink::Blue, radius: 4, is_hollow: false, tooltip: None }
     }
 }
 
@@ -102,11 +100,10 @@ impl Chart {
         self.stroke(points, ink, Some("5 5"));
     }
 
-    pub fn dot(&mut self, Dot { at: (x, y), ink, radius, is_hollow, tooltip, replay }: Dot) {
+    pub fn dot(&mut self, Dot { at: (x, y), ink, radius, is_hollow, tooltip }: Dot) {
         self.marks.push(html! {
             circle cx=(self.across(x)) cy=(self.down(y)) r=(radius) stroke=(ink.color())
-                fill=(if is_hollow { "white" } else { ink.color() })
-                data-game=[replay.map(|(game, _)| game)] data-ply=[replay.map(|(_, ply)| ply)] {
+                fill=(if is_hollow { "white" } else { ink.color() }) {
                 @if let Some(tooltip) = tooltip { title { (tooltip) } }
             }
         });

@@ -1,36 +1,17 @@
 //! A self-contained page with a board that replays games.
 
-use anyhow::Result;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
-use serde::Serialize;
 
-use crate::game::{Color, Point, Size};
+/// The modules that every such page starts with, each after those that it imports.
+const MODULES: [&str; 4] = [
+    include_str!("dom.js"),
+    include_str!("board.js"),
+    include_str!("graph.js"),
+    include_str!("viewer.js"),
+];
 
-/// A game as the page's script wants it.
-#[derive(Serialize)]
-pub struct Replay {
-    pub title: String,
-    pub ending: String,
-    /// The stones that are there before the first move.
-    pub setup: Vec<Stone>,
-    /// Each with what to say about it.
-    pub moves: Vec<(Stone, String)>,
-    pub log: Vec<String>,
-}
-
-/// A column, a row, and 0 for Black or 1 for White.
-#[derive(Serialize)]
-pub struct Stone(usize, usize, usize);
-
-impl Stone {
-    pub fn new(point: Point, color: Color) -> Self {
-        Self(point.x(), point.y(), color.index())
-    }
-}
-
-/// The board and its controls. Anywhere on the page, an element with `data-game` opens that
-/// replay when it is clicked, at `data-ply` if it has one.
-pub fn board() -> Markup {
+/// The board, its controls and its graph, for `viewer.js`.
+pub fn board(legend: Markup, below: Markup) -> Markup {
     html! {
         div #viewer {
             h3 #title {}
@@ -42,19 +23,23 @@ pub fn board() -> Markup {
                 button #forward title="Forward (Right arrow)" { ">" }
                 button #last title="Last move (End)" { ">|" }
             }
-            p #note {}
+            div #chart {
+                svg #graph role="img" aria-label="Black's win rate after each move" {}
+                p.hint { (legend) }
+            }
+            p #note aria-live="polite" {}
             p #ending {}
-            pre #log {}
+            (below)
         }
     }
 }
 
-pub fn page(title: &str, body: Markup, size: Size, replays: &[Replay]) -> Result<Markup> {
-    let data =
-        serde_json::json!({ "width": size.width(), "height": size.height(), "games": replays });
-    // With no `<` in it, nothing that a brain said can close the script element.
-    let data = serde_json::to_string(&data)?.replace('<', "\\u003c");
-    Ok(html! {
+/// `json` is what `pageData()` gives to `script`, a module that may import the shared ones.
+pub fn page(title: &str, body: Markup, json: &str, script: &str) -> String {
+    // A page that is opened from a file cannot import, so the modules are joined into one.
+    let lines = MODULES.into_iter().chain([script]).flat_map(str::lines);
+    let code: Vec<&str> = lines.filter(|line| !line.starts_with("import ")).collect();
+    let page = html! {
         (DOCTYPE)
         html lang="en" {
             head {
@@ -66,9 +51,11 @@ pub fn page(title: &str, body: Markup, size: Size, replays: &[Replay]) -> Result
             body {
                 h1 { (title) }
                 (body)
-                script #data type="application/json" { (PreEscaped(data)) }
-                script { (PreEscaped(include_str!("viewer.js"))) }
+                // With no `<` in it, nothing that a brain said can close the script element.
+                script #data type="application/json" { (PreEscaped(json.replace('<', "\\u003c"))) }
+                script type="module" { (PreEscaped(code.join("\n"))) }
             }
         }
-    })
+    };
+    page.into_string()
 }

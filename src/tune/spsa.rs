@@ -12,7 +12,8 @@ use serde::{Deserialize, Serialize};
 use crate::engine::{OptionError, specs};
 use crate::files::{read_versioned, write_atomically};
 
-const VERSION: u32 = 1;
+/// Version 1 lacks `noise`.
+const VERSION: u32 = 2;
 /// A parameter's step, as a share of its start, where none is given.
 const USUAL_STEP: f64 = 0.25;
 /// Pure noise moves a parameter about this many steps over a whole run, whatever its length. More
@@ -57,15 +58,45 @@ impl FromStr for Parameter {
 }
 
 impl Parameter {
+    /// An option of some other brain, as `NAME=START:STEP` with an optional `:MIN..MAX`. It takes
+    /// whole numbers if START and STEP are written as such.
+    pub fn of_any_brain(text: &str) -> Result<Self> {
+        let parse = || {
+            let (name, numbers) = text.split_once('=')?;
+            let mut fields = numbers.splitn(3, ':');
+            let (start, step) = (fields.next()?, fields.next()?);
+            let is_whole = [start, step].iter().all(|number| number.parse::<i64>().is_ok());
+            let (low, high) =
+                fields.next().map_or(Some(("", "")), |range| range.split_once(".."))?;
+            let bound =
+                |text: &str, open| if text.is_empty() { Some(open) } else { text.parse().ok() };
+            let range = (bound(low, f64::MIN)?, bound(high, f64::MAX)?);
+            let (start, step): (f64, f64) = (start.parse().ok()?, step.parse().ok()?);
+            let is_name =
+                !name.is_empty() && !name.contains(|c: char| c.is_whitespace() || c.is_control());
+            let is_finite = [range.0, range.1].iter().all(|bound| bound.is_finite());
+            (is_name
+                && is_finite
+                && step.is_normal()
+                && step > 0.0
+                && (range.0..=range.1).contains(&start))
+            .then(|| Self { name: name.to_owned(), start, step, range, is_whole })
+        };
+        parse()
+            .context("give another brain's option as NAME=START:STEP, or NAME=START:STEP:MIN..MAX")
+    }
+
     fn within_range(&self, value: f64) -> f64 {
         value.max(self.range.0).min(self.range.1)
     }
 
     /// `value` as the option takes it.
     pub fn setting(&self, value: f64) -> String {
-        let decimals =
-            if self.is_whole { 0.0 } else { (2.0 - self.step.log10().floor()).clamp(0.0, 6.0) };
-        format!("{:.*}", decimals as usize, self.within_range(value))
+        format!("{:.*}", if self.is_whole { 0 } else { self.decimals() }, self.within_range(value))
+    }
+
+    fn decimals(&self) -> usize {
+        (2.0 - self.step.log10().floor()).clamp(0.0, 6.0) as usize
     }
 }
 
@@ -83,6 +114,8 @@ pub struct Spsa {
     pub pairs: u64,
     pub played: u64,
     pub values: Vec<f64>,
+    /// The variance, in steps, that the results so far would give a value that made no difference.
+    noise: Option<f64>,
 }
 
 impl Spsa {
@@ -95,24 +128,36 @@ impl Spsa {
             );
         }
         let values = parameters.iter().map(|parameter| parameter.start).collect();
-        Ok(Self { version: VERSION, conditions, parameters, pairs, played: 0, values })
+        Ok(Self {
+            version: VERSION,
+            conditions,
+            parameters,
+            pairs,
+            played: 0,
+            values,
+            noise: Some(0.0),
+        })
     }
 
-    /// The run in `path`, if there is one, which has to be this one further on.
+    /// The run in `path`, if there is one, which has to be this one further on, or a shorter one.
     pub fn or_resumed(self, path: &Path) -> Result<Self> {
         if !path.exists() {
             return Ok(self);
         }
         let saved: Self = read_versioned(path, VERSION)?;
         ensure!(
-            (&saved.parameters, saved.pairs, &saved.conditions, saved.values.len())
-                == (&self.parameters, self.pairs, &self.conditions, self.values.len()),
+            (&saved.parameters, &saved.conditions, saved.values.len())
+                == (&self.parameters, &self.conditions, self.values.len())
+                && saved.played <= self.pairs,
             "{} holds another run, of {} pairs at {}; give its options, or a new --out",
             path.display(),
             saved.pairs,
             saved.conditions
         );
-        Ok(saved)
+        // Between equals that draw no game, the mean square of a pair's lead is 2.
+        let usual_noise = || (0..saved.played).map(|pair| 2.0 * saved.gain(pair).powi(2)).sum();
+        let noise = Some(saved.noise.unwrap_or_else(usual_noise));
+        Ok(Self { version: VERSION, pairs: self.pairs, noise, ..saved })
     }
 
     pub fn write(&self, path: &Path) -> Result<()> {
@@ -136,13 +181,22 @@ impl Spsa {
 
     /// Takes in a pair in which the first side made `half_points` out of 4.
     pub fn learn(&mut self, signs: &Signs, half_points: usize) {
-        let done = self.played as f64 / self.pairs as f64;
-        let gain = 2.0 * DRIFT / (self.pairs as f64).sqrt() * (1.0 - (1.0 - LAST_GAIN) * done);
-        let lead = half_points as f64 - 2.0;
+        let (gain, lead) = (self.gain(self.played), half_points as f64 - 2.0);
+        *self.noise.get_or_insert(0.0) += (gain * lead).powi(2);
         for ((parameter, value), sign) in self.parameters.iter().zip(&mut self.values).zip(signs) {
             *value = parameter.within_range(*value + gain * lead * sign * parameter.step);
         }
         self.played += 1;
+    }
+
+    fn gain(&self, pair: u64) -> f64 {
+        let done = pair as f64 / self.pairs as f64;
+        2.0 * DRIFT / (self.pairs as f64).sqrt() * (1.0 - (1.0 - LAST_GAIN) * done)
+    }
+
+    /// How far luck alone moves a parameter, 95 times in 100.
+    fn uncertainty(&self, parameter: &Parameter) -> f64 {
+        1.96 * self.noise.unwrap_or_default().sqrt() * parameter.step
     }
 }
 
@@ -152,6 +206,12 @@ impl fmt::Display for Spsa {
         writeln!(f, "# After {} of {} pairs at {}", self.played, self.pairs, self.conditions)?;
         self.parameters.iter().zip(&self.values).try_for_each(|(parameter, &value)| {
             writeln!(f, "{} {}", parameter.name, parameter.setting(value))
+        })?;
+        self.parameters.iter().zip(&self.values).try_for_each(|(parameter, &value)| {
+            let (moved, luck) = (value - parameter.start, self.uncertainty(parameter));
+            let verdict = if moved.abs() > luck { "beyond" } else { "within" };
+            let (name, decimals) = (&parameter.name, parameter.decimals());
+            writeln!(f, "# {name} moved by {moved:+.decimals$}, {verdict} the uncertainty of ±{luck:.decimals$} (95%)")
         })
     }
 }
@@ -187,6 +247,20 @@ mod tests {
                 && (0.9..=1.0).contains(&doubt),
             "{spsa}"
         );
+    }
+
+    #[test]
+    fn luck_moves_a_value_past_its_uncertainty_5_times_in_100() {
+        let rng = &mut rng(2);
+        let is_outside = |_: &usize| {
+            let parameter = Parameter::of_any_brain("idle=0:1.0").unwrap();
+            let mut spsa = Spsa::new(vec![parameter.clone()], 200, String::new()).unwrap();
+            while spsa.played < spsa.pairs {
+                spsa.learn(&spsa.draw_signs(rng), rng.random_range(0..=4));
+            }
+            spsa.values[0].abs() > spsa.uncertainty(&parameter)
+        };
+        assert!((30..=70).contains(&(0..1000).filter(is_outside).count()));
     }
 
     #[test]

@@ -1,77 +1,105 @@
 //! The page of an event: standings, crosstable, ratings and every game.
 
-use anyhow::Result;
-use humantime::format_duration;
+use std::time::SystemTime;
+
 use maud::{Markup, html};
+use serde_json::{Value, json};
 
+use super::listing::{self, Listing, MAX_GAMES};
 use super::{plot, text};
-use crate::arena::event::Player;
-use crate::arena::game::{Move, PlayedGame};
-use crate::arena::standings::Row;
-use crate::arena::{Event, Standings};
-use crate::game::Color;
-use crate::pages::viewer::{self, Replay, Stone};
-use crate::records::GameResult;
+use crate::arena::Standings;
+use crate::arena::chatter::about_field;
+use crate::arena::game::GameInProgress;
+use crate::arena::ranking::{Row, TIE_BREAK};
+use crate::pages::viewer;
 
-pub fn page(standings: &Standings<'_>, games: &[PlayedGame]) -> Result<Markup> {
-    let (event, rows) = (standings.event, standings.table());
+const MAX_OPENINGS_SHOWN: usize = 1000;
+
+/// An event that is running has a list of the games in progress, even if that is empty.
+pub fn page(
+    standings: &Standings<'_>,
+    listing: &Listing,
+    live: Option<&[GameInProgress]>,
+) -> String {
+    let (event, rows, names) = (standings.event, standings.table(), standings.names());
     let body = html! {
-        p { (event.rule) ", " (event.size) ". " (games.len()) " of " (event.total_games()) " games played." }
+        p { (text::terms(event)) ". " (standings.games()) " of " (event.total_games()) " games played." }
         @if standings.is_match() {
-            p { strong { (event.engines[0].name) ": " (text::headline(standings)) } }
+            p { @for line in text::match_lines(standings) { strong { (line) } br; } }
+        }
+        @for remark in text::remarks(standings) { p.warning { (remark) } }
+        @if live.is_some() {
+            h2 { "In progress" }
+            p.hint { "As of " (humantime::format_rfc3339_seconds(SystemTime::now())) ". This page reloads itself." }
+            div #live {}
         }
         h2 { "Standings" }
-        (table(event, &rows))
+        (table(standings, &rows))
+        p.hint { (TIE_BREAK) }
         h2 { "Crosstable" }
+        p.hint { "Each row's wins, draws and losses against each column. A cell leads to its games." }
         (crosstable(standings, &rows))
         h2 { "Elo" }
         p.hint { "Against the average of the field, with 95% intervals." }
         (plot::ratings(&rows))
-        h2 { "Games" }
-        p.hint { "Left and right arrows step through a game; up and down change it." }
-        div.split { (viewer::board()) (game_list(event, games)) }
+        h2 { "Engines" }
+        (engines(standings, &rows))
+        @if !standings.by_opening.is_empty() { (openings(standings)) }
+        h2 #games { "Games" }
+        (games(listing, &rows))
+        @if !event.amendments.is_empty() {
+            h2 { "Amendments" }
+            ul { @for amendment in &event.amendments { li { (amendment) } } }
+        }
     };
-    let replays: Vec<Replay> = games.iter().map(|game| replay(event, game)).collect();
-    viewer::page(&event.name, body, event.size, &replays)
+    let head = json!({
+        "width": event.size.width(),
+        "height": event.size.height(),
+        "names": names,
+        "isRunning": live.is_some(),
+        "live": live.unwrap_or_default().iter().map(listing::live_replay).collect::<Value>(),
+    });
+    let (head, replays) =
+        (head.to_string(), Vec::from_iter(listing.replays.iter().map(String::as_str)));
+    let data = format!("{},\"games\":[{}]}}", &head[..head.len() - 1], replays.join(","));
+    viewer::page(&event.title(&names), body, &data, include_str!("report.js"))
 }
 
-fn table(event: &Event, rows: &[Row<'_>]) -> Markup {
+fn heads<'a>(heads: impl IntoIterator<Item = &'a str>) -> Markup {
+    html! { thead { tr { @for head in heads { th { (head) } } } } }
+}
+
+fn table(standings: &Standings<'_>, rows: &[Row]) -> Markup {
     html! {
         div.scroll { table {
-            tr { @for head in ["#", "Engine", "Elo", "Score", "Won", "Drawn", "Lost", "Forfeits", "Limits"] { th { (head) } } }
-            @for (rank, row) in (1..).zip(rows) {
+            (heads(["#", "Engine", "Points", "Games", "Score", "Elo", "Won, drawn, lost", "As Black", "As White", "Forfeits"]))
+            @for row in rows {
                 tr {
-                    td { (rank) } th { (row.name) } td { (row.elo) }
-                    td { (format!("{:.1}%", row.tally.score() * 100.0)) }
-                    td { (row.tally.wins) } td { (row.tally.draws) } td { (row.tally.losses) }
+                    td { (text::or_dash(row.rank)) }
+                    th { a href={ "#engine=" (row.engine + 1) } data-scrolls { (row.name) } }
+                    td { strong { (row.points) } } td { (row.tally.games) } td { (text::percent(row.tally)) }
+                    td { (text::or_dash(row.elo)) } td { (row.tally) }
+                    @for tally in standings.profiles[row.engine].by_color { td title=(tally) { (text::percent(tally)) } }
                     td.bad[row.tally.forfeits > 0] { (row.tally.forfeits) }
-                    td { (limits(&event.engines[row.engine])) }
                 }
             }
         } }
     }
 }
 
-fn limits(player: &Player) -> String {
-    let mut parts = vec![format!("{} a move", format_duration(player.turn_time))];
-    parts.extend(player.match_time.map(|time| format!("{} a game", format_duration(time))));
-    parts.extend(
-        (!player.increment.is_zero()).then(|| format!("+{}", format_duration(player.increment))),
-    );
-    parts.extend(player.nodes.map(|nodes| format!("{nodes} nodes")));
-    parts.join(", ")
-}
-
-fn crosstable(standings: &Standings<'_>, rows: &[Row<'_>]) -> Markup {
+fn crosstable(standings: &Standings<'_>, rows: &[Row]) -> Markup {
     html! {
         div.scroll { table {
-            tr { th {} @for column in rows { th { (column.name) } } }
+            (heads([""].into_iter().chain(rows.iter().map(|column| column.name.as_str()))))
             @for row in rows {
                 tr {
                     th { (row.name) }
-                    @for tally in rows.iter().map(|column| standings.crosstable[row.engine][column.engine]) {
+                    @for column in rows {
+                        @let tally = standings.crosstable[row.engine][column.engine];
                         td.good[tally.wins > tally.losses].bad[tally.wins < tally.losses] {
-                            @if tally.games > 0 { (tally) }
+                            @if tally.games > 0 {
+                                a href={ "#engine=" (row.engine + 1) "&against=" (column.engine + 1) } data-scrolls { (tally) }
+                            }
                         }
                     }
                 }
@@ -80,38 +108,82 @@ fn crosstable(standings: &Standings<'_>, rows: &[Row<'_>]) -> Markup {
     }
 }
 
-fn game_list(event: &Event, games: &[PlayedGame]) -> Markup {
+fn engines(standings: &Standings<'_>, rows: &[Row]) -> Markup {
     html! {
-        div.list { table {
-            tr { @for head in ["#", "Black", "White", "Result", "Moves", "Ending"] { th { (head) } } }
-            @for (index, game) in games.iter().enumerate() {
-                tr data-game=(index) {
-                    td { (game.number) }
-                    @for engine in game.seats { td { (event.engines[engine].name) } }
-                    td { @match game.result { GameResult::Black => "1-0", GameResult::White => "0-1", GameResult::Draw => "½-½" } }
-                    td { (game.moves.len()) }
-                    td.bad[game.ending.forfeit().is_some()] { (game.ending) }
+        div.scroll { table {
+            (heads(["Engine", "Version", "Author", "Time a game", "Time a move", "Longest", "Memory", "Overruns", "Settings"]))
+            @for row in rows {
+                @let (profile, games) = (&standings.profiles[row.engine], u64::from(row.tally.games));
+                @let seconds = |ms: Option<u64>| text::or_dash(ms.map(|ms| format!("{:.2} s", ms as f64 / 1000.0)));
+                tr {
+                    th { (row.name) }
+                    @for key in ["version", "author"] { td { (text::or_dash(about_field(&profile.about, key))) } }
+                    td { (seconds(profile.milliseconds.checked_div(games))) }
+                    td { (seconds(profile.milliseconds.checked_div(profile.moves))) }
+                    td { (seconds((profile.moves > 0).then_some(profile.longest_ms))) }
+                    td { (text::or_dash((profile.memory > 0).then(|| format!("{} MiB", profile.memory.div_ceil(1 << 20))))) }
+                    td.bad[profile.overruns > 0] { (profile.overruns) }
+                    td.wraps { (standings.event.engines[row.engine].settings().join(", ")) }
                 }
             }
         } }
+        p.hint {
+            "Memory is the most that was seen. An overrun is a move that came after a limit, but within the tolerance of "
+            (humantime::format_duration(standings.event.tolerance)) "."
+        }
     }
 }
 
-fn replay(event: &Event, game: &PlayedGame) -> Replay {
-    let [black, white] = game.seats.map(|engine| &event.engines[engine].name);
-    let describe = |(ply, played): (usize, &Move)| {
-        let note = if ply < game.opening {
-            "opening".to_owned()
-        } else {
-            format!("{} ms. {}", played.ms, played.message)
-        };
-        (Stone::new(played.at, Color::after(ply)), note)
+fn openings(standings: &Standings<'_>) -> Markup {
+    html! {
+        details open[standings.by_opening.len() <= 24] {
+            summary { "Openings" }
+            div.scroll { table {
+                (heads(["#", "Moves", "Games", "Black's score", "Black won, drew, lost"]))
+                @for (&index, &tally) in standings.by_opening.iter().take(MAX_OPENINGS_SHOWN) {
+                    tr {
+                        td { (index + 1) }
+                        td { a href={ "#opening=" (index + 1) } data-scrolls { (standings.event.openings[index]) } }
+                        td { (tally.games) } td { (text::percent(tally)) } td { (tally) }
+                    }
+                }
+            } }
+        }
+    }
+}
+
+fn games(listing: &Listing, rows: &[Row]) -> Markup {
+    let choice = |id: &str, any: &str| {
+        html! {
+            select id=(id) aria-label=(id) {
+                option value="" { (any) }
+                @for row in rows { option value=(row.engine + 1) { (row.name) } }
+            }
+        }
     };
-    Replay {
-        title: format!("Game {}: ● {black}, ○ {white}", game.number),
-        ending: game.reason.clone(),
-        setup: Vec::new(),
-        moves: game.moves.iter().enumerate().map(describe).collect(),
-        log: game.last_lines.clone(),
+    let legend = html! {
+        "Black's win rate, as " span.black-brain { "Black's brain" } " and " span.white-brain { "White's brain" } " gave it."
+    };
+    html! {
+        p.hint {
+            "Left and right arrows step through a game; up and down change it. The page's address links to what it shows."
+            @if listing.results.len() > MAX_GAMES { " Only the latest " (MAX_GAMES) " games are here." }
+            @if listing.lacks_messages() { " The later games' messages are only in their JSON files." }
+        }
+        div.split {
+            (viewer::board(legend, html! { pre #log {} }))
+            div.side {
+                div.bar {
+                    (choice("engine", "Any engine")) (choice("against", "Any opponent"))
+                    select #outcome aria-label="outcome" {
+                        option value="" { "Any result" }
+                        @for outcome in ["won", "drawn", "lost", "forfeit", "repeat"] { option { (outcome) } }
+                    }
+                    a href="#all" { "All games" }
+                }
+                div.list { table { (heads(["#", "Black", "White", "Result", "Moves", "Ending"])) tbody #rows {} } }
+                p.bar { button #earlier { "Earlier" } button #later { "Later" } span #count {} }
+            }
+        }
     }
 }

@@ -1,8 +1,7 @@
 //! A brain's process: launching it, its lines, its memory, and its end.
 
 use std::io::{self, BufReader, Read, Write};
-use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Stdio};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 use std::sync::mpsc::{Receiver, Sender, channel};
@@ -11,6 +10,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
 
+use super::Launcher;
 use super::group::Group;
 use crate::protocol::LineReader;
 
@@ -19,7 +19,7 @@ pub const FLOOD_BYTES: i64 = 8 << 20;
 /// Each line counts this much more, for what it costs to queue.
 const LINE_OVERHEAD: i64 = 64;
 /// What Gomocup's judge allows after `END`.
-const GRACE: Duration = Duration::from_millis(500);
+pub const GRACE: Duration = Duration::from_millis(500);
 /// Listing every process takes milliseconds, so a brain's children are looked for only this often.
 const FAMILY_INTERVAL: Duration = Duration::from_secs(1);
 
@@ -32,7 +32,7 @@ pub enum Output {
 
 pub struct Process {
     child: Child,
-    _group: Group,
+    group: Group,
     /// A thread does the writing, so that a brain which stops reading cannot block the referee.
     input: Option<Sender<String>>,
     pub output: Receiver<Output>,
@@ -42,51 +42,10 @@ pub struct Process {
     family_listed: Option<Instant>,
 }
 
-/// The program and arguments of `command`. A path with spaces needs no quotes if it stands alone.
-fn split(command: &str, base: &Path) -> Option<Vec<String>> {
-    if base.join(command).is_file() {
-        return Some(vec![command.to_owned()]);
-    }
-    let escaped = if cfg!(windows) { command.replace('\\', "\\\\") } else { command.to_owned() };
-    shlex::split(&escaped).filter(|words| !words.is_empty())
-}
-
-/// `wine engines/pbrain-rapfi.exe` is `rapfi`.
-pub fn name_of(command: &str) -> String {
-    let words = shlex::split(&command.replace('\\', "/")).unwrap_or_default();
-    let brain = words.iter().rfind(|word| word.contains("pbrain-"));
-    let program = brain.or(words.iter().rfind(|word| word.contains('/'))).or(words.first());
-    let stem = Path::new(program.map_or(command, String::as_str)).file_stem().unwrap_or_default();
-    stem.to_string_lossy().trim_start_matches("pbrain-").to_owned()
-}
-
-/// The program is looked for in `base` and then on the `PATH`. No command means Mizi's own brain.
-pub fn launcher(command: Option<&str>, base: &Path) -> Result<Command> {
-    let Some(command) = command else {
-        let mut launcher = Command::new(std::env::current_exe()?);
-        launcher.arg("brain");
-        return Ok(launcher);
-    };
-    let words = split(command, base).with_context(|| format!("{command:?} is not a command"))?;
-    let program = which::which(base.join(&words[0]))
-        .or_else(|_| which::which_in(&words[0], std::env::var_os("PATH"), base));
-    let program = program
-        .ok()
-        .with_context(|| format!("cannot find a program {} that can be run", words[0]))?;
-    let mut launcher = Command::new(program);
-    launcher.args(&words[1..]);
-    Ok(launcher)
-}
-
 impl Process {
-    /// Runs `command` in the folder `base`.
-    pub fn launch(command: Option<&str>, base: &Path) -> Result<Self> {
-        let mut launcher = launcher(command, base)?;
-        launcher
-            .current_dir(base)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped());
+    pub fn launch(launcher: &Launcher) -> Result<Self> {
+        let mut launcher = launcher.command();
+        launcher.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let (group, mut child) = Group::spawn(&mut launcher)
             .with_context(|| format!("cannot run {}", launcher.get_program().display()))?;
 
@@ -102,7 +61,7 @@ impl Process {
         let (system, family) = (System::new(), Vec::new());
         Ok(Self {
             child,
-            _group: group,
+            group,
             input: Some(input),
             output,
             allowance,
@@ -131,8 +90,27 @@ impl Process {
         }
     }
 
+    /// Stops the brain where it is, or lets it go on.
+    pub fn set_suspended(&self, is_suspended: bool) {
+        self.group.set_suspended(&self.child, is_suspended);
+    }
+
     /// The resident bytes of the process and its descendants.
     pub fn memory(&mut self) -> u64 {
+        self.sum_over_family(ProcessRefreshKind::with_memory, sysinfo::Process::memory)
+    }
+
+    /// The processor time that they have used.
+    pub fn cpu_time(&mut self) -> Duration {
+        let measure = sysinfo::Process::accumulated_cpu_time;
+        Duration::from_millis(self.sum_over_family(ProcessRefreshKind::with_cpu, measure))
+    }
+
+    fn sum_over_family(
+        &mut self,
+        wanted: fn(ProcessRefreshKind) -> ProcessRefreshKind,
+        measure: fn(&sysinfo::Process) -> u64,
+    ) -> u64 {
         let nothing = ProcessRefreshKind::nothing().without_tasks();
         if self.family_listed.is_none_or(|listed| listed.elapsed() > FAMILY_INTERVAL) {
             self.system.refresh_processes_specifics(ProcessesToUpdate::All, true, nothing);
@@ -149,8 +127,8 @@ impl Process {
             self.family_listed = Some(Instant::now());
         }
         let family = ProcessesToUpdate::Some(&self.family);
-        self.system.refresh_processes_specifics(family, true, nothing.with_memory());
-        self.family.iter().filter_map(|&pid| self.system.process(pid)).map(|p| p.memory()).sum()
+        self.system.refresh_processes_specifics(family, true, wanted(nothing));
+        self.family.iter().filter_map(|&pid| self.system.process(pid)).map(measure).sum()
     }
 
     /// Closes the brain's input and gives it a moment to leave.

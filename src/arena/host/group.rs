@@ -27,6 +27,17 @@ mod platform {
             let child = command.process_group(group.guard.id() as i32).spawn()?;
             Ok((group, child))
         }
+
+        pub fn set_suspended(&self, _: &Child, is_suspended: bool) {
+            let leader = self.guard.id() as libc::pid_t;
+            // SAFETY: neither call touches memory. The guard has not been waited for, so its id,
+            // which is also the group's, cannot have passed to another process.
+            unsafe {
+                libc::killpg(leader, if is_suspended { libc::SIGSTOP } else { libc::SIGCONT });
+                // The guard has to stay awake, to see the runner die.
+                libc::kill(leader, libc::SIGCONT);
+            }
+        }
     }
 
     impl Drop for Group {
@@ -40,7 +51,7 @@ mod platform {
 #[cfg(windows)]
 mod platform {
     use std::io;
-    use std::os::windows::io::AsRawHandle;
+    use std::os::windows::io::{AsRawHandle, RawHandle};
     use std::os::windows::process::CommandExt;
     use std::process::{Child, Command};
 
@@ -63,5 +74,18 @@ mod platform {
             job.assign_process(child.as_raw_handle() as isize).ok();
             Ok((Self { _job: job }, child))
         }
+
+        /// Windows cannot suspend a job, so this stops only the first process, as the judge does.
+        pub fn set_suspended(&self, child: &Child, is_suspended: bool) {
+            let call = if is_suspended { NtSuspendProcess } else { NtResumeProcess };
+            // SAFETY: each takes only a process handle, which `child` keeps open.
+            unsafe { call(child.as_raw_handle()) };
+        }
+    }
+
+    #[link(name = "ntdll")]
+    unsafe extern "system" {
+        fn NtSuspendProcess(process: RawHandle) -> i32;
+        fn NtResumeProcess(process: RawHandle) -> i32;
     }
 }
