@@ -80,10 +80,10 @@ pub mod fuzz;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use bookmaker::regret;
-pub use engine::{Engine, GameOver, OptionError, Options, Report};
+pub use engine::{Balance, Engine, GameOver, OptionError, Options, Query, QueryError, Report};
 pub use game::{
-    Color, IllegalMove, NotationError, Outcome, Point, Position, Rule, Setup, Size, SizeError,
-    UnknownRule, parse_moves,
+    Color, IllegalMove, NotationError, OpeningRule, Outcome, Point, Position, Rule, Setup, Size,
+    SizeError, Swap2, UnknownRule, parse_moves,
 };
-pub use search::{Limits, Source, StopSignal, Variation};
+pub use search::{Attack, Candidate, Defence, Limits, Source, StopSignal, Variation};
 pub use tactics::Proof;

@@ -61,7 +61,11 @@ fn each_sample_gives_its_answer() {
 fn a_position_can_be_pasted_in_any_way() {
     let board = |args: &[&str], stdin| {
         let run = mizi(tests(), &[&["analyze", "--nodes", "10"], args].concat(), stdin);
-        assert!(run.stderr.contains("freestyle") && run.stderr.contains("15x15"), "{}", run.stderr);
+        assert!(
+            run.stdout.starts_with("freestyle") && run.stdout.contains("15x15"),
+            "{}",
+            run.stderr
+        );
         run.stdout.split("to move").next().unwrap().to_owned()
     };
     let expected = board(&["h8i9j10"], "");
@@ -83,7 +87,9 @@ fn a_position_can_be_pasted_in_any_way() {
 #[test]
 fn a_records_rule_is_the_one_that_is_used() {
     let solved = run(tests(), "solve as-saved/opening-rule.sgf --nodes 1000 --json");
-    assert!(solved.stderr.contains("renju, 15x15") && !solved.stdout.contains("\"line\":\"h8"));
+    assert!(
+        solved.stdout.contains("\"rule\":\"renju\"") && !solved.stdout.contains("\"line\":\"h8")
+    );
 
     let sgf = run(tests(), "convert g2h8i9 --rule outer-open --to sgf").stdout;
     let review = mizi(tests(), &["review", "-", "--nodes", "200"], &sgf).stdout;
@@ -95,8 +101,8 @@ fn an_events_game_has_the_events_terms() {
     let [json, sgf] = ["json", "sgf"].map(|kind| {
         run(tests(), &format!("convert samples/event-v1/games/00001.{kind} --to sgf")).stdout
     });
-    let facts = Regex::new(r"EV\[.*?\]RO\[1\]").unwrap();
-    assert_eq!(facts.replace(&json, ""), sgf);
+    let facts = Regex::new(r"EV\[.*?\]RO\[1\]|C\[opening move\]").unwrap();
+    assert_eq!(facts.replace_all(&json, ""), sgf);
     assert!(
         run(tests(), "review samples/event-v1/games/00001.json --nodes 50")
             .stdout

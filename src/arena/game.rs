@@ -146,7 +146,13 @@ impl PlayedGame {
             ..GameInfo::default()
         };
         let variant = Some(event.rule.with_swap2(event.swap2));
-        let mut line = MainLine { size: event.size, variant, info, ..MainLine::default() };
+        let mut line = MainLine {
+            size: event.size,
+            variant,
+            info,
+            opening: self.opening,
+            ..MainLine::default()
+        };
         self.moves.iter().for_each(|played| line.push(Some(played.at), played.ms));
         line
     }

@@ -7,22 +7,31 @@ use std::time::Duration;
 
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
+use serde_json::{Value, json};
 
-use super::args::EngineArgs;
+use super::args::{EngineArgs, ExcludeArgs, SgfArgs};
 use super::event::stop_on_ctrl_c;
 use super::position::{NamedPosition, PositionArgs};
-use crate::engine::{Engine, Options, Report};
+use crate::book::BookMove;
+use crate::engine::{Balance, Engine, Options, Report};
 use crate::game::{diagram, format_moves};
-use crate::search::Limits;
+use crate::records::{Annotation, Branch};
+use crate::review::{taught, wording};
+use crate::search::{Limits, Variation};
 
 /// As much of a line as fits a terminal.
-const SHOWN_MOVES: usize = 14;
+const SHOWN_MOVES: usize = 10;
+const SHOWN_BOOK_MOVES: usize = 8;
+const JSON_INTERVAL: Duration = Duration::from_millis(250);
+const EXAMPLES: &str = "\
+Examples:
+  mizi analyze h8i9j8 --lines 5
+  mizi analyze game.psq --move 12 --infinite --sgf analysis.sgf
+  mizi analyze h8i9j8 --balance two";
 
 /// Show the best moves of a position, live. Ctrl-C stops early.
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  mizi analyze h8i9j8 --lines 5\n  mizi analyze game.psq --move 12 --time 1m"
-)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(flatten)]
     position: PositionArgs,
@@ -32,28 +41,93 @@ pub struct Args {
     /// How long to think.
     #[arg(long, default_value = "10s", value_parser = humantime::parse_duration)]
     time: Duration,
+    /// Think until Ctrl-C, or until every line is proved.
+    #[arg(long, conflicts_with = "time")]
+    infinite: bool,
     /// Also stop after this many nodes.
     #[arg(long, value_name = "N")]
     nodes: Option<u64>,
     #[command(flatten)]
+    exclude: ExcludeArgs,
+    /// Find the move, or the pair of moves, that leaves the game most even.
+    #[arg(long, value_enum, value_name = "STONES", ignore_case = true, conflicts_with = "lines")]
+    balance: Option<Stones>,
+    #[command(flatten)]
+    sgf: SgfArgs,
+    /// Print a JSON line as it thinks, and a last one with "final": true.
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
     engine: EngineArgs,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Stones {
+    #[value(alias = "1")]
+    One,
+    #[value(alias = "2")]
+    Two,
+}
+
 pub fn run(args: &Args) -> Result<()> {
-    let NamedPosition { game, position } = args.position.read()?;
+    let named = args.position.read()?;
+    let NamedPosition { game, position, .. } = &named;
+    args.sgf.check(args.engine.inputs().chain(game.source.path()))?;
     let options = Options::for_variant(game.line.variant.unwrap_or_default());
     let mut engine = Engine::new(args.engine.apply_to(options)?);
-    let limits = Limits { nodes: args.nodes, ..Limits::default() }.turn_time(args.time);
-    let stop = stop_on_ctrl_c()?;
+    let turn_time = (!args.infinite).then_some(args.time);
+    let limits = Limits { nodes: args.nodes, turn_time, ..Limits::default() };
+    let query = args.exclude.query(position)?.lines(args.lines.get());
+    let (stop, book) = (stop_on_ctrl_c()?, engine.book_moves(position));
 
     let (mut out, side) = (std::io::stdout(), position.side_to_move());
-    writeln!(out, "{}\n{side} ({}) to move", diagram::draw(&position), diagram::symbol(side))?;
-    let live = ProgressBar::no_length().with_style(ProgressStyle::with_template("{msg}")?);
-    let report = engine.analyze(&position, &limits, args.lines.get(), &stop, |report| {
-        live.set_message(table(report))
-    });
+    let mut live = ProgressBar::hidden();
+    if !args.json {
+        let board = diagram::draw(position);
+        writeln!(out, "{}\n{board}\n{side} ({}) to move", named.terms(), diagram::symbol(side))?;
+        out.write_all(book_line(&book).as_bytes())?;
+        live = ProgressBar::no_length().with_style(ProgressStyle::with_template("{msg}")?);
+    }
+    let mut due = Duration::ZERO;
+    let show = |report: &Report| {
+        live.set_message(table(report));
+        if args.json && report.elapsed >= due {
+            due = report.elapsed + JSON_INTERVAL;
+            // With nobody reading, an analysis with no limit would never end.
+            if writeln!(out, "{}", to_json(&named, report, &book, false)).is_err() {
+                stop.stop();
+            }
+        }
+    };
+    let stones = args
+        .balance
+        .map(|stones| if let Stones::One = stones { Balance::One } else { Balance::Two });
+    let report = match stones {
+        Some(stones) => engine.balance(position, &limits, (stones, 0.5), &query, &stop),
+        None => engine.study(position, &limits, &query, &stop, show),
+    };
     live.finish_and_clear();
-    Ok(writeln!(out, "{}", table(&report?))?)
+    let report = report?;
+
+    let saved = args.sgf.write(|| game.record.annotated(&[annotation(&named, &report)]));
+    if args.json {
+        writeln!(out, "{}", to_json(&named, &report, &book, true))?;
+    } else {
+        let placed = stones.map(|stones| format_moves(&report.best().line[..stones.stones()], " "));
+        placed.map_or(Ok(()), |placed| writeln!(out, "The game is most even after {placed}."))?;
+        writeln!(out, "{}", table(&report))?;
+    }
+    saved
+}
+
+fn book_line(book: &[BookMove]) -> String {
+    let entry = |each: &BookMove| format!("{} {:.0}", each.point, each.score.value * 100.0);
+    let entries: Vec<String> = book.iter().take(SHOWN_BOOK_MOVES).map(entry).collect();
+    if book.is_empty() {
+        String::new()
+    } else {
+        format!("Book, with scores in 100: {}\n", entries.join(", "))
+    }
 }
 
 fn table(report: &Report) -> String {
@@ -62,7 +136,49 @@ fn table(report: &Report) -> String {
         let line = format_moves(&variation.line[..variation.line.len().min(SHOWN_MOVES)], " ");
         let detail =
             variation.proof.map_or(format!("depth {}", variation.depth), |proof| proof.to_string());
-        writeln!(text, "{rank:2}. {:5.1}%  {detail:10}  {line}", variation.win_rate * 100.0).ok();
+        let evidence = match (variation.attack, variation.visits) {
+            (Some(attack), _) if variation.line.len() > 1 => format!("  ({attack})"),
+            (None, visits @ 1..) => format!("  ({visits} visits)"),
+            _ => String::new(),
+        };
+        writeln!(
+            text,
+            "{rank:2}. {:5.1}%  {detail:10}  {line}{evidence}",
+            variation.win_rate * 100.0
+        )
+        .ok();
     }
     text + &format!("{} nodes in {:.1} s", report.nodes, report.elapsed.as_secs_f32())
+}
+
+fn to_json(named: &NamedPosition, report: &Report, book: &[BookMove], is_final: bool) -> Value {
+    let book_move = |each: &BookMove| json!({ "move": each.point, "score": each.score.value, "visits": each.visits });
+    json!({
+        "final": is_final,
+        "rule": named.game.line.variant.unwrap_or_default().to_string(),
+        "size": named.position.size(),
+        "side": named.position.side_to_move(),
+        "nodes": report.nodes,
+        "ms": report.elapsed.as_millis() as u64,
+        "lines": report.variations.iter().map(wording::line_json).collect::<Value>(),
+        "book": book.iter().map(book_move).collect::<Value>(),
+    })
+}
+
+fn annotation(named: &NamedPosition, report: &Report) -> Annotation {
+    let first = named.position.side_to_move();
+    let worth = |variation: &Variation| match variation.attack {
+        Some(attack) => format!("{} {attack}", wording::standing(variation, first)),
+        None => format!("{}, {} visits", wording::standing(variation, first), variation.visits),
+    };
+    let branch = |it: &Variation| Branch { first, moves: taught(it).to_vec(), comment: worth(it) };
+    let ranks = (1..)
+        .zip(&report.variations)
+        .map(|(rank, it)| format!("\n{rank}. {}: {}", it.best_move(), worth(it)));
+    Annotation {
+        plies: named.plies,
+        comment: format!("Mizi, after {} nodes:{}", report.nodes, ranks.collect::<String>()),
+        branches: report.variations.iter().map(branch).collect(),
+        badness: None,
+    }
 }

@@ -3,11 +3,12 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
-use crate::engine::{OptionError, Options};
+use crate::engine::{OptionError, Options, Query};
 use crate::files::{check_output, write_atomically};
-use crate::records::Format;
+use crate::game::Position;
+use crate::records::{Format, Record, parse_points};
 
 #[derive(clap::Args)]
 pub struct EngineArgs {
@@ -78,5 +79,39 @@ impl OutputArgs {
             Some(path) => write_atomically(path, text),
             None => Ok(std::io::stdout().write_all(text.as_bytes())?),
         }
+    }
+}
+
+#[derive(clap::Args)]
+pub struct SgfArgs {
+    /// Write the game with the findings as comments and variations.
+    #[arg(id = "sgf", long = "sgf", value_name = "FILE")]
+    pub path: Option<PathBuf>,
+}
+
+impl SgfArgs {
+    pub fn check<'a>(&self, inputs: impl Iterator<Item = &'a Path>) -> Result<()> {
+        self.path.as_ref().map_or(Ok(()), |path| check_output(path, inputs))
+    }
+
+    pub fn write(&self, record: impl FnOnce() -> Result<Record>) -> Result<()> {
+        self.path.as_ref().map_or(Ok(()), |path| write_atomically(path, record()?.to_sgf()))
+    }
+}
+
+#[derive(clap::Args)]
+pub struct ExcludeArgs {
+    /// Moves that the side to move may not start with.
+    #[arg(long, value_name = "POINTS")]
+    exclude: Vec<String>,
+}
+
+impl ExcludeArgs {
+    pub fn query(&self, position: &Position) -> Result<Query> {
+        let points = parse_points(&self.exclude.join(" "))?;
+        if let Some(point) = points.iter().find(|&&point| !position.size().contains(point)) {
+            bail!("--exclude: {point} is off the {} board", position.size());
+        }
+        Ok(Query::default().exclude(points))
     }
 }

@@ -71,6 +71,7 @@ pub struct GameArgs {
 pub struct NamedGame {
     pub source: Source,
 
+    pub record: Record,
     pub line: MainLine,
 }
 
@@ -99,7 +100,7 @@ pub fn read_game(
     if let Some(&Entry::Move(_, first, _)) = line.entries.first() {
         line.variant.unwrap_or_default().check_start(&[first], line.size)?;
     }
-    Ok(NamedGame { source: source.clone(), line })
+    Ok(NamedGame { source: source.clone(), record, line })
 }
 
 #[derive(clap::Args)]
@@ -127,11 +128,18 @@ pub struct PositionArgs {
 /// A position, and the game that it is part of.
 pub struct NamedPosition {
     pub game: NamedGame,
+    /// The moves and passes of the game's main line that lead to it.
+    pub plies: usize,
     pub position: Position,
 }
 
+impl NamedPosition {
+    pub fn terms(&self) -> String {
+        terms(self.game.line.variant, self.game.line.size)
+    }
+}
+
 impl PositionArgs {
-    /// Says on stderr which rule and size it has taken.
     pub fn read(&self) -> Result<NamedPosition> {
         let game = if self.position.is_empty() {
             self.stones()?
@@ -142,8 +150,7 @@ impl PositionArgs {
         let plies = self.moves.unwrap_or(length);
         ensure!(plies <= length, "the game has only {length} moves");
         let position = game.line.position(plies)?;
-        tell(format!("Using {}.", terms(game.line.variant, game.line.size)));
-        Ok(NamedPosition { game, position })
+        Ok(NamedPosition { game, plies, position })
     }
 
     fn stones(&self) -> Result<NamedGame> {
@@ -161,7 +168,7 @@ impl PositionArgs {
         if flip {
             record.flip();
         }
-        Ok(NamedGame { source: Source::Text(String::new()), line: record.main_line()? })
+        Ok(NamedGame { source: Source::Text(String::new()), line: record.main_line()?, record })
     }
 }
 

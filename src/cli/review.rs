@@ -1,28 +1,36 @@
 //! `mizi review`: the blunders and missed wins of a game.
 
+use std::fmt::Write as _;
 use std::io::Write;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
-use super::args::EngineArgs;
-use super::event::progress_bar;
-use super::position::{GameArgs, NamedGame};
+use super::args::{EngineArgs, SgfArgs};
+use super::event::{Interrupted, progress_bar, stop_on_ctrl_c};
+use super::position::{GameArgs, terms};
 use crate::engine::{Engine, Options};
 use crate::files::{check_output, write_atomically};
-use crate::review::{page, review};
+use crate::game::{diagram, format_moves};
+use crate::records::MainLine;
+use crate::review::{self, Judgement, Remark, Reviewer, page, taught, wording};
 use crate::search::Limits;
 
-/// Mark the blunders and missed wins of a game.
+/// Mark the blunders and missed wins of a game, and show what was better.
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  mizi review game.psq --rule renju --html review.html")]
+#[command(
+    after_help = "Examples:\n  mizi review game.psq --rule renju --html review.html\n  mizi review game.sgf --from 6 --sgf annotated.sgf"
+)]
 pub struct Args {
     /// A file of any format that `mizi convert` reads, - for stdin, or pasted moves.
     #[arg(value_name = "GAME", required = true)]
     source: Vec<String>,
     #[command(flatten)]
     game: GameArgs,
+    /// Judge the moves from this one on [default: the first after any imposed opening]
+    #[arg(long, value_name = "N")]
+    from: Option<usize>,
     /// How long to think about each move.
     #[arg(long, default_value = "500ms", value_parser = humantime::parse_duration)]
     time: Duration,
@@ -33,37 +41,97 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
     #[command(flatten)]
+    sgf: SgfArgs,
+    /// Print a JSON line for each move: number, color, move, black_win_rate, mark and lines.
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
     engine: EngineArgs,
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let NamedGame { source, line: record } = args.game.read(&args.source)?;
-    if let Some(path) = &args.html {
-        check_output(path, args.engine.inputs().chain(source.path()))?;
-    }
-    let options = Options::for_variant(record.variant.unwrap_or_default());
-    let mut engine = Engine::new(args.engine.apply_to(options)?);
-    let limits = Limits { nodes: args.nodes, ..Limits::default() }.turn_time(args.time);
-    let bar = progress_bar(record.points().count() as u64)?;
-    let remarks = review(&record, &mut engine, &limits, || bar.inc(1));
-    bar.finish_and_clear();
-    let remarks = remarks?;
+    let game = args.game.read(&args.source)?;
+    let (line, inputs) = (&game.line, || args.engine.inputs().chain(game.source.path()));
+    args.html.iter().try_for_each(|path| check_output(path, inputs()))?;
+    args.sgf.check(inputs())?;
+    ensure!(args.html.is_none() || args.html != args.sgf.path, "--html and --sgf name one file");
+    let options = Options::for_variant(line.variant.unwrap_or_default());
+    let engine = &mut Engine::new(args.engine.apply_to(options)?);
+    let limits = &Limits { nodes: args.nodes, ..Limits::default() }.turn_time(args.time);
+    let (from, stop) = (args.from.unwrap_or(line.imposed_moves() + 1), &stop_on_ctrl_c()?);
+    ensure!(
+        args.from.is_none_or(|from| from <= line.plies()),
+        "the game has only {} moves",
+        line.plies()
+    );
 
-    // The page is written even if nobody reads the table, and the table even if the page fails.
-    let saved =
-        args.html.as_ref().map(|path| write_atomically(path, &page::render(&record, &remarks)?));
-    let mut out = std::io::stdout();
-    writeln!(
-        out,
-        "{}, {}. The figure is Black's win rate.",
-        record.variant.unwrap_or_default(),
-        record.size
-    )?;
-    for (number, remark) in (1..).zip(&remarks) {
-        let (point, percent) = (remark.played.to_string(), remark.blacks_win_rate() * 100.0);
-        let line =
-            format!("{number:3}. {} {point:3} {percent:3.0}%  {}", remark.color, remark.advice());
-        writeln!(out, "{}", line.trim_end())?;
+    let bar = progress_bar(line.plies().saturating_sub(from.saturating_sub(1)) as u64)?;
+    let remarks = Reviewer { engine, limits, stop }.review(line, from, |_, _| bar.inc(1));
+    bar.finish_and_clear();
+    let (remarks, ending) = (remarks?, review::ending(line)?);
+    Interrupted::check(stop, "nothing was written")?;
+
+    // The files are written even if nobody reads the table, and the table even if a file fails.
+    let page = |path| {
+        write_atomically(
+            path,
+            &page::render(line, &remarks, ending.as_deref().unwrap_or_default())?,
+        )
+    };
+    let saved = args
+        .html
+        .as_deref()
+        .map_or(Ok(()), page)
+        .and(args.sgf.write(|| review::annotated(&game.record, &remarks)));
+    let text =
+        if args.json { json_lines(line, &remarks, ending) } else { table(line, &remarks, ending) };
+    std::io::stdout().write_all(text.as_bytes())?;
+    saved
+}
+
+fn json_lines(line: &MainLine, remarks: &[Remark], ending: Option<String>) -> String {
+    let object = |(index, remark): (usize, &Remark)| {
+        let (mut object, is_final) = (remark.to_json(), index + 1 == remarks.len());
+        object["final"] = is_final.into();
+        if is_final {
+            object["rule"] = line.variant.unwrap_or_default().to_string().into();
+            (object["size"], object["ending"]) =
+                (line.size.to_string().into(), ending.clone().into());
+        }
+        object.to_string() + "\n"
+    };
+    remarks.iter().enumerate().map(object).collect()
+}
+
+fn table(line: &MainLine, remarks: &[Remark], ending: Option<String>) -> String {
+    let mut text =
+        format!("{}. Each percentage is Black's win rate.\n", terms(line.variant, line.size));
+    for remark in remarks {
+        let (number, color, point) = (remark.number, remark.color(), remark.point.to_string());
+        let standing = remark.standing();
+        let figure = standing
+            .strip_prefix("Black ")
+            .filter(|it| it.ends_with('%'))
+            .map_or(standing.clone(), |it| format!("{it:>4}"));
+        let row = format!("{number:3}. {color} {point:3} {figure:16}  {}", remark.advice());
+        writeln!(text, "{}", row.trim_end()).ok();
     }
-    saved.unwrap_or(Ok(()))
+    text.extend(ending.map(|ending| ending + ".\n"));
+    for remark in remarks {
+        let Some((_, Judgement { played, best })) = remark.fault() else { continue };
+        let (number, color, point) = (remark.number, remark.color(), remark.point);
+        for (title, variation) in
+            [("the better line", best), (&*format!("the refutation of {point}"), played)]
+        {
+            let (moves, standing) = (taught(variation), wording::standing(variation, color));
+            let board = diagram::draw_line(&remark.before, moves);
+            write!(
+                text,
+                "\nMove {number}, {title}: {} ({standing})\n{board}",
+                format_moves(moves, " ")
+            )
+            .ok();
+        }
+    }
+    text
 }

@@ -1,38 +1,33 @@
 //! The one way into the engine: options, a position and limits in; a move and a report out.
 
+mod analysis;
+#[cfg(test)]
+mod analysis_tests;
+mod balance;
 pub mod bench;
 mod opening;
 mod options;
 mod ponder;
+mod proving;
+mod query;
 mod report;
 mod swap2;
 #[cfg(test)]
 mod tests;
 
 pub use options::{MAX_THREADS, OPTION_GROUPS, OptionError, Options, Spec, specs};
-pub use report::Report;
+pub use query::{Balance, GameOver, Query, QueryError};
+pub use report::{ProofTree, Report};
 
 use crate::eval::EvalSource;
 use crate::files::MEGABYTE;
-use crate::game::{self, Bitboard, Board, Outcome, Point, Position, Rule};
-use crate::search::{
-    Budget, Candidate, Limits, Mode, ScoutedSolver, Searcher, Settings, Source, StopSignal,
-    Variation,
-};
-use crate::tactics::is_endgame;
+use crate::game::{self, Bitboard, Board, Position, Rule};
+use crate::search::{Budget, Candidate, Limits, Mode, Searcher, Settings, StopSignal, Variation};
 
 /// The part of a memory limit that is kept for code, stacks, pattern tables and the runtime.
 const PROCESS_RESERVE: u64 = 28 * MEGABYTE;
 /// The same for each further thread's evaluator and stack.
 const THREAD_RESERVE: u64 = MEGABYTE;
-/// The nodes that each line of an analysis gets in its first round.
-const FIRST_ROUND_NODES: u64 = 2_000;
-const SOLVER_BYTES_PER_SECOND: f64 = 32e6;
-
-/// There is no move to find, because the game has ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the game is over. {0}")]
-pub struct GameOver(pub Outcome);
 
 /// A player. It keeps its tree and its table from one search to the next, so use one engine
 /// for all the moves of a game.
@@ -85,7 +80,8 @@ impl Engine {
     }
 
     /// Finds the best `lines` moves. It passes each interim result to `observe`, and ends early
-    /// when `stop` is set.
+    /// when `stop` is set. One line is the move that it would play, and more are a
+    /// [study](Engine::study).
     pub fn analyze(
         &mut self,
         position: &Position,
@@ -97,47 +93,21 @@ impl Engine {
         if let Some(outcome) = position.outcome() {
             return Err(GameOver(outcome));
         }
+        if lines > 1 {
+            let report =
+                self.study(position, limits, &Query::default().lines(lines), stop, observe);
+            return Ok(report.expect("the game goes on, and no move is excluded"));
+        }
         let mut board = position.board().clone();
         let mut budget = Budget::new(limits, &board, &self.options.search, stop);
-        let variations = if lines > 1 {
-            self.best_lines(&mut board, lines, &mut budget, &mut observe)
-        } else if let Some(known) = self.opening_move(&mut board, limits, &mut budget) {
-            vec![known]
-        } else {
+        let best = self.opening_move(&mut board, limits, &mut budget).unwrap_or_else(|| {
             let allowed = *board.empty_points();
             let mut relay = |best: &Variation, budget: &Budget| {
                 observe(&Report::new(vec![best.clone()], budget));
             };
-            vec![self.choose(&mut board, &allowed, &mut budget, &mut relay)]
-        };
-        Ok(Report::new(variations, &budget))
-    }
-
-    /// Tries to prove that the side to move wins or loses. `None` means unknown.
-    ///
-    /// It neither reads nor changes what the engine remembers.
-    pub fn solve(
-        &self,
-        position: &Position,
-        limits: &Limits,
-    ) -> Result<Option<Variation>, GameOver> {
-        if let Some(outcome) = position.outcome() {
-            return Err(GameOver(outcome));
-        }
-        let mut board = position.board().clone();
-        let settings = Settings {
-            move_overhead_ms: 0,
-            clock_by_position: false,
-            ..self.options.search.clone()
-        };
-        let mut budget = Budget::new(limits, &board, &settings, &StopSignal::default());
-        // A table that is far too large for the time only costs page faults.
-        let fillable = limits
-            .turn_time
-            .map_or(usize::MAX, |time| (time.as_secs_f64() * SOLVER_BYTES_PER_SECOND) as usize);
-        let bytes = self.table_bytes().min(fillable.max(MEGABYTE as usize));
-        Ok(ScoutedSolver::new(&mut board, self.options.evaluator(), &settings, &mut budget, bytes)
-            .solve())
+            self.choose(&mut board, &allowed, &mut budget, &mut relay)
+        });
+        Ok(Report::new(vec![best], &budget).with_attacks(position))
     }
 
     /// Does the work that is needed once in a process, which would take all of a 20 ms move.
@@ -146,49 +116,9 @@ impl Engine {
         self.options.evaluator();
     }
 
-    /// The moves that MCTS visited in the latest search, if it decided that one.
-    pub(crate) fn candidates(&self) -> Vec<Candidate> {
+    /// Every move that MCTS visited in the latest search or study, if it decided that one.
+    pub fn candidates(&self) -> Vec<Candidate> {
         self.searcher.as_ref().map(|(_, searcher)| searcher.candidates()).unwrap_or_default()
-    }
-
-    /// Searches for the best move, then the best of the rest, and so on, in rounds that grow.
-    fn best_lines(
-        &mut self,
-        board: &mut Board,
-        lines: usize,
-        budget: &mut Budget,
-        observe: &mut dyn FnMut(&Report),
-    ) -> Vec<Variation> {
-        let start = self.variant(board);
-        let may_start =
-            |&point: &Point| board.ply() > 0 || start.allows_first_move(point, board.size());
-        let legal: Bitboard = board.legal_moves().iter().filter(may_start).collect();
-        let moves = if legal.is_empty() { *board.empty_points() } else { legal };
-        let (mut finished, mut nodes) = (Vec::new(), FIRST_ROUND_NODES);
-        loop {
-            let (mut round, mut allowed) = (Vec::<Variation>::new(), moves);
-            while round.len() < lines && !allowed.is_empty() {
-                let outer = budget.begin_slice(nodes);
-                let variation = self.choose(board, &allowed, budget, &mut |_, _| {});
-                budget.end_slice(outer);
-                allowed.remove(variation.best_move());
-                round.push(variation);
-            }
-            if budget.is_spent() && !finished.is_empty() {
-                return finished;
-            }
-            round.sort_by(|a, b| b.win_rate.total_cmp(&a.win_rate));
-            observe(&Report::new(round.clone(), budget));
-            let is_settled = |v: &Variation| {
-                v.proof.is_some() || v.source == Source::Force || v.depth >= budget.max_depth
-            };
-            let is_drawn = |v: &Variation| v.win_rate == 0.5 && is_endgame(board);
-            let is_known = round.iter().all(|v| is_settled(v) || is_drawn(v));
-            if budget.is_spent() || budget.progress(1.0) >= 1.0 || is_known {
-                return round;
-            }
-            (finished, nodes) = (round, nodes.saturating_add(nodes / 2));
-        }
     }
 
     fn choose(

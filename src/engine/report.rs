@@ -2,12 +2,13 @@
 
 use std::time::Duration;
 
-use crate::game::Point;
+use crate::game::{Point, Position};
 use crate::search::{Budget, Variation};
 
 /// The result of a search.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Report {
     /// The best moves, best first. Never empty.
     pub variations: Vec<Variation>,
@@ -19,10 +20,22 @@ pub struct Report {
     pub elapsed: Duration,
 }
 
+/// A proof, and the lines in which the loser defends otherwise.
+pub struct ProofTree {
+    pub main: Variation,
+    pub sidelines: Vec<Vec<Point>>,
+}
+
 impl Report {
     pub(crate) fn new(variations: Vec<Variation>, budget: &Budget) -> Self {
         let (nodes, playouts) = (budget.total_nodes(), budget.total_playouts());
         Self { variations, nodes, playouts, elapsed: budget.elapsed() }
+    }
+
+    /// Says of each proof how it is won.
+    pub(super) fn with_attacks(self, position: &Position) -> Self {
+        let variations = self.variations.into_iter().map(|it| it.with_attack(position.board()));
+        Self { variations: variations.collect(), ..self }
     }
 
     /// The best variation.

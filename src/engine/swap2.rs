@@ -2,17 +2,13 @@
 
 use rand::Rng;
 
+use super::balance::{NODES_DIVISOR, ROUNDS};
 use super::opening::draw;
 use super::{Engine, GameOver, Report};
 use crate::book::Purpose;
 use crate::game::{Board, Color, Phase, Point, Position, Swap2, Symmetry};
 use crate::search::{Budget, Limits, Source, StopSignal, Variation};
 
-/// With no book, an offer is the last one standing of `2^ROUNDS`, as each round drops the more
-/// lopsided half.
-const ROUNDS: u32 = 6;
-/// The share of an ordinary move's nodes that the rounds plan on, since the net's are slow ones.
-const NODES_DIVISOR: u64 = 4;
 /// The farthest that an offer's other stones are from its first.
 const SPREAD: usize = 4;
 /// The share of a move's nodes that checks an offer from the book.
@@ -25,9 +21,9 @@ const PREPARATION: f32 = 0.06;
 const LEAST_ADDING_NODES: u64 = 2_000;
 
 impl Engine {
-    /// The answer to three or five stones, or on the empty board an offer. The report is White's
+    /// A turn of Swap2: the answer to three or five stones, or on the empty board an offer. The report is White's
     /// view of the position, with any stones that are offered or added.
-    pub(crate) fn swap2(
+    pub fn swap2(
         &mut self,
         position: &Position,
         limits: &Limits,
@@ -112,48 +108,10 @@ impl Engine {
     fn most_even(
         &mut self,
         board: &mut Board,
-        mut offers: Vec<Vec<Point>>,
+        offers: Vec<Vec<Point>>,
         budget: &mut Budget,
     ) -> (Vec<Point>, Variation) {
-        let round_nodes = budget.expected_nodes() / NODES_DIVISOR / u64::from(ROUNDS);
-        let mut leader = None;
-        loop {
-            let (nodes, mut judged) = (round_nodes / offers.len() as u64, Vec::new());
-            for stones in offers {
-                let reply = self.judge(board, &stones, budget, nodes);
-                judged.push((imbalance(&reply), stones, reply));
-                if budget.is_spent() {
-                    break;
-                }
-            }
-            judged.sort_by(|a, b| a.0.total_cmp(&b.0));
-            // A round that was cut short counts only if it is the first.
-            let (_, stones, reply) = match leader.take() {
-                Some(earlier) if budget.is_spent() => earlier,
-                _ => judged[0].clone(),
-            };
-            if budget.is_spent() || judged.len() <= 2 {
-                return (stones, reply);
-            }
-            offers = judged[..judged.len() / 2].iter().map(|entry| entry.1.clone()).collect();
-            leader = Some(judged.swap_remove(0));
-        }
-    }
-
-    /// White's best reply to `stones`.
-    fn judge(
-        &mut self,
-        board: &mut Board,
-        stones: &[Point],
-        budget: &mut Budget,
-        nodes: u64,
-    ) -> Variation {
-        stones.iter().for_each(|&stone| board.make(stone));
-        let (outer, allowed) = (budget.begin_slice(nodes.max(1)), *board.empty_points());
-        let reply = self.choose(board, &allowed, budget, &mut |_, _| {});
-        budget.end_slice(outer);
-        stones.iter().for_each(|_| board.unmake());
-        reply
+        self.closest_to(0.5, board, offers, budget.expected_nodes() / NODES_DIVISOR, budget)
     }
 
     fn scatter(&self, board: &Board, rng: &mut impl Rng) -> Option<Vec<Point>> {

@@ -6,8 +6,10 @@ use rand::RngExt;
 
 use super::*;
 use crate::book::{Book, BookSource};
+use crate::game::Outcome;
 use crate::game::naive::{Grid, crowded_position, position, random_game, rng};
 use crate::game::{Canonical, Color, Point, Rule, Setup, Size, Swap2, parse_moves};
+use crate::search::Source;
 use crate::tactics::Proof;
 
 const MODES: [&str; 3] = ["search=hybrid", "search=mcts", "search=alphabeta"];

@@ -5,6 +5,11 @@ use std::ops::Not;
 
 /// A player. `!color` is the opponent.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "lowercase")
+)]
 pub enum Color {
     /// Moves first.
     #[default]

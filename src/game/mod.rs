@@ -17,6 +17,8 @@ mod pattern;
 mod point;
 mod position;
 mod rule;
+#[cfg(feature = "serde")]
+mod serialization;
 mod size;
 mod symmetry;
 mod tables;

@@ -11,6 +11,11 @@ const ADDED_STONES: usize = 5;
 /// How a game starts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "kebab-case")
+)]
 pub enum OpeningRule {
     /// Black starts anywhere.
     #[default]
@@ -134,6 +139,11 @@ impl Phase {
 
 /// An answer in Swap2.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "lowercase")
+)]
 pub enum Swap2 {
     /// Take Black.
     Swap,

@@ -7,6 +7,11 @@ use super::{Bitboard, Board, Color, Direction, Point, Rule, Size, Threat};
 /// How a game ended on the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "lowercase")
+)]
 pub enum Outcome {
     /// This colour made five.
     Five(Color),
@@ -54,6 +59,7 @@ pub enum IllegalMove {
 
 /// Stones to start from, in any numbers.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Setup {
     /// Black's stones.
     pub black: Vec<Point>,
@@ -135,13 +141,19 @@ impl Position {
         self.board.is_forbidden(point, self.side_to_move())
     }
 
+    /// The points that the side to move can play without a foul, row by row. There are none once
+    /// the game has ended.
+    pub fn legal_moves(&self) -> Vec<Point> {
+        self.board.legal_moves().iter().filter(|_| self.outcome().is_none()).collect()
+    }
+
     /// How the game ended, or `None` while it goes on.
     pub fn outcome(&self) -> Option<Outcome> {
         self.decision.or(self.board.is_full().then_some(Outcome::Draw))
     }
 
     /// The stones that made five, from one end to the other, or none if no move has.
-    pub(crate) fn winning_line(&self) -> Vec<Point> {
+    pub fn winning_line(&self) -> Vec<Point> {
         let (Some(Outcome::Five(color)), Some(&last)) = (self.decision, self.moves.last()) else {
             return Vec::new();
         };

@@ -48,6 +48,16 @@ export function opposite(color) {
   return color === "black" ? "white" : "black";
 }
 
+/**
+ * A line that has not been played, as faint, numbered stones.
+ * @param {string[]} points
+ * @param {Color} first
+ * @returns {Stone[]}
+ */
+export function lineOfStones(points, first) {
+  return points.map((at, index) => ({ at, color: index % 2 ? opposite(first) : first, label: index + 1, isGhost: true }));
+}
+
 export class BoardView {
   /** @param {SVGSVGElement} svg */
   constructor(svg) {

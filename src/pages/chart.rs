@@ -69,11 +69,13 @@ pub struct Dot {
     pub radius: u8,
     pub is_hollow: bool,
     pub tooltip: Option<String>,
+    /// The move that a click goes to, in a page with a board.
+    pub ply: Option<usize>,
 }
 
 impl Dot {
     pub fn at(at: (f64, f64)) -> Self {
-        Self { at, ink: Ink::Blue, radius: 4, is_hollow: false, tooltip: None }
+        Self { at, ink: Ink::Blue, radius: 4, is_hollow: false, tooltip: None, ply: None }
     }
 }
 
@@ -100,10 +102,10 @@ impl Chart {
         self.stroke(points, ink, Some("5 5"));
     }
 
-    pub fn dot(&mut self, Dot { at: (x, y), ink, radius, is_hollow, tooltip }: Dot) {
+    pub fn dot(&mut self, Dot { at: (x, y), ink, radius, is_hollow, tooltip, ply }: Dot) {
         self.marks.push(html! {
             circle cx=(self.across(x)) cy=(self.down(y)) r=(radius) stroke=(ink.color())
-                fill=(if is_hollow { "white" } else { ink.color() }) {
+                fill=(if is_hollow { "white" } else { ink.color() }) data-ply=[ply] {
                 @if let Some(tooltip) = tooltip { title { (tooltip) } }
             }
         });

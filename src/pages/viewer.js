@@ -14,7 +14,6 @@ import { GraphView } from "./graph.js";
  * @property {string[]} notes For each move.
  * @property {string[]} five
  * @property {import("./graph.js").Series[]} series
- * @property {number[]} [mistakes]
  */
 
 /** What the page was written with. */
@@ -74,10 +73,10 @@ export class Viewer {
 
   /** @param {number} wanted */
   go(wanted) {
-    const { moves, notes, series, mistakes } = this.replay;
+    const { moves, notes, series } = this.replay;
     const ply = (this.ply = Math.max(0, Math.min(wanted, moves.length)));
     this.draw(ply);
-    this.graph.draw(series, ply, mistakes);
+    this.graph.draw(series, ply);
     this.slider.value = String(ply);
     byId("note", HTMLElement).textContent = ply ? `${ply}. ${moves[ply - 1].at}: ${notes[ply - 1]}` : "";
     this.onStep(ply);
@@ -92,8 +91,7 @@ export class Viewer {
   draw(ply, line = [], marks = []) {
     const { setup, moves, five } = this.replay;
     const played = moves.slice(0, ply).map((move, index) => ({ ...move, label: line.length ? undefined : index + 1 }));
-    const ghosts = line.map((move, index) => ({ ...move, label: index + 1, isGhost: true }));
-    const stones = [...setup, ...played, ...ghosts];
+    const stones = [...setup, ...played, ...line];
     this.board.draw({ ...this.size, stones, marks, last: moves[ply - 1]?.at, five: ply === moves.length ? five : [] });
   }
 }

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use crate::engine::Balance;
 use crate::game::{Point, Rule, Size};
 
 /// Which kind of manager is speaking.
@@ -78,6 +79,16 @@ pub enum Command {
     Stop,
     /// `yxnbest`.
     BestMoves(usize),
+    /// `yxsearchdefend`.
+    SearchDefences,
+    /// `yxbalanceone` or `yxbalancetwo`, with the evaluation to aim at.
+    Balance(Balance, i32),
+    /// `yxblock`: the search is not to play these.
+    Block(Vec<Xy>),
+    /// `yxblockundo`.
+    Unblock(Vec<Xy>),
+    /// `yxblockreset`.
+    UnblockAll,
     /// `yxshowforbid`.
     ShowForbidden,
     /// `yxhashclear`.

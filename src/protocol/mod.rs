@@ -9,4 +9,4 @@ mod reply;
 pub use command::{Command, Dialect, Info, Owner, Xy};
 pub use lines::{LineReader, RawLine};
 pub use parser::Parser;
-pub use reply::Reply;
+pub use reply::{Reply, win_rate_of};

@@ -1,6 +1,7 @@
 //! Lines to commands. A command may span lines, so the parser keeps state.
 
 use super::{Command, Dialect, Info, Owner, RawLine, Xy};
+use crate::engine::Balance;
 use crate::game::{Size, SizeError};
 
 #[derive(Default)]
@@ -23,16 +24,21 @@ enum State {
 enum BoardKind {
     Move,
     Silent,
-    /// Its lines name no owner.
+    /// Its lines name no owner, and nor do those of the rest.
     Swap2,
+    Block,
+    Unblock,
 }
 
 impl BoardKind {
     fn command(self, stones: Vec<(Xy, Owner)>) -> Command {
+        let points = || stones.iter().map(|&(xy, _)| xy).collect();
         match self {
             Self::Move => Command::Board(stones),
             Self::Silent => Command::SetBoard(stones),
-            Self::Swap2 => Command::Swap2(stones.into_iter().map(|(xy, _)| xy).collect()),
+            Self::Swap2 => Command::Swap2(points()),
+            Self::Block => Command::Block(points()),
+            Self::Unblock => Command::Unblock(points()),
         }
     }
 }
@@ -123,6 +129,13 @@ impl Parser {
                 Ok(lines @ 1..) => Command::BestMoves(lines),
                 _ => invalid("a number of moves"),
             },
+            "YXSEARCHDEFEND" => Command::SearchDefences,
+            // The GUI waits for a move, so a bias that is missing or garbled is none.
+            "YXBALANCEONE" => Command::Balance(Balance::One, rest.parse().unwrap_or(0)),
+            "YXBALANCETWO" => Command::Balance(Balance::Two, rest.parse().unwrap_or(0)),
+            "YXBLOCK" => return board(BoardKind::Block),
+            "YXBLOCKUNDO" => return board(BoardKind::Unblock),
+            "YXBLOCKRESET" => Command::UnblockAll,
             "YXSHOWFORBID" => Command::ShowForbidden,
             "YXHASHCLEAR" => Command::ClearHash,
             // These come after every move, and an empty database has nothing to say.
@@ -148,8 +161,9 @@ impl Parser {
         if stones.len() == Size::MAX_AREA {
             return Err(format!("BOARD has more than {} stones", Size::MAX_AREA));
         }
-        if kind == BoardKind::Swap2 {
-            let fault = || format!("SWAP2BOARD takes x,y, not {}", excerpt(&raw.text));
+        if !matches!(kind, BoardKind::Move | BoardKind::Silent) {
+            let name = if kind == BoardKind::Swap2 { "SWAP2BOARD" } else { "YXBLOCK" };
+            let fault = || format!("{name} takes x,y, not {}", excerpt(&raw.text));
             stones.push((self.xy(&raw.text).ok_or_else(fault)?, Owner::Neither));
             return Ok(stones);
         }

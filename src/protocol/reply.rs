@@ -18,6 +18,9 @@ const UCI_LIKE_SCALE: f32 = 400.0;
 pub enum Reply<'a> {
     Ok,
     Move(Point),
+    Moves(&'a [Point]),
+    /// Has Yixin-Board mark a move as lost.
+    Loses(Point),
     Swap2(&'a Swap2),
     /// Yixin-Board's form of it, after this many `stones`.
     Swap2Step {
@@ -50,7 +53,11 @@ impl Reply<'_> {
             Self::Ok => vec!["OK".to_owned()],
             Self::Move(point) => vec![coordinates(point, dialect)],
             Self::Swap2(Swap2::Swap) => vec!["SWAP".to_owned()],
-            Self::Swap2(Swap2::Place(points)) => {
+            Self::Swap2(Swap2::Place(points)) => return Self::Moves(points).render(dialect),
+            Self::Loses(point) => {
+                vec![format!("MESSAGE REALTIME LOSE {}", coordinates(point, dialect))]
+            }
+            Self::Moves(points) => {
                 let points = points.iter().map(|&point| coordinates(point, dialect));
                 vec![points.collect::<Vec<_>>().join(" ")]
             }
@@ -185,6 +192,11 @@ fn evaluation(variation: &Variation, scale: f32) -> String {
         Some(Proof::Loss(plies)) => format!("-M{plies}"),
         None => value(variation, scale).to_string(),
     }
+}
+
+/// The win rate that Yixin-Board's `evaluation` stands for.
+pub fn win_rate_of(evaluation: i32) -> f32 {
+    1.0 / (1.0 + (-(evaluation as f32) / YIXIN_SCALE).exp())
 }
 
 /// `scale` times the log-odds, and 10,000 for a proof.

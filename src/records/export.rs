@@ -6,7 +6,7 @@ use std::fmt;
 use anyhow::{Result, bail};
 
 use super::formats::{offsets, psq};
-use super::record::time_in;
+use super::record::{OPENING_COMMENT, time_in};
 use super::tree::Property;
 use super::{Entry, MainLine, Record, WonBy, sgf};
 use crate::files::excerpt;
@@ -118,6 +118,7 @@ fn note_dropped(property: Property<'_>, format: Format, dropped: &mut Dropped) {
     let kind = match property.name {
         "B" | "W" | "AB" | "AW" | "AE" | "PL" | "AP" | "ST" => return,
         "PB" | "PW" if format == Format::Psq => return,
+        "C" if property.value() == OPENING_COMMENT => return,
         "C" if is_time && format == Format::Psq => return,
         "C" if is_time => "the moves' times",
         "C" | "GC" | "N" | "TE" => "comments",

@@ -2,13 +2,15 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{GameResult, Step, WonBy};
+use super::{GameResult, Step, WonBy, rule_name};
 use crate::game::{
-    Bitboard, Color, IllegalMove, Phase, Point, Position, Rule, Setup, Size, Variant,
+    Bitboard, Color, IllegalMove, OFFER_STONES, Phase, Point, Position, Rule, Setup, Size, Variant,
 };
 
 /// No five can be made with fewer stones.
 const FEWEST_TO_WIN: usize = 5;
+/// Renju's opening rules end with the fifth stone.
+const RENJU_OPENING_STONES: usize = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Entry {
@@ -42,6 +44,8 @@ pub struct MainLine {
     /// What the record calls its rule, if it has a name of its own for it.
     pub rule_name: String,
     pub info: GameInfo,
+    /// The moves that the record marks as given to the players.
+    pub opening: usize,
     pub entries: Vec<Entry>,
 }
 
@@ -139,6 +143,27 @@ impl MainLine {
         self.entries.iter().filter_map(|entry| entry.mover()).count()
     }
 
+    /// The first moves, which were not chosen for their strength: given to the players, or placed
+    /// under an opening rule that lets the other side swap.
+    pub fn imposed_moves(&self) -> usize {
+        let has_no_time = |entry: &&Entry| matches!(entry, Entry::Move(.., 0));
+        // Managers give such stones no time, and no program takes none over every move.
+        let untimed = self.entries.iter().take_while(has_no_time).count();
+        let is_timed = self.entries.iter().any(|entry| matches!(entry, Entry::Move(.., 1..)));
+        match self.variant {
+            _ if self.opening > 0 => self.opening,
+            Some(variant) if variant.opening.has_swap2() => OFFER_STONES,
+            _ if rule_name::has_renju_opening(&self.rule_name) => RENJU_OPENING_STONES,
+            _ => {
+                if is_timed {
+                    untimed
+                } else {
+                    0
+                }
+            }
+        }
+    }
+
     /// The points that were played, by either colour.
     pub fn points(&self) -> impl Iterator<Item = Point> {
         self.entries.iter().filter_map(|entry| match entry {
@@ -192,21 +217,22 @@ impl MainLine {
             return None;
         }
         let rule = self.variant.map_or(Rule::CaroExact, |variant| variant.rule);
-        Some(self.replay(rule, usize::MAX, |_, _| {}).ok()?.outcome()?.winner().into())
+        Some(self.replay(rule, usize::MAX, |_, _, _| {}).ok()?.outcome()?.winner().into())
     }
 
     /// The position after `plies` moves and passes, under the line's rule.
     pub fn position(&self, plies: usize) -> Result<Position> {
-        self.replay(self.variant.unwrap_or_default().rule, plies, |_, _| {})
+        self.replay(self.variant.unwrap_or_default().rule, plies, |_, _, _| {})
     }
 
-    /// Plays up to `plies` moves and passes, and shows each move and its position to `before_move`.
+    /// Plays up to `plies` moves and passes, and shows `before_move` each move's number, position
+    /// and point.
     /// A study may go on past a five, but the replay ends there.
     pub fn replay(
         &self,
         rule: Rule,
         plies: usize,
-        mut before_move: impl FnMut(&Position, Point),
+        mut before_move: impl FnMut(usize, &Position, Point),
     ) -> Result<Position> {
         let mut position = Position::new(rule, self.size);
         // Whatever is not a move in turn is gathered here, and starts a position of its own.
@@ -229,7 +255,7 @@ impl MainLine {
                 if let Some(edits) = edits.take() {
                     position = edits.position(rule, self.size)?;
                 }
-                before_move(&position, point);
+                before_move(number, &position, point);
                 position.play(point).with_context(|| format!("move {number}"))?;
             } else {
                 edits.get_or_insert_with(|| Edits::of(&position)).apply(entry);

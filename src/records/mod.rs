@@ -3,6 +3,7 @@
 //! Every format is read into a [`Record`], whose [`Tree`] holds SGF properties. A [`MainLine`] is
 //! the typed view of a record's first branch, from which positions are replayed.
 
+mod annotate;
 mod assumed;
 mod export;
 mod formats;
@@ -19,6 +20,7 @@ mod step;
 mod tests;
 mod tree;
 
+pub use annotate::{Annotation, Branch};
 pub use assumed::{Assumed, Notes};
 pub use export::{Dropped, Format};
 pub use formats::move_text::parse_points;

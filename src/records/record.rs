@@ -11,6 +11,9 @@ use crate::game::{Color, Size, Variant};
 /// Seven bytes can set up a whole board, so a small file could otherwise fill the memory.
 const MAX_ENTRIES: usize = 10_000;
 
+/// How c-gomoku-cli marks a move that the players were given.
+pub(super) const OPENING_COMMENT: &str = "opening move";
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Record {
     pub size: Size,
@@ -47,12 +50,15 @@ impl Record {
             tree.add(name, value);
         }
         let mut before = None;
-        for &entry in &line.entries {
+        for (index, &entry) in line.entries.iter().enumerate() {
             // SGF keeps moves and setups in separate nodes.
             if entry.mover().or(before.and_then(Entry::mover)).is_some() {
                 tree.extend()?;
             }
             add_entry(&mut tree, entry, before);
+            if index < line.opening && matches!(entry, Entry::Move(.., 0)) {
+                tree.add("C", OPENING_COMMENT);
+            }
             before = Some(entry);
         }
         Ok(Self { size: line.size, variant: line.variant, tree })
@@ -128,6 +134,7 @@ fn read_node(node: Node<'_>, line: &mut MainLine) -> Result<()> {
             }
             "PL" => line.entries.extend(color_of(&property.value()).map(Entry::ToMove)),
             "RU" => line.rule_name = property.value().into_owned(),
+            "C" if property.value().eq_ignore_ascii_case(OPENING_COMMENT) => line.opening += 1,
             "C" => milliseconds = time_in(&property.value()).unwrap_or(0),
             _ => read_fact(property, &mut line.info),
         }

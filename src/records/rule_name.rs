@@ -2,36 +2,30 @@
 
 use crate::game::{OpeningRule, Rule, Variant};
 
-/// How words start that mean renju: its names, and those of the opening rules that only it has.
-const RENJU: [&str; 14] = [
-    "renju",
-    "rendju",
-    "rif",
-    "soos",
-    "yama",
-    "tara",
-    "sakata",
-    "jonsson",
-    "рэндзю",
-    "连珠",
-    "連珠",
-    "五子连珠",
-    "有禁",
-    "렌주",
-];
+/// How the words start that name renju, and the opening rules that only it has.
+const RENJU: [&str; 8] = ["renju", "rendju", "рэндзю", "连珠", "連珠", "五子连珠", "有禁", "렌주"];
+const RENJU_OPENINGS: [&str; 6] = ["rif", "soos", "yama", "tara", "sakata", "jonsson"];
+
+fn has_word(name: &str, starts: &[&str]) -> bool {
+    let name = name.to_lowercase();
+    let mut words = name.split(|c: char| !c.is_alphanumeric());
+    words.any(|word| starts.iter().any(|start| word.starts_with(start)))
+}
+
+pub fn has_renju_opening(name: &str) -> bool {
+    has_word(name, &RENJU_OPENINGS)
+}
 
 /// `None` if the name does not settle the rule, as `Gomoku` alone does not.
 pub fn parse(name: &str) -> Option<Variant> {
-    let name = name.to_lowercase();
-    let words: Vec<&str> = name.split(|c: char| !c.is_alphanumeric()).collect();
-    let has = |starts: &[&str]| words.iter().any(|word| starts.iter().any(|s| word.starts_with(s)));
-    let joined = words.concat();
+    let has = |starts: &[&str]| has_word(name, starts);
+    let joined = name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
     let (is_outer, has_swap2) = (joined.contains("outeropen"), joined.contains("swap2"));
     let is_exact = has(&["exact", "standard"]);
 
     let rule = if let Ok(rule) = name.trim().parse() {
         rule
-    } else if has(&RENJU) {
+    } else if has(&RENJU) || has_renju_opening(name) {
         Rule::Renju
     } else if has(&["caro"]) {
         if is_exact { Rule::CaroExact } else { Rule::Caro }

@@ -4,7 +4,7 @@ use super::alphabeta::AlphaBeta;
 use super::context::{SearchContext, Worker};
 use super::mcts::{Mcts, Tree};
 use super::root_proofs::RootProofs;
-use super::{Budget, Mode, Settings, Source, Variation};
+use super::{Budget, LinesObserver, Mode, Settings, Source, Variation};
 use crate::eval::MoveList;
 use crate::game::{Bitboard, Point, Threat};
 use crate::tactics::{Pressure, Proof, Replies, Vcf, drawing_moves};
@@ -55,6 +55,58 @@ impl<'a> Root<'a> {
             }
             _ => variation,
         }
+    }
+
+    /// The best `lines` of `allowed`. A five, a foul and a move that ignores a threat need no search.
+    pub fn analyse(
+        &mut self,
+        allowed: &Bitboard,
+        lines: usize,
+        observe: LinesObserver<'_>,
+    ) -> Vec<Variation> {
+        let fives = self.ctx.board.threat_points(self.ctx.board.side(), Threat::Five) & *allowed;
+        let Replies { pressure, points } = Replies::complete(self.ctx.board);
+        let (open, mut lost) = ((points & *allowed) - fives, *allowed - points - fives);
+        let wins: Vec<_> =
+            fives.iter().take(lines).map(|it| Variation::proved(vec![it], Proof::Win(1))).collect();
+        let mut losses = Vec::new();
+        while wins.len() + open.len() + losses.len() < lines && !lost.is_empty() {
+            let loss = self.resist(&lost, pressure);
+            lost.remove(loss.best_move());
+            losses.push(self.with_punishment(loss));
+        }
+        let with_known = |searched: Vec<Variation>| [&wins[..], &searched, &losses].concat();
+        self.tree.step_to(self.ctx.board);
+        if open.is_empty() || wins.len() == lines {
+            return with_known(Vec::new());
+        }
+        // The tree proves no draw, so it would search a drawn ending for ever.
+        let (draws, wanted) = (self.drawing_moves(&open), lines - wins.len());
+        let nodes = draws.map_or(u64::MAX, |_| FORCED_MOVE_NODES * wanted as u64 * 8);
+        let mut relay = |searched, budget: &Budget| observe(with_known(searched), budget);
+        let outer = self.ctx.budget.begin_slice(nodes);
+        let mut mcts = Mcts::new(self.ctx.reborrow(), self.tree, 0);
+        let mut searched = mcts.analyse(&open, wanted, self.helpers, &mut relay);
+        self.ctx.budget.end_slice(outer);
+        if let Some(draws) = draws {
+            for line in &mut searched {
+                let is_draw = draws.contains(line.best_move());
+                (line.win_rate, line.draw_rate) =
+                    if is_draw { (0.5, 1.0) } else { (line.win_rate.min(0.001), 0.0) };
+            }
+            searched.sort_by(|a, b| b.win_rate.total_cmp(&a.win_rate));
+        }
+        with_known(searched)
+    }
+
+    /// Adds to a move that ignores a threat the way in which that is carried out.
+    fn with_punishment(&mut self, mut loss: Variation) -> Variation {
+        if loss.proof != Some(Proof::Loss(1)) {
+            self.ctx.board.make(loss.best_move());
+            loss.line.extend(self.win_by_fours().into_iter().flat_map(|(_, line)| line));
+            self.ctx.board.unmake();
+        }
+        loss
     }
 
     fn settings(&self) -> &'a Settings {

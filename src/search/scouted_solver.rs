@@ -3,10 +3,10 @@
 //! Alpha-beta sees a win that needs quiet moves much sooner than proof numbers do, but its pruning
 //! keeps that from being a proof. So the solver follows its moves, and meets every legal defence.
 
+use super::Variation;
 use super::alphabeta::AlphaBeta;
-use super::context::{Shared, Worker};
+use super::context::{SearchContext, Shared};
 use super::transposition::TranspositionTable;
-use super::{Budget, Settings, Variation};
 use crate::eval::{Evaluator, MoveList, PatternEvaluator};
 use crate::game::{Bitboard, Board, Color, Point};
 use crate::tactics::{Answer, AttackKind, MoveOrder, Proof, Replies, Solver, SolverTable};
@@ -44,29 +44,57 @@ impl MoveOrder for Scouted<'_> {
 }
 
 pub struct ScoutedSolver<'a> {
-    board: &'a mut Board,
-    worker: Worker,
-    settings: &'a Settings,
-    budget: &'a mut Budget,
-    proofs: SolverTable,
-    table: TranspositionTable,
+    ctx: SearchContext<'a>,
+    proofs: &'a SolverTable,
+    /// The budget's nodes when the solver started.
+    started: u64,
+    least_shortening: u64,
 }
 
 impl<'a> ScoutedSolver<'a> {
-    pub fn new(
-        board: &'a mut Board,
-        evaluator: Evaluator,
-        settings: &'a Settings,
-        budget: &'a mut Budget,
-        bytes: usize,
-    ) -> Self {
-        let (proofs, table) = (SolverTable::new(bytes / 2), TranspositionTable::new(bytes / 2));
-        Self { board, worker: Worker::new(evaluator), settings, budget, proofs, table }
+    pub fn new(ctx: SearchContext<'a>, proofs: &'a SolverTable) -> Self {
+        // The scout has to be quick, so it does not call on the solver itself.
+        let ctx = SearchContext { shared: Shared { proofs: None, ..ctx.shared }, ..ctx };
+        Self { started: ctx.budget.nodes(), ctx, proofs, least_shortening: LEAST_SHORTENING }
+    }
+
+    /// As [`ScoutedSolver::solve`], for one of many questions that share a budget.
+    pub fn solve_within(&mut self, nodes: u64) -> Option<Variation> {
+        self.least_shortening = FIRST_SHARE;
+        let outer = self.ctx.budget.begin_slice(nodes);
+        let found = self.solve();
+        self.ctx.budget.end_slice(outer);
+        found
+    }
+
+    /// A win for `attacker` in which its every move is a four.
+    pub fn by_fours(&mut self, attacker: Color) -> Option<Variation> {
+        self.ask(attacker, AttackKind::Fours, u64::MAX).ok()
+    }
+
+    /// Shortens `known` by ever quieter attacks, until none is shorter or the budget ends.
+    pub fn shortest(&mut self, mut known: Variation, is_by_fours: bool) -> Variation {
+        let kinds = [AttackKind::Fours, AttackKind::Threats, AttackKind::Quiet(1), SCOUTED];
+        for kind in kinds.into_iter().take(if is_by_fours { 1 } else { kinds.len() }) {
+            let Some(proof) = known.proof else { break };
+            let (side, order) = (self.ctx.board.side(), PatternEvaluator::default());
+            let mut solver = Solver::new(self.ctx.board, self.proofs, order, self.ctx.budget);
+            let quicker = solver.shorten(proof, kind, u64::MAX);
+            let line = solver.line(if proof.is_win() { side } else { !side });
+            if quicker != proof && !line.is_empty() {
+                known = Variation::proved(line, quicker);
+            }
+        }
+        known
+    }
+
+    fn spent(&self) -> u64 {
+        self.ctx.budget.nodes() - self.started
     }
 
     /// Asks several questions in turn, for ever longer, until one gives a proof or the budget ends.
     pub fn solve(&mut self) -> Option<Variation> {
-        let (us, them) = (self.board.side(), !self.board.side());
+        let (us, them) = (self.ctx.board.side(), !self.ctx.board.side());
         // An attacker, a kind of attack, and a number of shares.
         let mut questions = vec![
             (us, AttackKind::Fours, 3),
@@ -74,7 +102,7 @@ impl<'a> ScoutedSolver<'a> {
             (them, AttackKind::Quiet(1), 1),
         ];
         let (mut share, mut favourite) = (FIRST_SHARE, None);
-        while !self.budget.is_spent() {
+        while !self.ctx.budget.is_spent() {
             // Once the scout has seen a winner, its line is the likeliest way to a proof.
             let minor_share = if favourite.is_some() { share / 8 } else { share };
             for question @ (attacker, kind, shares) in std::mem::take(&mut questions) {
@@ -105,33 +133,34 @@ impl<'a> ScoutedSolver<'a> {
 
     /// Whether there is so little left to play that more time cannot help.
     fn is_searched_out(&self) -> bool {
-        let empty = self.board.empty_points().len() as u32;
-        10_u64.checked_pow(empty).is_some_and(|enough| self.budget.nodes() > enough)
+        let empty = self.ctx.board.empty_points().len() as u32;
+        10_u64.checked_pow(empty).is_some_and(|enough| self.spent() > enough)
     }
 
     fn ask(&mut self, attacker: Color, kind: AttackKind, nodes: u64) -> Result<Variation, Answer> {
-        let shortening = self.budget.nodes().max(LEAST_SHORTENING);
+        let shortening = self.spent().max(self.least_shortening);
         // Among threats alone, the net's order does not repay its cost.
         let patterns = &mut Evaluator::Patterns(PatternEvaluator::default());
-        let evaluator = if kind == SCOUTED { &mut self.worker.evaluator } else { patterns };
-        let order = Scouted { evaluator, table: &self.table };
-        let mut solver = Solver::new(self.board, &self.proofs, order, self.budget);
+        let evaluator = if kind == SCOUTED { &mut *self.ctx.evaluator } else { patterns };
+        let order = Scouted { evaluator, table: self.ctx.shared.table };
+        let mut solver = Solver::new(self.ctx.board, self.proofs, order, self.ctx.budget);
         let proof: Proof = match solver.prove(attacker, kind, nodes) {
             Answer::Proved(proof) => solver.shorten(proof, kind, shortening),
             other => return Err(other),
         };
-        Ok(Variation::proved(solver.line(attacker), proof))
+        // Only a table that is far too small forgets even the first move.
+        let line = Some(solver.line(attacker)).filter(|line| !line.is_empty());
+        line.map(|line| Variation::proved(line, proof)).ok_or(Answer::Unfinished)
     }
 
     /// Alpha-beta's opinion, over every move that could save or win the game.
     fn scout(&mut self, nodes: u64) -> Option<Variation> {
         let points =
-            Some(Replies::complete(self.board).points).filter(|points| !points.is_empty())?;
-        let shared = Shared { settings: self.settings, table: &self.table, proofs: None };
-        let outer = self.budget.begin_slice(nodes);
-        let ctx = self.worker.context(self.board, self.budget, shared);
-        let variation = AlphaBeta::new(ctx).choose(&points, &mut [], &mut |_, _| {});
-        self.budget.end_slice(outer);
+            Some(Replies::complete(self.ctx.board).points).filter(|points| !points.is_empty())?;
+        let outer = self.ctx.budget.begin_slice(nodes);
+        let variation =
+            AlphaBeta::new(self.ctx.reborrow()).choose(&points, &mut [], &mut |_, _| {});
+        self.ctx.budget.end_slice(outer);
         Some(variation)
     }
 }

@@ -5,7 +5,7 @@ use super::mcts::Tree;
 use super::root::{Observer, Root};
 use super::root_proofs::RootProofs;
 use super::transposition::TranspositionTable;
-use super::{Budget, Candidate, Mode, Settings, Source, Variation};
+use super::{Budget, Candidate, LinesObserver, Mode, Settings, Source, Variation};
 use crate::eval::Evaluator;
 use crate::game::{Bitboard, Board, Point};
 use crate::tactics::{Proof, SolverTable};
@@ -55,6 +55,22 @@ impl Searcher {
         let variation = self.root(board, settings, budget, observe).decide(allowed);
         self.was_winning = variation.proof.is_some_and(Proof::is_win);
         variation
+    }
+
+    /// The best `lines` of `allowed`, which must be empty points, and at least one.
+    pub fn analyse(
+        &mut self,
+        board: &mut Board,
+        allowed: &Bitboard,
+        lines: usize,
+        settings: &Settings,
+        budget: &mut Budget,
+        observe: LinesObserver<'_>,
+    ) -> Vec<Variation> {
+        self.table.next_move();
+        self.proofs.next_move();
+        self.was_winning = false;
+        self.root(board, settings, budget, &mut |_, _| {}).analyse(allowed, lines, observe)
     }
 
     /// Whether a move from a book is fit to play, as far as the solver can quickly tell.

@@ -2,12 +2,21 @@
 
 use std::fmt;
 
-use crate::game::Point;
+use super::Budget;
+use crate::game::{Board, Point, Threat};
 use crate::tactics::Proof;
+
+/// Called with the best lines so far.
+pub type LinesObserver<'a> = &'a mut dyn FnMut(Vec<Variation>, &Budget);
 
 /// What decided a move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "lowercase")
+)]
 pub enum Source {
     /// Monte Carlo tree search.
     Mcts,
@@ -36,6 +45,7 @@ impl fmt::Display for Source {
 /// A move, the play expected after it, and what it is worth to the side that makes it.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Variation {
     /// The move, then the expected play. Never empty.
     pub line: Vec<Point>,
@@ -47,6 +57,33 @@ pub struct Variation {
     pub depth: u32,
     /// What decided the move.
     pub source: Source,
+    /// The visits that MCTS gave the move, if it searched it. Few visits make a thin estimate.
+    pub visits: u64,
+    /// The chance of a draw, if MCTS estimated one.
+    pub draw_rate: f32,
+    /// With a proof, how the winner of the line forces it.
+    pub attack: Option<Attack>,
+}
+
+/// How a win is forced.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "lowercase")
+)]
+#[non_exhaustive]
+pub enum Attack {
+    /// Every move is a four (VCF).
+    Fours,
+    /// Some moves are threes, or quieter threats (VCT).
+    Threats,
+}
+
+impl fmt::Display for Attack {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(if *self == Self::Fours { "by fours" } else { "by threats" })
+    }
 }
 
 impl Variation {
@@ -59,21 +96,55 @@ impl Variation {
     pub(crate) fn estimated(line: Vec<Point>, reward: f32, source: Source) -> Self {
         // Certainty is kept for proofs.
         let win_rate = f32::midpoint(reward, 1.0).clamp(0.001, 0.999);
-        Self { depth: line.len() as u32, line, win_rate, proof: None, source }
+        let depth = line.len() as u32;
+        Self { depth, line, win_rate, proof: None, source, visits: 0, draw_rate: 0.0, attack: None }
     }
 
     pub(crate) fn proved(line: Vec<Point>, proof: Proof) -> Self {
         let win_rate = if proof.is_win() { 1.0 } else { 0.0 };
-        Self { depth: line.len() as u32, line, win_rate, proof: Some(proof), source: Source::Proof }
+        Self { win_rate, proof: Some(proof), ..Self::estimated(line, 0.0, Source::Proof) }
+    }
+
+    /// The same play one ply earlier, as the side that played `point` sees it.
+    pub(crate) fn preceded_by(mut self, point: Point) -> Self {
+        self.line.insert(0, point);
+        let (win_rate, proof) = (1.0 - self.win_rate, self.proof.map(Proof::before));
+        Self { win_rate, proof, depth: self.depth + 1, ..self }
+    }
+
+    /// Fills in `attack`, for a line from `board`. One that stops short may hide a three.
+    pub(crate) fn with_attack(self, board: &Board) -> Self {
+        let Some(proof) = self.proof else { return self };
+        let (mut board, winner) =
+            (board.clone(), if proof.is_win() { board.side() } else { !board.side() });
+        let (mut is_by_fours, mut last) = (true, Threat::None);
+        for &point in &self.line {
+            if board.side() == winner {
+                last = board.threat(point, winner);
+                is_by_fours &= last >= Threat::Four;
+            }
+            board.make(point);
+        }
+        let is_whole =
+            last >= Threat::OpenFour || self.line.len() + 2 >= usize::from(proof.plies());
+        Self {
+            attack: Some(if is_by_fours && is_whole { Attack::Fours } else { Attack::Threats }),
+            ..self
+        }
     }
 }
 
 /// A move that MCTS visited from the root.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub struct Candidate {
+    /// The move.
     pub point: Point,
+    /// The descents that began with it.
     pub visits: u32,
     /// From 0 to 1, for the side that makes the move. Exactly 0 if it is refuted.
     pub win_rate: f32,
+    /// The chance of a draw after it.
     pub draw_rate: f32,
 }

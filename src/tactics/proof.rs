@@ -6,6 +6,11 @@ use std::fmt;
 /// plies is the five, or the foul that Black cannot avoid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "lowercase", tag = "result", content = "plies")
+)]
 pub enum Proof {
     /// The side to move wins.
     Win(u16),
@@ -22,12 +27,14 @@ impl Proof {
         }
     }
 
-    pub(crate) const fn plies(self) -> u16 {
+    /// The most plies that it can take.
+    pub const fn plies(self) -> u16 {
         let (Self::Win(plies) | Self::Loss(plies)) = self;
         plies
     }
 
-    pub(crate) const fn is_win(self) -> bool {
+    /// Whether the side to move is the winner.
+    pub const fn is_win(self) -> bool {
         matches!(self, Self::Win(_))
     }
 }

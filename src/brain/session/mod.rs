@@ -1,5 +1,6 @@
 //! What each command does.
 
+mod analysis;
 mod swap2;
 
 use std::ops::ControlFlow;
@@ -10,8 +11,8 @@ use super::game::BrainGame;
 use super::input::{Context, Request};
 use super::time_control::TimeControl;
 use super::{logging, safety_net};
-use crate::engine::{Engine, Options, Report};
-use crate::game::{Color, Point, Position, Rule, Size};
+use crate::engine::{Engine, Options, Query, Report};
+use crate::game::{Bitboard, Color, Point, Position, Rule, Size};
 use crate::protocol::{Command, Dialect, Info, Owner, Reply, Xy};
 
 /// The least time between two live updates, so that a GUI is not swamped.
@@ -31,6 +32,8 @@ pub struct Session {
     dialect: Dialect,
     /// Yixin-Board's `show_detail`.
     detail: i64,
+    /// The moves that Yixin-Board's user has ruled out.
+    blocked: Bitboard,
     self_play: SelfPlay,
     /// Faults in the settings, held back until a manager is ready to show them.
     warnings: Vec<String>,
@@ -64,6 +67,7 @@ impl Session {
             time: TimeControl::default(),
             dialect: Dialect::default(),
             detail: 0,
+            blocked: Bitboard::EMPTY,
             self_play: SelfPlay::default(),
             warnings,
             last_move_sent: Instant::now(),
@@ -131,6 +135,11 @@ impl Session {
                 self.game = Some(BrainGame::from_stones(self.game()?.size, &stones)?)
             }
             Command::BestMoves(lines) => self.move_as_it_stands(lines, context)?,
+            Command::SearchDefences => self.search_defences(context)?,
+            Command::Balance(stones, bias) => self.balance(stones, bias, context)?,
+            Command::Block(points) => self.block(&points, true)?,
+            Command::Unblock(points) => self.block(&points, false)?,
+            Command::UnblockAll => self.blocked = Bitboard::EMPTY,
             Command::ShowForbidden => self.show_forbidden()?,
             Command::ClearHash => self.engine.clear(),
             Command::Invalid(reason) => return Err(reason),
@@ -302,7 +311,7 @@ impl Session {
         };
         let is_uci_like = self.engine.options().is_uci_like;
         let mut next_update = LIVE_INTERVAL;
-        let observe = |report: &Report| {
+        let mut observe = |report: &Report| {
             if report.elapsed >= next_update {
                 next_update = report.elapsed + LIVE_INTERVAL;
                 show(report);
@@ -312,7 +321,15 @@ impl Session {
             }
         };
         let limits = self.time.limits(started.elapsed());
-        let report = self.engine.analyze(position, &limits, lines, &context.hurry, observe);
+        let query = Query::default().lines(lines).exclude(self.blocked.iter());
+        let has_block = !(self.blocked & *position.board().empty_points()).is_empty();
+        let studied = has_block
+            .then(|| self.engine.study(position, &limits, &query, &context.hurry, &mut observe));
+        // If every move is blocked, the GUI still needs one.
+        let report = studied.and_then(Result::ok).map_or_else(
+            || self.engine.analyze(position, &limits, lines, &context.hurry, observe),
+            Ok,
+        );
         report.inspect(show).map_err(|_| "the board is full".to_owned())
     }
 }

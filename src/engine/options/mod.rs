@@ -50,6 +50,12 @@ impl Options {
         })
     }
 
+    /// Sets where the first stone may go, as the `opening` option does. The turns of Swap2 are
+    /// asked for with `Engine::swap2`.
+    pub fn set_opening(&mut self, opening: OpeningRule) {
+        self.opening = opening.with_swap2(false);
+    }
+
     /// Sets one option from `name=value` or `name value`. The value may be in quotes.
     pub(crate) fn assign(&mut self, text: &str) -> Result<(), OptionError> {
         let is_separator = |c: char| c == '=' || c.is_whitespace();

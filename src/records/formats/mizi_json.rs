@@ -42,6 +42,7 @@ struct Terms {
 #[derive(Deserialize)]
 struct EventGame {
     number: usize,
+    opening: usize,
     moves: Vec<TimedMove>,
     result: GameResult,
     ending: String,
@@ -97,6 +98,7 @@ pub fn parse(
             notes.add("its event.json, with the rule, size and names, is not in the folder above")
         }
     }
+    game.opening = played.opening;
     played.moves.iter().for_each(|timed| game.push(Some(timed.at), timed.ms));
     game.info.won_by = match played.ending.as_str() {
         "five" | "foul" | "draw" | "adjudicated" => WonBy::Play,

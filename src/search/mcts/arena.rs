@@ -111,6 +111,15 @@ impl Arena {
         is_shared
     }
 
+    /// Points the empty `link` at the blocks that `source` leads to. No helper may be running.
+    pub fn share_from(&self, link: &Link, source: &Link) {
+        let has_room = |id: &BlockId| self.block(*id).links.load(Relaxed) < u16::MAX;
+        if let Some(id) = source.get().filter(has_room) {
+            self.block(id).links.fetch_add(1, Relaxed);
+            link.set(Some(id));
+        }
+    }
+
     /// Empties `link`, and frees what only it led to. No helper may be running.
     pub fn cut(&self, link: &Link) {
         if let Some(id) = link.get() {

@@ -59,11 +59,15 @@ impl<'a> Mcts<'a> {
     }
 
     pub(super) fn variation(&self, points: &Bitboard) -> Variation {
-        let leader = self.leader(points);
-        let line = self.line_from(leader);
-        match leader.proof().filter(|_| self.settings().proof_backup) {
+        self.variation_of(self.leader(points))
+    }
+
+    pub(super) fn variation_of(&self, child: &'a Node) -> Variation {
+        let line = self.line_from(child);
+        let variation = match child.proof().filter(|_| self.settings().proof_backup) {
             Some(proof) => Variation::proved(line, proof.before()),
-            None => Variation::estimated(line, -leader.value(), Source::Mcts),
-        }
+            None => Variation::estimated(line, -child.value(), Source::Mcts),
+        };
+        Variation { visits: child.visits().into(), draw_rate: child.draw_rate(), ..variation }
     }
 }

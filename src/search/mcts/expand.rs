@@ -64,6 +64,7 @@ impl Mcts<'_> {
             let mut priors = self.priors(points, &present);
             while !priors.moves.is_empty() {
                 if !self.add_block(&self.tree.frontier(root), |_, block| priors.fill(block)) {
+                    self.tree.forget_earlier_roots();
                     self.tree.collapse_children(root);
                 }
             }

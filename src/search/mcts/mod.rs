@@ -4,6 +4,7 @@ mod arena;
 mod backup;
 mod choice;
 mod expand;
+mod multi_pv;
 mod node;
 mod prove;
 mod root;

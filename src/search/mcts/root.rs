@@ -10,7 +10,7 @@ use crate::search::threads::SearchThreads;
 use crate::search::{Budget, Mode, Variation};
 
 /// Hours of search. It keeps the counts from overflowing.
-const MOST_VISITS: u32 = 1 << 31;
+pub(super) const MOST_VISITS: u32 = 1 << 31;
 /// Each prover's check of the chosen move gets one node for this many of the search before it:
 /// where the move looks lost, and where it does not.
 const CHECK_DIVISOR: u64 = 12;
@@ -35,6 +35,20 @@ struct Trend {
     next_report: u64,
 }
 
+/// How the arena has been making room.
+pub(super) struct Thinning {
+    /// Subtrees of at most this many visits go.
+    below: u32,
+    /// The playouts at the last time.
+    at: u64,
+}
+
+impl Default for Thinning {
+    fn default() -> Self {
+        Self { below: 4, at: 0 }
+    }
+}
+
 impl<'a> Mcts<'a> {
     /// Finds the best of `points`, which must not be empty. A proof of loss covers only those.
     pub fn choose(
@@ -54,7 +68,7 @@ impl<'a> Mcts<'a> {
             checked: Bitboard::EMPTY,
             next_report: 4096,
         };
-        let (mut thin_below, mut thinned_at) = (4, 0);
+        let mut thinning = Thinning::default();
         // The helpers stop whenever the arena fills, as thinning frees nodes that they may be in.
         while self.goes_on(points) {
             let threads = SearchThreads::new(workers, &self.ctx);
@@ -62,15 +76,23 @@ impl<'a> Mcts<'a> {
             if threads.run(help, || self.lead(points, &mut trend, observe)).is_break() {
                 break;
             }
-            // Once the last thinning has made little room, take larger subtrees.
-            if self.ctx.budget.total_playouts() - thinned_at < self.tree.arena.capacity() as u64 / 2
-            {
-                thin_below = (thin_below + thin_below / 2).min(root.visits());
-            }
-            (thinned_at, self.is_full) = (self.ctx.budget.total_playouts(), false);
-            self.tree.thin(root, thin_below, self.ctx.budget);
+            self.make_room(&mut thinning);
         }
         self.variation(points)
+    }
+
+    /// No helper may be running.
+    pub(super) fn make_room(&mut self, thinning: &mut Thinning) {
+        let (tree, playouts) = (self.tree, self.ctx.budget.total_playouts());
+        // Once the last thinning has made little room, take larger subtrees.
+        if playouts - thinning.at < tree.arena.capacity() as u64 / 2 {
+            thinning.below = (thinning.below + thinning.below / 2).min(tree.root.visits());
+            tree.forget_earlier_roots();
+        }
+        (thinning.at, self.is_full) = (playouts, false);
+        for root in tree.earlier_roots().chain([&tree.root]) {
+            tree.thin(root, thinning.below, self.ctx.budget);
+        }
     }
 
     /// Searches until the move is chosen, or else until the arena is full.
@@ -110,7 +132,7 @@ impl<'a> Mcts<'a> {
             && self.tree.root.visits() < MOST_VISITS
     }
 
-    fn run_round(&mut self, points: &Bitboard) {
+    pub(super) fn run_round(&mut self, points: &Bitboard) {
         let root = &self.tree.root;
         let mut left = (root.visits() / 8).clamp(16, MOST_IN_A_BATCH);
         while left > 0 && !self.ctx.budget.is_spent() && !self.is_full {
@@ -170,7 +192,7 @@ impl<'a> Mcts<'a> {
     }
 
     /// A tree grows deep slowly, and near the end of a game not at all, so visits count too.
-    fn is_deep_enough(&self, leader: &'a Node) -> bool {
+    pub(super) fn is_deep_enough(&self, leader: &'a Node) -> bool {
         let depth = self.ctx.budget.max_depth;
         self.line_from(leader).len() as u32 >= depth || leader.visits() >> depth.min(31) >= 64
     }

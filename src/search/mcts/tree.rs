@@ -6,6 +6,8 @@ use super::surprises::Surprises;
 use crate::game::{Bitboard, Board, Color};
 use crate::search::{Budget, Candidate};
 
+const MOST_EARLIER_ROOTS: usize = 64;
+
 pub struct Frontier<'a> {
     pub end: &'a Link,
     pub present: Bitboard,
@@ -23,6 +25,8 @@ pub struct Tree {
     pub(super) arena: Arena,
     pub(super) surprises: Surprises,
     anchor: Option<Anchor>,
+    /// The positions that an analyst has left and may come back to, by hash, the latest last.
+    earlier: Vec<(u64, Node)>,
 }
 
 impl Tree {
@@ -32,6 +36,7 @@ impl Tree {
             arena: Arena::new(bytes),
             surprises: Surprises::new(),
             anchor: None,
+            earlier: Vec::new(),
         }
     }
 
@@ -113,6 +118,8 @@ impl Tree {
 
     /// Moves the root to `board`'s position, keeping its subtree if the tree has one.
     pub fn advance_to(&mut self, board: &Board) {
+        self.forget_earlier_roots();
+        self.earlier.clear();
         let stones = Color::BOTH.map(|color| board.stones(color));
         let kept = Node::default();
         if let Some(anchor) = self.anchor.take() {
@@ -126,6 +133,44 @@ impl Tree {
         self.collapse(&self.root);
         self.root = kept;
         self.anchor = Some(Anchor { hash: board.hash(), stones, side: board.side() });
+    }
+
+    /// As [`Tree::advance_to`], but the rest of the tree stays for as long as there is room.
+    pub fn step_to(&mut self, board: &Board) {
+        let (stones, root) = (Color::BOTH.map(|color| board.stones(color)), Node::default());
+        if let Some(anchor) = self.anchor.take() {
+            let added = [0, 1].map(|color| stones[color] - anchor.stones[color]);
+            let below = self.find(&self.root, anchor.hash, anchor.side, added, board);
+            let earlier = self.earlier.iter().filter(|(hash, _)| *hash == board.hash());
+            let known =
+                earlier.map(|(_, node)| node).chain(below).filter(|it| it.children.get().is_some());
+            if let Some(node) = known.max_by_key(|node| node.visits()) {
+                root.copy_from(node);
+                root.children.set(None);
+                self.arena.share_from(&root.children, &node.children);
+            }
+            self.earlier.push((anchor.hash, std::mem::take(&mut self.root)));
+        }
+        let excess = self.earlier.len().saturating_sub(MOST_EARLIER_ROOTS);
+        let mut places = 0..;
+        self.earlier.retain(|(hash, node)| {
+            let stays = places.next() >= Some(excess) && *hash != board.hash();
+            if !stays {
+                self.arena.cut(&node.children);
+            }
+            stays
+        });
+        self.root = root;
+        self.anchor = Some(Anchor { hash: board.hash(), stones, side: board.side() });
+    }
+
+    pub fn earlier_roots(&self) -> impl Iterator<Item = &Node> {
+        self.earlier.iter().map(|(_, node)| node)
+    }
+
+    /// No helper may be running.
+    pub fn forget_earlier_roots(&self) {
+        self.earlier_roots().for_each(|node| self.collapse(node));
     }
 
     /// The most visited node that plays `added`, in any order, and so reaches `goal`.

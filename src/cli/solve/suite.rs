@@ -1,0 +1,82 @@
+//! `mizi solve --suite`: a file with one puzzle a line.
+
+use std::io::Write;
+use std::path::Path;
+
+use anyhow::{Context, Error, Result, ensure};
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::solution::Solution;
+use crate::cli::messages::complain;
+use crate::cli::position::{Side, set_up};
+use crate::files::as_text::Scalar;
+use crate::files::{printable, read_text};
+use crate::game::{Position, Variant};
+
+#[derive(Deserialize)]
+struct Puzzle {
+    id: Option<Value>,
+    rule: Option<Scalar>,
+    size: Option<Scalar>,
+    side: Option<Side>,
+    black: String,
+    white: String,
+    /// The label, which only the closing count looks at.
+    result: Option<String>,
+}
+
+fn read_puzzle(line: &str) -> Result<(Puzzle, Position)> {
+    let puzzle: Puzzle = serde_json::from_str(line)?;
+    let text = |field: &Option<Scalar>, default: &str| {
+        field.clone().map_or(default.to_owned(), Scalar::into_text)
+    };
+    let Variant { rule, .. } = text(&puzzle.rule, "freestyle").parse().map_err(Error::msg)?;
+    let size = text(&puzzle.size, "15").parse()?;
+    let position = set_up(rule, size, &puzzle.black, &puzzle.white, puzzle.side)?;
+    Ok((puzzle, position))
+}
+
+/// A bad line is reported and passed over, so that it does not cost the rest of a long run.
+pub fn run(
+    path: &Path,
+    as_json: bool,
+    solve: impl Fn(&Position) -> Result<Solution>,
+) -> Result<()> {
+    let text = read_text(path)?;
+    let mut out = std::io::stdout();
+    let (mut total, mut proved, mut contradicted, mut bad) = (0, 0, 0, 0);
+    for (number, line) in (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()) {
+        let attempt =
+            read_puzzle(line).and_then(|(puzzle, position)| Ok((puzzle, solve(&position)?)));
+        let (puzzle, mut solution) =
+            match attempt.with_context(|| format!("{} line {number}", path.display())) {
+                Ok(solved) => solved,
+                Err(error) => {
+                    complain(&error);
+                    bad += 1;
+                    continue;
+                }
+            };
+        let id = solution.id.insert(puzzle.id.unwrap_or(number.into()));
+        let name = id.as_str().map_or_else(|| id.to_string(), str::to_owned);
+        let line = if as_json {
+            serde_json::to_string(&solution)?
+        } else {
+            format!("{}: {}", printable(&name), solution.summary())
+        };
+        writeln!(out, "{line}")?;
+        total += 1;
+        if solution.plies.is_some() {
+            proved += 1;
+            contradicted +=
+                usize::from(puzzle.result.is_some_and(|label| label != solution.result));
+        }
+    }
+    if !as_json {
+        writeln!(out, "Proved {proved} of {total}; {contradicted} against their labels.")?;
+    }
+    ensure!(bad == 0, "{bad} of the lines could not be used");
+    ensure!(total > 0, "{} has no puzzles", path.display());
+    Ok(())
+}

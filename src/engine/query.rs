@@ -1,0 +1,99 @@
+//! What an analyst asks for, and why it may be refused.
+
+use crate::game::{IllegalMove, Outcome, Point};
+
+/// There is no move to find, because the game has ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the game is over. {0}")]
+pub struct GameOver(pub Outcome);
+
+/// The terms of an analysis or a proof. The default asks for one line, with no restriction.
+///
+/// ```
+/// let query = mizi::Query::default().lines(5).exclude(mizi::parse_moves("h8 i9")?);
+/// # Ok::<(), mizi::NotationError>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[must_use]
+pub struct Query {
+    pub(super) lines: usize,
+    pub(super) excluded: Vec<Point>,
+    pub(super) is_by_fours: bool,
+    pub(super) is_shortest: bool,
+    pub(super) defences: Vec<Point>,
+}
+
+impl Default for Query {
+    fn default() -> Self {
+        Self {
+            lines: 1,
+            excluded: Vec::new(),
+            is_by_fours: false,
+            is_shortest: false,
+            defences: Vec::new(),
+        }
+    }
+}
+
+impl Query {
+    /// Analyse this many moves, or as many as there are.
+    pub fn lines(self, lines: usize) -> Self {
+        Self { lines: lines.max(1), ..self }
+    }
+
+    /// The side to move may not start with any of `points`.
+    pub fn exclude(mut self, points: impl IntoIterator<Item = Point>) -> Self {
+        self.excluded.extend(points);
+        self
+    }
+
+    /// Prove only wins in which every move is a four.
+    pub fn by_fours(self) -> Self {
+        Self { is_by_fours: true, ..self }
+    }
+
+    /// Go on after a proof, until the limits end or the solver finds none that is shorter.
+    pub fn shortest(self) -> Self {
+        Self { is_shortest: true, ..self }
+    }
+
+    /// Show a proof's answers to `defences`, which the losing side plays one after another.
+    pub fn against(self, defences: impl IntoIterator<Item = Point>) -> Self {
+        Self { defences: defences.into_iter().collect(), ..self }
+    }
+}
+
+/// Why a [`Query`] has no answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum QueryError {
+    /// The game has ended.
+    #[error(transparent)]
+    GameOver(#[from] GameOver),
+    /// The query leaves no move to choose.
+    #[error("every move is excluded")]
+    NoMove,
+    /// A defence cannot be played where it comes.
+    #[error("the defence {0}")]
+    Defence(#[from] IllegalMove),
+}
+
+/// How many stones `Engine::balance` places.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "lowercase")
+)]
+pub enum Balance {
+    /// A move for the side to move.
+    One,
+    /// That, and the opponent's reply.
+    Two,
+}
+
+impl Balance {
+    pub(crate) fn stones(self) -> usize {
+        self as usize + 1
+    }
+}
