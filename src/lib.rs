@@ -70,6 +70,9 @@ mod review;
 mod table;
 
 #[cfg(feature = "cli")]
+mod web;
+
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 

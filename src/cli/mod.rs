@@ -3,6 +3,7 @@
 mod analyze;
 mod args;
 mod bench;
+mod board;
 mod book;
 mod check;
 mod completions;
@@ -36,6 +37,7 @@ use crate::search::searching_thread;
 
 const EXAMPLES: &str = "\
 Examples:
+  mizi board                      Play and analyse in the browser
   mizi play                       Play against Mizi in the terminal
   mizi play --watch --rule renju  Watch it play itself
   mizi match --engine ./rival     Play it against another brain
@@ -52,6 +54,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Board(board::Args),
     Play(play::Args),
     /// Speak the Piskvork protocol on stdin and stdout, as pbrain-mizi does.
     #[command(
@@ -100,6 +103,7 @@ pub fn main() -> ExitCode {
 
 fn run(command: Command) -> Result<()> {
     match command {
+        Command::Board(args) => board::run(&args),
         Command::Play(args) => play::run(&args),
         Command::Brain(args) => {
             let status = crate::brain::run(&args.assignments, Vec::new());

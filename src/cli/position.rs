@@ -76,6 +76,10 @@ pub struct NamedGame {
 }
 
 impl GameArgs {
+    pub fn names_terms(&self) -> bool {
+        self.read.rule.is_some() || self.read.size.is_some()
+    }
+
     pub fn read(&self, arguments: &[String]) -> Result<NamedGame> {
         read_game(arguments, self.game, self.read.assumed())
     }

@@ -11,6 +11,15 @@ pub struct Symmetry {
 }
 
 impl Symmetry {
+    pub const MIRROR_COLUMNS: Self = Self { mirror_x: true, mirror_y: false, transpose: false };
+    pub const MIRROR_ROWS: Self = Self { mirror_x: false, mirror_y: true, transpose: false };
+
+    /// A quarter turn clockwise, with row 1 at the bottom, or half a turn if the board is no square.
+    pub fn rotation(size: Size) -> Self {
+        let is_square = size.width() == size.height();
+        Self { mirror_x: true, mirror_y: !is_square, transpose: is_square }
+    }
+
     pub fn all(size: Size) -> impl Iterator<Item = Self> {
         let count = if size.width() == size.height() { 8 } else { 4 };
         (0..count).map(|bits| Self {

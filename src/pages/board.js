@@ -55,7 +55,12 @@ export function opposite(color) {
  * @returns {Stone[]}
  */
 export function lineOfStones(points, first) {
-  return points.map((at, index) => ({ at, color: index % 2 ? opposite(first) : first, label: index + 1, isGhost: true }));
+  return points.map((at, index) => ({
+    at,
+    color: index % 2 ? opposite(first) : first,
+    label: index + 1,
+    isGhost: true,
+  }));
 }
 
 export class BoardView {
@@ -182,7 +187,7 @@ export class BoardView {
  * @param {string[]} colors
  */
 function gradient(parent, colors) {
-  colors.forEach((color, index) => shape(parent, "stop", { offset: index / 2, "stop-color": color }));
+  for (const [index, color] of colors.entries()) shape(parent, "stop", { offset: index / 2, "stop-color": color });
 }
 
 /**
@@ -191,7 +196,10 @@ function gradient(parent, colors) {
  */
 function starPoints(width, height) {
   const inset = Math.min(width, height) >= 13 ? 3 : 2;
-  const corners = [inset, width - 1 - inset].flatMap((x) => [[x, inset], [x, height - 1 - inset]]);
+  const corners = [inset, width - 1 - inset].flatMap((x) => [
+    [x, inset],
+    [x, height - 1 - inset],
+  ]);
   const centre = width % 2 && height % 2 ? [[(width - 1) / 2, (height - 1) / 2]] : [];
   return Math.min(width, height) >= 9 ? [...corners, ...centre] : centre;
 }

@@ -51,3 +51,26 @@ export function shape(parent, tag, attributes = {}, text = "") {
   element.textContent = String(text);
   return parent.appendChild(element);
 }
+
+/**
+ * @param {string} selector
+ * @param {(element: HTMLElement) => void} visit
+ */
+export function each(selector, visit) {
+  for (const element of document.querySelectorAll(selector)) if (element instanceof HTMLElement) visit(element);
+}
+
+/**
+ * The named fields of the form in `dialog`. A box that is not ticked is left out.
+ * @param {HTMLDialogElement} dialog
+ * @returns {Record<string, string>}
+ */
+export function fieldsOf(dialog) {
+  const entries = [...new FormData(dialog.querySelector("form") ?? undefined)];
+  return Object.fromEntries(entries.map(([name, value]) => [name, String(value)]));
+}
+
+/** @param {EventTarget | null} target */
+export function isTypingIn(target) {
+  return target instanceof Element && target.matches("input, textarea, select");
+}

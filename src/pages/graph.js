@@ -42,7 +42,14 @@ export class GraphView {
     for (const rate of [0, 0.5, 1]) {
       const y = down(rate);
       shape(svg, "line", { x1: LEFT, x2: WIDTH - PAD, y1: y, y2: y, stroke: "#8885" });
-      const label = { x: LEFT - 5, y: y + 3, "text-anchor": "end", "font-size": 10, fill: "currentColor", opacity: 0.7 };
+      const label = {
+        x: LEFT - 5,
+        y: y + 3,
+        "text-anchor": "end",
+        "font-size": 10,
+        fill: "currentColor",
+        opacity: 0.7,
+      };
       shape(svg, "text", label, `${rate * 100}%`);
     }
     for (const { rates, ink, isFilled } of series) {
@@ -56,7 +63,13 @@ export class GraphView {
       if (typeof rate === "number") shape(svg, "circle", { cx: across(current), cy: down(rate), r: 3.5, fill: ink });
     }
     for (const ply of flagged) {
-      shape(svg, "circle", { class: "mistake", cx: across(ply), cy: down(series[0].rates[ply] ?? 0.5), r: 4, fill: "#e0261b" });
+      shape(svg, "circle", {
+        class: "mistake",
+        cx: across(ply),
+        cy: down(series[0].rates[ply] ?? 0.5),
+        r: 4,
+        fill: "#e0261b",
+      });
     }
     const x = across(current);
     shape(svg, "line", { x1: x, x2: x, y1: PAD, y2: HEIGHT - PAD, stroke: "currentColor", opacity: 0.45 });

@@ -66,7 +66,9 @@ export class Viewer {
     this.replay = replay;
     byId("title", HTMLElement).textContent = replay.title;
     byId("ending", HTMLElement).textContent = replay.ending;
-    byId("chart", HTMLElement).hidden = !replay.series.some(({ rates }) => rates.some((rate) => typeof rate === "number"));
+    byId("chart", HTMLElement).hidden = !replay.series.some(({ rates }) =>
+      rates.some((rate) => typeof rate === "number"),
+    );
     this.slider.max = String(replay.moves.length);
     this.go(ply);
   }
@@ -74,7 +76,8 @@ export class Viewer {
   /** @param {number} wanted */
   go(wanted) {
     const { moves, notes, series } = this.replay;
-    const ply = (this.ply = Math.max(0, Math.min(wanted, moves.length)));
+    const ply = Math.max(0, Math.min(wanted, moves.length));
+    this.ply = ply;
     this.draw(ply);
     this.graph.draw(series, ply);
     this.slider.value = String(ply);
@@ -107,5 +110,8 @@ export function markRow(row) {
   row.classList.add("current");
   // Scroll the list alone: scrollIntoView would move the page as well.
   const margin = 2 * row.offsetHeight;
-  list.scrollTop = Math.max(Math.min(list.scrollTop, row.offsetTop - margin), row.offsetTop + margin - list.clientHeight);
+  list.scrollTop = Math.max(
+    Math.min(list.scrollTop, row.offsetTop - margin),
+    row.offsetTop + margin - list.clientHeight,
+  );
 }

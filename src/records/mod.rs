@@ -12,13 +12,13 @@ pub mod openings;
 mod reader;
 mod record;
 mod result;
-mod rule_name;
+pub mod rule_name;
 mod sgf;
 mod source;
 mod step;
 #[cfg(test)]
 mod tests;
-mod tree;
+pub mod tree;
 
 pub use annotate::{Annotation, Branch};
 pub use assumed::{Assumed, Notes};
@@ -26,7 +26,8 @@ pub use export::{Dropped, Format};
 pub use formats::move_text::parse_points;
 pub use main_line::{Entry, GameInfo, MainLine};
 pub use reader::{Origin, parse};
-pub use record::Record;
+pub use record::{Record, time_in};
 pub use result::{GameResult, WonBy};
+pub use sgf::points;
 pub use source::Source;
 pub use step::Step;

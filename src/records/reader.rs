@@ -17,6 +17,8 @@ const UNKNOWN_FORMAT: &str = "the format is unknown. Mizi reads SGF, Piskvork's 
 #[derive(Clone, Copy)]
 pub enum Origin<'a> {
     File(&'a Path),
+    /// A file of which only the name is known, so that no other is looked for beside it.
+    Upload(&'a Path),
     /// Like a file, except that a column of moves is one game.
     Piped,
     /// A list of moves is one game, whatever its lines.
@@ -69,7 +71,7 @@ impl Reader<'_> {
     fn read(&mut self, bytes: &[u8], notes: &mut Notes) -> Result<()> {
         let (assumed, size) = (self.assumed, self.assumed.size.unwrap_or_default());
         let (path, is_pasted) = match self.origin {
-            Origin::File(path) => (Some(path), false),
+            Origin::File(path) | Origin::Upload(path) => (Some(path), false),
             origin => (None, matches!(origin, Origin::Pasted)),
         };
         if bytes.starts_with(renlib::MAGIC) {
@@ -88,6 +90,7 @@ impl Reader<'_> {
         }
         ensure!(is_pasted || !text.trim().is_empty(), "the file is empty");
         if mizi_json::is_json(&text) {
+            let path = path.filter(|_| matches!(self.origin, Origin::File(_)));
             let game = mizi_json::parse(&text, path, assumed, notes);
             return self.emit(game, notes);
         }

@@ -6,7 +6,7 @@ use super::sgf::points;
 use super::tree::{Node, Property, Tree};
 use super::{Entry, GameInfo, GameResult, MainLine, WonBy, rule_name};
 use crate::files::excerpt;
-use crate::game::{Color, Size, Variant};
+use crate::game::{Color, Size, Symmetry, Variant};
 
 /// Seven bytes can set up a whole board, so a small file could otherwise fill the memory.
 const MAX_ENTRIES: usize = 10_000;
@@ -81,7 +81,9 @@ impl Record {
 
     /// Mirrors the rows, of marks and labels as well as of stones.
     pub fn flip(&mut self) {
-        self.tree = self.tree.map(|property| Some(points::flipped(property, self.size)));
+        self.tree = self
+            .tree
+            .map(|property| Some(points::transformed(property, self.size, Symmetry::MIRROR_ROWS)));
     }
 
     /// Fails if a stone of the line cannot be placed.
@@ -190,7 +192,7 @@ fn color_of(value: &str) -> Option<Color> {
 }
 
 /// The time of a move, if that is all that its comment says.
-pub(super) fn time_in(comment: &str) -> Option<u64> {
+pub fn time_in(comment: &str) -> Option<u64> {
     let (number, unit) = comment.split_at_checked(comment.len().checked_sub(2)?)?;
     number.parse().ok().filter(|_| unit.eq_ignore_ascii_case("ms"))
 }

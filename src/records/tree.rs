@@ -76,6 +76,11 @@ impl Tree {
         self.text.extend([name, "[", raw, "]"]);
     }
 
+    /// Gives the latest node the properties in the text of another [`Node`].
+    pub fn add_text(&mut self, text: &str) {
+        self.text.push_str(text);
+    }
+
     pub fn add_to_root(&mut self, name: &str, value: &str) {
         let property = format!("{name}[{}]", escape(value));
         self.text.insert_str(self.node(0).text.len(), &property);
@@ -165,7 +170,8 @@ impl<'a> Property<'a> {
 }
 
 fn escape(value: &str) -> Cow<'_, str> {
-    if value.contains(['\\', ']']) {
+    if value.contains(['\\', ']', '\r']) {
+        let value = value.replace("\r\n", "\n").replace('\r', "\n");
         value.replace('\\', "\\\\").replace(']', "\\]").into()
     } else {
         value.into()

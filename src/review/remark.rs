@@ -71,6 +71,7 @@ pub fn taught(variation: &Variation) -> &[Point] {
     &variation.line[..variation.line.len().min(length)]
 }
 
+#[derive(Clone)]
 pub struct Remark {
     /// From 1, among the moves and passes of the main line.
     pub number: usize,

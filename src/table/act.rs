@@ -59,9 +59,13 @@ impl Table {
                     GameTerms { person: color.unwrap_or(turns.terms().person), ..turns.terms() };
                 self.set_level(self.sheet.level)?;
                 self.change_to(Turns::new(terms), false);
-                self.sheet.clock.iter_mut().for_each(|clock| clock.set(clock.match_time));
+                let clocks = self.sheet.clock.iter_mut().chain(&mut self.sheet.persons_clock);
+                clocks.for_each(|clock| clock.set(clock.match_time));
             }
             Action::SetLevel(level) => self.set_level(level)?,
+            Action::SetPersonsClock(left) => {
+                self.sheet.persons_clock.as_mut().context("this game has no clock")?.set(left);
+            }
             Action::SetClock(left) => {
                 self.sheet.clock.as_mut().context("this game has no clock")?.set(left);
                 self.is_mending = false;

@@ -26,4 +26,5 @@ pub enum Action {
     NewGame(Option<Color>),
     SetLevel(Level),
     SetClock(Duration),
+    SetPersonsClock(Duration),
 }

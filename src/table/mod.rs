@@ -6,12 +6,14 @@
 mod act;
 mod action;
 mod clock;
+pub mod command;
 mod level;
 mod score_sheet;
 #[cfg(test)]
 mod tests;
 mod thinker;
 mod turns;
+pub mod wording;
 
 use std::collections::VecDeque;
 use std::path::PathBuf;
@@ -30,6 +32,9 @@ pub use self::turns::{GameTerms, Player, Span, Turns};
 use crate::game::Phase;
 use crate::search::{Limits, Variation};
 
+/// An operator takes about this long to type a move and to play the answer, on Mizi's clock.
+pub const OPERATOR_LAG: Duration = Duration::from_secs(5);
+pub const EVENT_MATCH_TIME: Duration = Duration::from_secs(30 * 60);
 const CASUAL_TURN_TIME: Duration = Duration::from_secs(1);
 /// How often a running clock is saved, which is the most that a crash can hide from it.
 const SAVE_INTERVAL: Duration = Duration::from_secs(1);
@@ -81,6 +86,8 @@ pub struct Table {
     task: Option<(Task, Duration)>,
     /// The board has been edited, so Mizi waits to be told that it is right.
     is_paused: bool,
+    /// No front end is showing the game, so Mizi does not think.
+    is_resting: bool,
     /// Moves have just been taken back, which an operator does on Mizi's time.
     is_mending: bool,
     saved_at: Duration,
@@ -95,6 +102,10 @@ impl Table {
         let thinker =
             Thinker::new(sheet.level.options(sheet.turns.terms().variant, &options)?, wake);
         let gap = sheet.clock.as_mut().and_then(|clock| clock.resume(sheet.lag.is_some(), now()));
+        sheet
+            .persons_clock
+            .iter_mut()
+            .for_each(|clock| _ = clock.resume(sheet.lag.is_some(), now()));
         file.iter().try_for_each(|file| sheet.write(file, now()))?;
         Ok(Self {
             sheet,
@@ -106,6 +117,7 @@ impl Table {
             now,
             task: None,
             is_paused: false,
+            is_resting: false,
             is_mending: gap.is_some(),
             has_save_failed: false,
             events: gap.map(Event::RanOn).into_iter().collect(),
@@ -129,6 +141,26 @@ impl Table {
         self.sheet.clock.is_some_and(|clock| clock.running_for(self.now()).is_some())
     }
 
+    /// The person's time, and whether it is running.
+    pub fn persons_clock(&self) -> Option<(Duration, bool)> {
+        self.sheet
+            .persons_clock
+            .map(|clock| (clock.left(self.now()), clock.running_for(self.now()).is_some()))
+    }
+
+    pub fn is_paused(&self) -> bool {
+        self.is_paused
+    }
+
+    /// While it rests Mizi does not think, and only an event's clocks run on.
+    pub fn set_resting(&mut self, is_resting: bool) {
+        self.is_resting = is_resting;
+        if is_resting {
+            self.stop_thinking();
+        }
+        self.settle();
+    }
+
     pub fn thought(&self) -> Option<Thought> {
         let (task, since) = self.task?;
         Some(Thought {
@@ -147,10 +179,12 @@ impl Table {
             }
             self.settle();
         }
-        if self.events.is_empty() && self.task.is_none() {
+        if self.events.is_empty() && self.task.is_none() && !self.is_resting {
             self.start_thinking()?;
         }
-        if self.is_clock_running() && self.now().abs_diff(self.saved_at) >= SAVE_INTERVAL {
+        let is_running =
+            self.is_clock_running() || self.persons_clock().is_some_and(|(_, runs)| runs);
+        if is_running && !self.is_resting && self.now().abs_diff(self.saved_at) >= SAVE_INTERVAL {
             self.save();
         }
         Ok(self.events.pop_front())
@@ -226,10 +260,16 @@ impl Table {
         let is_running = match self.sheet.lag {
             // The real clock does not wait while the operator puts things right.
             Some(_) => is_mizis_turn || self.is_mending,
-            None => is_mizis_turn && !self.is_paused,
+            None => is_mizis_turn && !self.is_paused && !self.is_resting,
         };
         let now = self.now();
         self.sheet.clock.iter_mut().for_each(|clock| clock.run(is_running, now));
+        // The person's clock starts with the first stone.
+        let is_persons = self.mover() == Some(Player::Person)
+            && !is_running
+            && self.sheet.turns.steps().next().is_some()
+            && (self.sheet.lag.is_some() || !self.is_resting);
+        self.sheet.persons_clock.iter_mut().for_each(|clock| clock.run(is_persons, now));
         self.save();
     }
 

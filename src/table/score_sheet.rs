@@ -19,6 +19,8 @@ pub struct ScoreSheet {
     /// The most that Mizi thinks about a move.
     pub turn_time: Option<Duration>,
     pub clock: Option<GameClock>,
+    /// Only the web board keeps one.
+    pub persons_clock: Option<GameClock>,
     /// Set if an operator relays the game: what their hands add to each of Mizi's moves.
     pub lag: Option<Duration>,
 }
@@ -46,6 +48,10 @@ struct Saved {
     operator_lag_ms: Option<u64>,
     /// Set if the clock was running: the Unix time at which it showed `clock_ms`.
     running_at_ms: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    persons_clock_ms: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    persons_running_at_ms: Option<u64>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -63,6 +69,7 @@ impl ScoreSheet {
             level: Level::TOP,
             turn_time: None,
             clock: None,
+            persons_clock: None,
             lag: None,
         }
     }
@@ -71,14 +78,17 @@ impl ScoreSheet {
         let saved: Saved = read_versioned(path, VERSION)?;
         let turns = saved.turns().with_context(|| format!("cannot read {}", path.display()))?;
         let time = Duration::from_millis;
-        let clock = saved.clock_ms.map(|left| {
+        let read_clock = |left: u64, running_at: Option<u64>| {
             let mut clock = GameClock::new(time(saved.match_ms.unwrap_or(left)));
             clock.set(time(left));
-            saved.running_at_ms.into_iter().for_each(|since| clock.run(true, time(since)));
+            running_at.into_iter().for_each(|since| clock.run(true, time(since)));
             clock
-        });
+        };
+        let clock = saved.clock_ms.map(|left| read_clock(left, saved.running_at_ms));
+        let persons_clock =
+            saved.persons_clock_ms.map(|left| read_clock(left, saved.persons_running_at_ms));
         let (turn_time, lag) = (saved.turn_ms.map(time), saved.operator_lag_ms.map(time));
-        Ok(Self { turns, level: saved.level, turn_time, clock, lag })
+        Ok(Self { turns, level: saved.level, turn_time, clock, persons_clock, lag })
     }
 
     pub(super) fn write(&self, path: &Path, now: Duration) -> Result<()> {
@@ -98,6 +108,11 @@ impl ScoreSheet {
             match_ms: self.clock.map(|clock| ms(clock.match_time)),
             operator_lag_ms: self.lag.map(ms),
             running_at_ms: self.clock.and_then(|clock| clock.running_for(now)).map(|_| ms(now)),
+            persons_clock_ms: self.persons_clock.map(|clock| ms(clock.left(now))),
+            persons_running_at_ms: self
+                .persons_clock
+                .and_then(|clock| clock.running_for(now))
+                .map(|_| ms(now)),
         };
         write_atomically(path, serde_json::to_string_pretty(&saved)? + "\n")
     }

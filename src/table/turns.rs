@@ -70,6 +70,16 @@ impl Turns {
         self.done.iter().map(|&(step, _)| step)
     }
 
+    /// The steps of Mizi's latest turn, unless the person has made one since.
+    pub fn mizis_latest(&self) -> Vec<Step> {
+        let start = self
+            .done
+            .iter()
+            .rposition(|&(_, player)| player == Player::Person)
+            .map_or(0, |it| it + 1);
+        self.done[start..].iter().map(|&(step, _)| step).collect()
+    }
+
     /// The steps that have been taken back, in the order of play.
     pub fn undone(&self) -> impl Iterator<Item = Step> {
         self.undone.iter().rev().copied()

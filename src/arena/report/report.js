@@ -84,10 +84,13 @@ function titleOf({ number, seats }) {
  */
 function replayOf(game) {
   /** @param {number} side */
-  const ratesOf = (side) => [null, ...game.ms.map((_, ply) => {
-    const percent = game.rates[ply];
-    return ply % 2 === side && typeof percent === "number" ? percent / 100 : null;
-  })];
+  const ratesOf = (side) => [
+    null,
+    ...game.ms.map((_, ply) => {
+      const percent = game.rates[ply];
+      return ply % 2 === side && typeof percent === "number" ? percent / 100 : null;
+    }),
+  ];
   return {
     title: titleOf(game),
     ending: (game.reason ?? "In progress") + (game.isRepeat ? ". This repeats another game." : ""),
@@ -95,7 +98,10 @@ function replayOf(game) {
     moves: stonesOf(game),
     notes: game.ms.map((ms, ply) => (ply < game.given ? "opening" : `${ms} ms. ${game.messages[ply] ?? ""}`)),
     five: game.five ?? [],
-    series: [{ rates: ratesOf(0), ink: "#2f6fde" }, { rates: ratesOf(1), ink: "#d9730d" }],
+    series: [
+      { rates: ratesOf(0), ink: "#2f6fde" },
+      { rates: ratesOf(1), ink: "#d9730d" },
+    ],
   };
 }
 
@@ -178,7 +184,10 @@ function reloadWhenIdle() {
   let timer = 0;
   const wait = () => {
     clearTimeout(timer);
-    timer = setTimeout(() => (document.activeElement instanceof HTMLSelectElement ? wait() : location.reload()), RELOAD_MS);
+    timer = setTimeout(
+      () => (document.activeElement instanceof HTMLSelectElement ? wait() : location.reload()),
+      RELOAD_MS,
+    );
   };
   for (const kind of ["keydown", "pointerdown", "wheel"]) addEventListener(kind, wait);
   wait();
@@ -193,7 +202,10 @@ for (const key of FILTERS) {
   };
 }
 addEventListener("hashchange", follow);
-addEventListener("click", ({ target }) => target instanceof Element && target.closest("[data-scrolls]") && scrollToGames());
+addEventListener(
+  "click",
+  ({ target }) => target instanceof Element && target.closest("[data-scrolls]") && scrollToGames(),
+);
 showLiveGames();
 follow();
 const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));

@@ -11,8 +11,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::command::Command;
 use crate::protocol::LineReader;
+use crate::table::command::Command;
 use crate::table::{Action, Span};
 
 /// Lines that may wait their turn. Past this a script's writes block, and memory stays bounded.

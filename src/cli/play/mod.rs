@@ -1,10 +1,8 @@
 //! `mizi play`: a game in the terminal, for a player or for the operator at an event.
 
 mod banner;
-mod command;
 mod keyboard;
 mod terminal;
-mod wording;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -17,11 +15,10 @@ use self::terminal::Terminal;
 use super::args::EngineArgs;
 use super::position::Side;
 use crate::game::{Color, Size, Variant};
-use crate::table::{GameClock, GameTerms, Host, Level, ScoreSheet, Table};
+use crate::table::{
+    EVENT_MATCH_TIME, GameClock, GameTerms, Host, Level, OPERATOR_LAG, ScoreSheet, Table,
+};
 
-/// An operator takes about this long to type a move and to play the answer, on Mizi's clock.
-const OPERATOR_LAG: Duration = Duration::from_secs(5);
-const EVENT_MATCH_TIME: Duration = Duration::from_secs(30 * 60);
 const EVENT_FILE: &str = "mizi-game.json";
 const EXAMPLES: &str = "\
 Examples:

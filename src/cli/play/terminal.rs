@@ -6,11 +6,11 @@ use std::time::Duration;
 use anyhow::{Result, anyhow};
 
 use super::banner::banner;
-use super::command::{Command, HELP, INVITATION};
 use super::keyboard::Keyboard;
-use super::wording;
 use crate::game::{diagram, format_moves};
 use crate::records::Step;
+use crate::table::command::{Command, HELP, INVITATION};
+use crate::table::wording;
 use crate::table::{Action, Answer, Event, Player, Table, Task};
 
 /// How often the thinking line and the saved clock are brought up to date.

@@ -78,7 +78,7 @@ pub fn parse(bytes: &[u8], encoding: &'static Encoding) -> Result<Record> {
             }
             line.push((Some(place), if is_move { !color } else { color }));
         }
-        let comment = decode(node.comment).replace("\r\n", "\n").replace(END_OF_TITLE, "\n");
+        let comment = decode(node.comment).replace(END_OF_TITLE, "\n");
         if !comment.trim().is_empty() {
             tree.add("C", comment.trim());
         }

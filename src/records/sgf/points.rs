@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::game::{Color, Point, Size};
+use crate::game::{Color, Point, Size, Symmetry};
 use crate::records::tree::Property;
 
 /// The properties whose values are points, or rectangles of them.
@@ -45,22 +45,29 @@ pub fn rectangle(value: &str) -> Option<impl Iterator<Item = Point> + use<>> {
     Some(rows.flat_map(move |y| columns.clone().map(move |x| Point::at(x, y))))
 }
 
-/// The value of a property with its rows mirrored. Whatever is no point of the board stays.
-pub fn flipped(Property { name: kind, raw }: Property<'_>, size: Size) -> Cow<'_, str> {
-    let flip = |text: &str| {
+/// The value of a property under `symmetry`. Whatever is no point of the board stays.
+pub fn transformed(
+    Property { name: kind, raw }: Property<'_>,
+    size: Size,
+    symmetry: Symmetry,
+) -> Cow<'_, str> {
+    let image = |text: &str| {
         let point = parse(text.trim()).filter(|&point| size.contains(point))?;
-        Some(Point::at(point.x(), size.height() - 1 - point.y()))
+        Some(symmetry.apply(point, size))
     };
     let pair = |a, b| format!("{}:{}", name(a), name(b));
     let changed = || match (kind, raw.split_once(':')) {
-        ("LB", Some((point, label))) => Some(format!("{}:{label}", name(flip(point)?))),
-        ("AR" | "LN", Some((from, to))) => Some(pair(flip(from)?, flip(to)?)),
+        ("LB", Some((point, label))) => Some(format!("{}:{label}", name(image(point)?))),
+        ("AR" | "LN", Some((from, to))) => Some(pair(image(from)?, image(to)?)),
         _ if !POINT_LISTS.contains(&kind) => None,
-        (_, None) => flip(raw).map(name),
+        (_, None) => image(raw).map(name),
         (_, Some((first, second))) => {
-            // A rectangle names its first row first.
-            let (a, b) = (flip(first)?, flip(second)?);
-            Some(pair(Point::at(a.x(), b.y()), Point::at(b.x(), a.y())))
+            // A rectangle names its least corner first.
+            let (a, b) = (image(first)?, image(second)?);
+            Some(pair(
+                Point::at(a.x().min(b.x()), a.y().min(b.y())),
+                Point::at(a.x().max(b.x()), a.y().max(b.y())),
+            ))
         }
     };
     changed().map_or(raw.into(), Cow::from)

@@ -27,6 +27,7 @@ const ROOT_PROOF_SHARE: f32 = 0.04;
 /// A move with a value below this already looks bad, and gets this much less of an attempt.
 const HOPELESS: f32 = -0.5;
 const HOPELESS_DIVISOR: u64 = 8;
+const WINNING: f32 = 0.9;
 /// The nodes of one call to the solver. The most keeps the reports coming.
 const LEAST_ATTEMPT: u64 = 64;
 const MOST_IN_AN_ATTEMPT: u64 = 300_000;
@@ -43,6 +44,8 @@ struct Ledger {
     proved_lines: BTreeMap<Point, Vec<Point>>,
     root_proof: Option<Proof>,
     solver_nodes: u64,
+    /// The part of those that went to moves which looked won.
+    nodes_on_wins: u64,
     turn: u64,
     next_report: Duration,
 }
@@ -210,7 +213,11 @@ impl<'a> Mcts<'a> {
             (done(point) < due * 3 / 4)
                 .then(|| (due + due / 8 - done(point)).min(MOST_IN_AN_ATTEMPT))
         };
-        let has_room = is_closing || ledger.solver_nodes < self.ctx.budget.nodes() / 2;
+        // Proving wins can take any amount, which must leave enough for the lines that could lose.
+        let has_room = |child: &Node| match -child.value() > WINNING {
+            true => ledger.nodes_on_wins < self.ctx.budget.nodes() / 5,
+            false => is_closing || ledger.solver_nodes < self.ctx.budget.nodes() / 3 * 2,
+        };
         let of_line = |child: &&'a Node| {
             let point = point_of(child);
             let nodes = if child.proof().is_some() {
@@ -220,7 +227,7 @@ impl<'a> Mcts<'a> {
             } else {
                 let due = each as u64 / if hopeful(&child) { 1 } else { HOPELESS_DIVISOR };
                 lack(Some(point), due)
-                    .filter(|_| has_room && child.visits() >= self.fair_share(lines) / 2)
+                    .filter(|_| has_room(child) && child.visits() >= self.fair_share(lines) / 2)
             };
             Some((Some(*child), nodes?))
         };
@@ -238,7 +245,9 @@ impl<'a> Mcts<'a> {
         let found = ScoutedSolver::new(self.ctx.reborrow(), proofs).solve_within(nodes);
         point.into_iter().for_each(|_| self.ctx.board.unmake());
         *ledger.attempts.entry(point).or_default() += nodes;
-        ledger.solver_nodes += self.ctx.budget.nodes() - before;
+        let spent = self.ctx.budget.nodes() - before;
+        ledger.solver_nodes += spent;
+        ledger.nodes_on_wins += child.filter(|child| -child.value() > WINNING).map_or(0, |_| spent);
         self.take_in(child, found, ledger);
         true
     }

@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
 
+use super::{Action, Span};
 use crate::game::{Color, Size};
 use crate::records::{Assumed, Notes, Source, Step, parse_points};
-use crate::table::{Action, Span};
 
 pub const INVITATION: &str = "Type a move such as h8, or help.";
 pub const HELP: &str = "\
@@ -105,7 +105,7 @@ fn span(text: &str) -> Result<Span> {
 }
 
 /// As a game clock shows it, or with units.
-fn time(text: &str) -> Option<Duration> {
+pub fn time(text: &str) -> Option<Duration> {
     let Some((first, rest)) = text.split_once(':') else {
         return humantime::parse_duration(text).ok();
     };

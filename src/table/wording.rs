@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
+use super::{Answer, Player, Table, Task, Thought, Turns};
 use crate::game::{Color, Phase, Point, diagram, format_moves};
 use crate::records::Step;
 use crate::search::Variation;
-use crate::table::{Answer, Player, Table, Task, Thought, Turns};
 
 const STEPS_PER_LINE: usize = 8;
 

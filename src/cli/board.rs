@@ -1,0 +1,65 @@
+//! `mizi board`: a board in the browser.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::args::EngineArgs;
+use super::event::stop_on_ctrl_c;
+use super::messages::{complain, tell};
+use super::position::{GameArgs, terms};
+use crate::engine::MAX_THREADS;
+use crate::web::{Desk, Server, StateFolder};
+
+/// Play, analyse, review or operate on a board in the browser.
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  mizi board\n  mizi board game.psq --rule renju\n  mizi board --port 0 --no-open"
+)]
+pub struct Args {
+    /// A game or a position to analyse, in any form that `mizi solve` takes.
+    #[arg(value_name = "FILE or POSITION")]
+    source: Vec<String>,
+    #[command(flatten)]
+    game: GameArgs,
+    /// The port on this machine, or 0 for any [default: the last one used, or 5151]
+    #[arg(long)]
+    port: Option<u16>,
+    /// Only print the address, which is the first line of the output.
+    #[arg(long)]
+    no_open: bool,
+    /// Where the board keeps its games [default: mizi/board-1 in the system's folder for state]
+    #[arg(long, value_name = "DIR")]
+    state: Option<PathBuf>,
+    #[command(flatten)]
+    engine: EngineArgs,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let game = (!args.source.is_empty() || args.game.names_terms())
+        .then(|| args.game.read(&args.source))
+        .transpose()?;
+    let threads =
+        std::thread::available_parallelism().map_or(1, |cores| cores.get() as u64).min(MAX_THREADS);
+    let options = [&[format!("thread_num={threads}")], &args.engine.assignments[..]].concat();
+    let mut folder = StateFolder::open(args.state.as_deref())?;
+    let (server, place) = (Server::bind(args.port, &mut folder)?, folder.path().to_owned());
+    let (mut desk, inputs) = Desk::open(folder, &options)?;
+    game.iter().try_for_each(|game| desk.present(&game.record))?;
+
+    let (address, stop) = (server.address(), stop_on_ctrl_c()?);
+    writeln!(std::io::stdout(), "{address}")?;
+    game.iter()
+        .for_each(|game| tell(format!("Using {}.", terms(game.line.variant, game.line.size))));
+    tell(format!("The board keeps its games in {}. Ctrl-C ends it.", place.display()));
+    let ended = stop.clone();
+    std::thread::spawn(move || {
+        server.run(inputs).inspect_err(complain).ok();
+        ended.stop();
+    });
+    if !args.no_open && open::that_detached(&address).is_err() {
+        tell("No browser could be started, so open the address yourself.");
+    }
+    desk.run(&stop)
+}

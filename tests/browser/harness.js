@@ -1,0 +1,104 @@
+// A real `mizi board` and a real Chromium, for the tests and the benchmark.
+
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { fileURLToPath } from "node:url";
+import { chromium } from "playwright-core";
+
+export const MIZI = process.env.MIZI ?? fileURLToPath(new URL("../../target/debug/mizi", import.meta.url));
+
+export function launchBrowser() {
+  const find = () =>
+    execFileSync("sh", ["-c", "command -v chromium || command -v chromium-browser || command -v google-chrome"]);
+  return chromium.launch({ executablePath: process.env.CHROMIUM ?? String(find()).trim() });
+}
+
+/** `t` is a test, or anything else with an `after`. */
+export function scratchFolder(t) {
+  const folder = mkdtempSync(join(tmpdir(), "mizi-"));
+  t.after(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
+  return folder;
+}
+
+export async function startBoard(t, args = [], state = undefined) {
+  let server;
+  const kill = async () => {
+    if (server.exitCode === null && server.signalCode === null && server.kill("SIGKILL")) await once(server, "exit");
+  };
+  t.after(kill);
+  const folder = state ?? scratchFolder(t);
+  const port = state ? [] : ["--port", "0"];
+  server = spawn(MIZI, ["board", "--no-open", "--state", folder, ...port, ...args], {
+    stdio: ["ignore", "pipe", "ignore"],
+  });
+  const [address] = await once(createInterface(server.stdout), "line");
+  return { address, state: folder, pid: server.pid, kill };
+}
+
+/** A page that fails its test if its script throws, or if it asks for anything from elsewhere. */
+export async function openPage(t, browser, address, options = {}) {
+  const permissions = ["clipboard-read", "clipboard-write"];
+  const context = await browser.newContext({ viewport: { width: 1360, height: 860 }, permissions, ...options });
+  const page = await context.newPage();
+  const faults = [];
+  page.setDefaultTimeout(60_000);
+  page.on("pageerror", (error) => faults.push(error));
+  page.on("request", (request) => {
+    if (![new URL(address).origin, "null"].includes(new URL(request.url()).origin)) faults.push(request.url());
+  });
+  t.after(async () => {
+    await context.close();
+    if (faults.length) throw new Error(faults.join("\n"));
+  });
+  await page.goto(address);
+  await page.waitForSelector("#board rect");
+  return page;
+}
+
+/** Where a point is on the screen. */
+export function locate(page, at) {
+  return page.evaluate((at) => {
+    const svg = document.getElementById("board");
+    const rows = Math.round(svg.viewBox.baseVal.height - 1.2);
+    const { x, y } = new DOMPoint(at.charCodeAt(0) - 97, rows - Number(at.slice(1))).matrixTransform(
+      svg.getScreenCTM(),
+    );
+    return [x, y];
+  }, at);
+}
+
+export async function click(page, at, options = {}) {
+  await page.mouse.click(...(await locate(page, at)), options);
+  await page.mouse.move(0, 0);
+}
+
+export async function type(page, text) {
+  await page.keyboard.type(text);
+  await page.keyboard.press("Enter");
+}
+
+export function stone(page, at, color = "") {
+  return page.waitForSelector(`#board .stone${color && `.${color}`}[data-at="${at}"]`);
+}
+
+export function stones(page, count) {
+  return page.waitForFunction((count) => document.querySelectorAll("#board .stone").length === count, count);
+}
+
+export function sees(page, selector, pattern) {
+  return page.locator(selector).filter({ hasText: pattern }).first().waitFor({ state: "attached" });
+}
+
+/** An SGF tree with 100 first moves, and 50 answers to each, that go on for eight moves more. */
+export function wideTree() {
+  const name = (index) => String.fromCharCode(97 + (index % 15), 97 + Math.floor(index / 15));
+  const tail = [0, 2, 4, 6].map((x) => `;B[${name(180 + x)}];W[${name(210 + x)}]`).join("");
+  const answers = Array.from({ length: 50 }, (_, index) => `(;W[${name(100 + index)}]C[line ${index}]${tail})`).join(
+    "",
+  );
+  return `(;SZ[15]${Array.from({ length: 100 }, (_, index) => `(;B[${name(index)}]${answers})`).join("")})`;
+}
