@@ -51,7 +51,7 @@ fn a_script_is_named_by_its_about() {
     let summary =
         desk.summary("match --games 1 --engine 'sh brain.sh' --engine 'sh mute.sh' --out out", &[]);
     assert_eq!(summary["engines"], json!(["Ada", "mute"]));
-    assert!(desk.read("out/report.html").contains("<td>2.1</td><td>=A</td>"));
+    assert!(desk.read("out/report.html").contains(">2.1</td><td class=\"wraps\">=A</td>"));
     assert!(desk.read("out/standings.csv").contains("1,Ada,'2.1,'=A,1,"));
 }
 

@@ -77,12 +77,13 @@ export class BoardView {
   draw({ width, height, stones, last, five = [], marks = [] }) {
     if (width !== this.width || height !== this.height) this.#drawGrid(width, height);
     this.layer.replaceChildren();
-    for (const stone of stones) this.#drawStone(stone, stone.at === last);
+    // The line runs under the stones, so that it hides none of their numbers.
     if (five.length) {
-      const points = five.map((at) => Object.values(this.#centre(at)).join()).join(" ");
-      const ink = { stroke: RED, "stroke-width": 0.13, "stroke-linecap": "round", opacity: 0.8 };
-      shape(this.layer, "polyline", { class: "five", points, fill: "none", ...ink });
+      const points = five.map((at) => Object.values(this.#centre(at))).join(" ");
+      shape(this.layer, "polyline", { class: "five", points, fill: "none", stroke: RED, "stroke-width": 0.16 });
     }
+    for (const stone of stones) this.#drawStone(stone, stone.at === last);
+    for (const at of five) this.#drawMark({ at, kind: "ring" });
     for (const mark of marks) this.#drawMark(mark);
   }
 

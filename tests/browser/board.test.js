@@ -260,7 +260,7 @@ test("two tabs share a study, and the engine rests when both have gone", async (
   assert.ok(isResting);
   await sleep(1000);
   await board.kill();
-  await stones(await openPage(t, browser, (await startBoard(t, ONE_THREAD, board.state)).address), 2);
+  await stones(await openPage(t, browser, `${(await startBoard(t, ONE_THREAD, board.state)).address}#analyse`), 2);
 });
 
 test("the page fits a narrow window, turns dark, and names its controls", async (t) => {

@@ -117,7 +117,7 @@ fn engines(standings: &Standings<'_>, rows: &[Row]) -> Markup {
                 @let seconds = |ms: Option<u64>| text::or_dash(ms.map(|ms| format!("{:.2} s", ms as f64 / 1000.0)));
                 tr {
                     th { (row.name) }
-                    @for key in ["version", "author"] { td { (text::or_dash(about_field(&profile.about, key))) } }
+                    @for key in ["version", "author"] { td.wraps { (text::or_dash(about_field(&profile.about, key))) } }
                     td { (seconds(profile.milliseconds.checked_div(games))) }
                     td { (seconds(profile.milliseconds.checked_div(profile.moves))) }
                     td { (seconds((profile.moves > 0).then_some(profile.longest_ms))) }

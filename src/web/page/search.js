@@ -66,7 +66,7 @@ export function marksOf({ kind, lines, open }) {
     const ink = inkOf(variation, lines[0]);
     if (kind === "defences" && proof?.result === "loss")
       marks.push({ at, kind: "text", ink: RED, text: String(proof.plies) });
-    else if (proof) marks.push({ at, kind: "disc", ink, text: `${proof.result === "win" ? "W" : "L"}${proof.plies}` });
+    else if (proof) marks.push({ at, kind: "disc", ink, text: proof.result, detail: `in ${proof.plies}` });
     else
       marks.push({
         at,
