@@ -14,7 +14,9 @@ use crate::records::{GameResult, MainLine, Notes, rule_name};
 
 pub fn is_database(text: &str) -> bool {
     let before = text.split('<').next().unwrap_or_default();
+    // A comment or a name in another format can quote a tag.
     !before.contains(['(', '['])
+        && super::psq::find_start(before).is_none()
         && ["<database", "<game "].iter().any(|tag| find_marker(text, tag).is_some())
 }
 
