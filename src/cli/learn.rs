@@ -27,13 +27,13 @@ pub struct Args {
     #[arg(long, value_parser = humantime::parse_duration)]
     time: Option<Duration>,
     /// Games for each generation.
-    #[arg(long, value_name = "N", default_value_t = 50_000, value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = 200_000, value_parser = clap::value_parser!(u64).range(1..))]
     games: u64,
-    /// Games for a folder's first generation, which has to fill the window [default: 4 times --games]
+    /// Games for a folder's first generation, which has no earlier ones to train on [default: --games]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     first_games: Option<u64>,
     /// Train on about this many of the latest positions.
-    #[arg(long, value_name = "N", default_value_t = 8_000_000, value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = 16_000_000, value_parser = clap::value_parser!(u64).range(1..))]
     window: u64,
     /// Examples to train on for each new position.
     #[arg(long, default_value_t = 2.0, value_parser = positive)]
@@ -54,7 +54,7 @@ pub fn run(args: &Args) -> Result<()> {
     let plan = Plan {
         selfplay: args.play.resolve()?,
         games: args.games,
-        first_games: args.first_games.unwrap_or(args.games.saturating_mul(4)),
+        first_games: args.first_games.unwrap_or(args.games),
         window: args.window,
         reuse: args.reuse.into(),
         learning_rate: args.learning_rate,
