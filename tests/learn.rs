@@ -118,7 +118,7 @@ fn training_on_the_version_1_sample_lowers_the_loss_and_gives_a_net_that_plays()
 fn a_run_resumes_and_promotes_only_what_wins_its_gate() {
     let folder = tempfile::tempdir().unwrap();
     let learn = |rest: &str| {
-        output(folder.path(), &format!("learn {QUICK} --games 2 --gate-games 12 {rest}"))
+        output(folder.path(), &format!("learn {QUICK} --first-games 8 --games 2 --gate-games 12 {rest}"))
     };
     // A net that has seen eight games is no match for the patterns.
     let first = learn("--out run --generations 1 --option net=off");
@@ -150,7 +150,7 @@ fn a_run_of_version_1_that_was_cut_off_in_self_play_goes_on_from_its_games_and_i
     // A generation's number goes into its seed, and the sample's seed is 0.
     let learn = |generations: u32| {
         let rest = format!("--seed {} --generations {generations}", 18_u64 << 32);
-        output(folder.path(), &format!("learn {QUICK} --games 3 --gate-games 2 {rest}"))
+        output(folder.path(), &format!("learn {QUICK} --first-games 12 --games 3 --gate-games 2 {rest}"))
     };
     assert!(number_by(&learn(1), "Generation 18:") > 227.0);
     assert!(run.join("0018.checkpoint").exists());
@@ -180,4 +180,11 @@ fn tuning_climbs_from_a_bad_value_and_resumes_only_its_own_run() {
             && (number_by(&resumed, "policy_temperature") - 2.5).abs() < 0.3,
         "{resumed}"
     );
+    // One of version 2 keeps its record of the noise.
+    fs::copy(format!("{SAMPLES}/tune-v2.json"), folder.path().join("kept.json")).unwrap();
+    assert!(output(folder.path(), &tune("--out kept.json")).contains("60 of 60"));
+    let kept = fs::read(folder.path().join("kept.json")).unwrap();
+    let kept: serde_json::Value = serde_json::from_slice(&kept).unwrap();
+    assert!((0.25..0.3).contains(&kept["noise"].as_f64().unwrap()), "{kept}");
+    assert!((2.2..2.8).contains(&kept["values"][0].as_f64().unwrap()), "{kept}");
 }

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { cpSync, readFileSync } from "node:fs";
 import { get } from "node:http";
 import { after, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -11,6 +11,7 @@ import {
   locate,
   MIZI,
   openPage,
+  scratchFolder,
   sees,
   startBoard,
   stone,
@@ -261,6 +262,18 @@ test("two tabs share a study, and the engine rests when both have gone", async (
   await sleep(1000);
   await board.kill();
   await stones(await openPage(t, browser, `${(await startBoard(t, ONE_THREAD, board.state)).address}#analyse`), 2);
+});
+
+test("a state folder of version 1 opens with its token, its study and its place", async (t) => {
+  const state = scratchFolder(t);
+  cpSync(new URL("../samples/board-v1", import.meta.url), state, { recursive: true });
+  const board = await startBoard(t, ["--port", "0", ...ONE_THREAD], state);
+  assert.match(board.address, /0123456789abcdef0123456789abcdef/);
+  const page = await openPage(t, browser, board.address);
+  await stones(page, 20);
+  await page.keyboard.press("End");
+  await stone(page, "d7", "white");
+  await board.kill();
 });
 
 test("the page fits a narrow window, turns dark, and names its controls", async (t) => {
