@@ -17,6 +17,12 @@ fn screen(run: Assert) -> String {
     String::from_utf8(run.success().stderr("").get_output().stdout.clone()).unwrap()
 }
 
+/// A build says its terms on stderr, and nothing else.
+fn progress(run: Assert, terms: &str) -> String {
+    let run = run.success().stderr(format!("A book of {terms}.\n"));
+    String::from_utf8(run.get_output().stdout.clone()).unwrap()
+}
+
 /// The width of the interval in a line of progress, in percent.
 fn uncertainty(line: &str) -> i32 {
     let numbers: Vec<i32> =
@@ -28,7 +34,9 @@ fn uncertainty(line: &str) -> i32 {
 fn a_book_resumes_narrows_its_interval_and_is_played_from() {
     let folder = tempfile::tempdir().unwrap();
     let mizi = |args: &str, input| mizi(folder.path(), args, input);
-    let first = screen(mizi(&format!("book build --out b --episodes 10 -j 1 {QUICK}"), ""));
+    let terms = "moves for outer-open on 7x7 (plies 4, width 2, nodes 2000, bonus 0.3)";
+    let first =
+        progress(mizi(&format!("book build --out b --episodes 10 -j 1 {QUICK}"), ""), terms);
     assert!(
         first.lines().count() == 10 && uncertainty(first.lines().next().unwrap()) == 100,
         "{first}"
@@ -39,7 +47,7 @@ fn a_book_resumes_narrows_its_interval_and_is_played_from() {
     mizi("book build --out b --rule renju", "").code(1).stderr(refusal);
     assert_eq!(fs::read(folder.path().join("b")).unwrap(), saved);
 
-    let second = screen(mizi("book build --out b --episodes 1200 -j 2", ""));
+    let second = progress(mizi("book build --out b --episodes 1200 -j 2", ""), terms);
     let last = second.lines().last().unwrap();
     assert!(last.starts_with("1200 episodes") && uncertainty(last) < 30, "{second}");
     let shown = screen(mizi("book show --book b", ""));
@@ -58,8 +66,10 @@ fn a_book_resumes_narrows_its_interval_and_is_played_from() {
 #[test]
 fn a_book_of_offers_covers_every_first_stone_and_is_offered_from() {
     let folder = tempfile::tempdir().unwrap();
+    let build = "book build --out b --swap2 --size 7 --width 1 --nodes 2000 --episodes 80 -j 1";
+    let terms = "Swap2 offers for freestyle on 7x7 (plies 3, width 1, nodes 2000, bonus 0.3)";
+    progress(mizi(folder.path(), build, ""), terms);
     let mizi = |args: &str, input| screen(mizi(folder.path(), args, input));
-    mizi("book build --out b --swap2 --size 7 --width 1 --nodes 2000 --episodes 80 -j 1", "");
     let text = fs::read_to_string(folder.path().join("b")).unwrap();
     let rows =
         text.lines().map(|line| line.split(' ').collect::<Vec<_>>()).filter(|row| row.len() == 6);

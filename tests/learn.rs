@@ -118,7 +118,10 @@ fn training_on_the_version_1_sample_lowers_the_loss_and_gives_a_net_that_plays()
 fn a_run_resumes_and_promotes_only_what_wins_its_gate() {
     let folder = tempfile::tempdir().unwrap();
     let learn = |rest: &str| {
-        output(folder.path(), &format!("learn {QUICK} --first-games 8 --games 2 --gate-games 12 {rest}"))
+        output(
+            folder.path(),
+            &format!("learn {QUICK} --first-games 8 --games 2 --gate-games 12 {rest}"),
+        )
     };
     // A net that has seen eight games is no match for the patterns.
     let first = learn("--out run --generations 1 --option net=off");
@@ -150,7 +153,10 @@ fn a_run_of_version_1_that_was_cut_off_in_self_play_goes_on_from_its_games_and_i
     // A generation's number goes into its seed, and the sample's seed is 0.
     let learn = |generations: u32| {
         let rest = format!("--seed {} --generations {generations}", 18_u64 << 32);
-        output(folder.path(), &format!("learn {QUICK} --first-games 12 --games 3 --gate-games 2 {rest}"))
+        output(
+            folder.path(),
+            &format!("learn {QUICK} --first-games 12 --games 3 --gate-games 2 {rest}"),
+        )
     };
     assert!(number_by(&learn(1), "Generation 18:") > 227.0);
     assert!(run.join("0018.checkpoint").exists());

@@ -205,13 +205,11 @@ impl fmt::Display for Spsa {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "# After {} of {} pairs at {}", self.played, self.pairs, self.conditions)?;
         self.parameters.iter().zip(&self.values).try_for_each(|(parameter, &value)| {
-            writeln!(f, "{} {}", parameter.name, parameter.setting(value))
-        })?;
-        self.parameters.iter().zip(&self.values).try_for_each(|(parameter, &value)| {
             let (moved, luck) = (value - parameter.start, self.uncertainty(parameter));
             let verdict = if moved.abs() > luck { "beyond" } else { "within" };
             let (name, decimals) = (&parameter.name, parameter.decimals());
-            writeln!(f, "# {name} moved by {moved:+.decimals$}, {verdict} the uncertainty of ±{luck:.decimals$} (95%)")
+            writeln!(f, "# {name} moved by {moved:+.decimals$}, {verdict} the uncertainty of ±{luck:.decimals$} (95%)")?;
+            writeln!(f, "{name} {}", parameter.setting(value))
         })
     }
 }
