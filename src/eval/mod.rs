@@ -63,6 +63,14 @@ impl Evaluator {
         self.evaluate(board).score
     }
 
+    /// Gets ready to evaluate the position with this `hash`.
+    #[inline]
+    pub fn prefetch(&self, hash: u64) {
+        if let Self::Net(net) = self {
+            net.prefetch(hash);
+        }
+    }
+
     /// The patterns foresee no draws.
     #[inline]
     pub fn evaluate(&mut self, board: &Board) -> Evaluation {

@@ -49,7 +49,7 @@ impl Lines {
 
 /// Which line of its direction holds `point`, and how far along that line it is.
 #[inline]
-const fn locate(point: Point, direction: Direction) -> (usize, usize) {
+pub const fn locate(point: Point, direction: Direction) -> (usize, usize) {
     let (x, y) = (point.x(), point.y());
     match direction {
         Direction::Row => (y, x),

@@ -31,7 +31,7 @@ mod zobrist;
 pub use bitboard::Bitboard;
 pub use board::Board;
 pub use color::Color;
-pub use line::cell;
+pub use line::{cell, locate};
 pub use notation::{NotationError, format_moves, parse_moves};
 pub use opening::{Decision, OFFER_STONES, OpeningRule, Phase, Swap2};
 pub use pattern::{Pattern, Star};

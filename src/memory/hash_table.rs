@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
 use bytemuck::Zeroable;
 
 use super::Zeroed;
+use super::prefetch::prefetch;
 
 /// An entry's data takes the low bits of a word; its worth and its age take a byte each above.
 const DATA_BITS: u32 = 48;
@@ -72,15 +73,7 @@ impl HashTable {
     /// Starts loading a bucket, so that the wait overlaps with making the move.
     #[inline]
     pub fn prefetch(&self, hash: u64) {
-        let bucket = std::ptr::from_ref(self.bucket(hash));
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: every x86-64 processor has SSE, and a prefetch changes nothing.
-        unsafe {
-            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-            _mm_prefetch::<_MM_HINT_T0>(bucket.cast());
-        }
-        #[cfg(not(target_arch = "x86_64"))]
-        let _ = bucket;
+        prefetch(self.bucket(hash));
     }
 
     #[inline]

@@ -1,9 +1,11 @@
-//! The large tables that every search keeps, and how memory goes back to the system.
+//! The large tables that every search keeps, prefetching, and how memory goes back to the system.
 
 mod hash_table;
 mod heap;
+mod prefetch;
 mod zeroed;
 
 pub use hash_table::HashTable;
 pub use heap::return_large_blocks;
+pub use prefetch::prefetch;
 pub use zeroed::Zeroed;

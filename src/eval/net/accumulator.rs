@@ -3,10 +3,21 @@
 //! It catches up with a board by comparing stones, so it follows any jump in the search, and
 //! pays only for the cells that can see a difference.
 
-use super::inputs::{self, Content, FLANK_LENGTH, Flanks, REGIONS, RowId, SLOTS};
+use super::inputs::{self, Content, FLANK_LENGTH, Flanks, REGIONS, ROWS, RowId, SLOTS};
 use super::simd::{LANES, Simd};
 use super::weights::{CHANNELS, MAX_CELL, Row, Weights};
 use crate::game::{Bitboard, Board, Color, Direction, Point, Rule, Size};
+use crate::memory::prefetch;
+
+/// The channels in a cache line.
+const LINE_WORDS: usize = 32;
+
+/// A cell that is to be recomputed, and the rows of its lines.
+#[derive(Clone, Copy)]
+struct StaleCell {
+    slot: u16,
+    lines: [RowId; 4],
+}
 
 #[derive(Clone)]
 pub struct Accumulator {
@@ -19,6 +30,7 @@ pub struct Accumulator {
     centres: [Content; Point::SLOTS],
     pub threats: [RowId; SLOTS],
     regions: [u8; SLOTS],
+    stale: [StaleCell; Size::MAX_AREA],
     stones: [Bitboard; 2],
     double_threes: Bitboard,
     /// The rule, the size and the points that are not blocked.
@@ -35,6 +47,7 @@ impl Accumulator {
             centres: [Content::Empty; _],
             threats: [0; _],
             regions: [0; _],
+            stale: [StaleCell { slot: 0, lines: [0; 4] }; _],
             stones: [Bitboard::EMPTY; 2],
             double_threes: Bitboard::EMPTY,
             field: None,
@@ -69,13 +82,20 @@ impl Accumulator {
             field.2
         };
         (self.stones, self.double_threes) = (stones, double_threes);
+        // Few of the rows are in the cache, so all are asked for before the first is used.
+        let (rows, mut count) = (weights.rows(), 0);
         for point in (stale & field.2).iter() {
-            self.recompute(
-                simd,
-                point,
-                inputs::threat_row(board, point, context, &double_threes),
-                weights,
-            );
+            let lines = inputs::line_rows(self.centres[point.index()], self.flanks[point.index()]);
+            let threats = inputs::threat_row(board, point, context, &double_threes);
+            for id in [lines[0], lines[1], lines[2], lines[3], threats] {
+                rows[usize::from(id)].0.iter().step_by(LINE_WORDS).for_each(prefetch);
+            }
+            self.threats[inputs::slot(point)] = threats;
+            self.stale[count] = StaleCell { slot: inputs::slot(point) as u16, lines };
+            count += 1;
+        }
+        for index in 0..count {
+            self.recompute(simd, self.stale[index], rows, &weights.layers.diagonal);
         }
     }
 
@@ -114,19 +134,17 @@ impl Accumulator {
     fn recompute<S: Simd>(
         &mut self,
         simd: S,
-        point: Point,
-        threats: RowId,
-        weights: &Weights<i16>,
+        StaleCell { slot, lines }: StaleCell,
+        rows: &[Row<i16>; ROWS],
+        gains: &[i16; CHANNELS],
     ) {
-        let slot = inputs::slot(point);
-        let lines = inputs::line_rows(self.centres[point.index()], self.flanks[point.index()]);
-        let region = usize::from(self.regions[slot]);
-        self.threats[slot] = threats;
+        let slot = usize::from(slot);
+        let (region, threats) = (usize::from(self.regions[slot]), self.threats[slot]);
         let most = if inputs::sees_stone(lines) { MAX_CELL } else { 0 };
-        let row = |id: RowId| weights.embeddings[usize::from(id)].0.as_chunks::<LANES>().0;
+        let row = |id: RowId| rows[usize::from(id)].0.as_chunks::<LANES>().0;
         let [row, column, diagonal, anti_diagonal, threats] =
             [row(lines[0]), row(lines[1]), row(lines[2]), row(lines[3]), row(threats)];
-        let gains = weights.layers.diagonal.as_chunks().0;
+        let gains = gains.as_chunks().0;
         let cell = self.cells[slot].0.as_chunks_mut().0;
         let sum = self.sums[region].0.as_chunks_mut().0;
         for i in 0..CHANNELS / LANES {

@@ -4,8 +4,10 @@
 
 use std::sync::LazyLock;
 
+use wide::u8x16;
+
 use super::inputs::{Content, FLANK_CELLS, FLANK_LENGTH, FLANKS, Flanks};
-use crate::game::{Board, Color, Direction, Point, Size, Threat};
+use crate::game::{Board, Color, Direction, Point, Size, Threat, locate};
 
 /// Taking in closed threes as well doubles the edges, and lowers no loss.
 pub const LEAST_THREAT: Threat = Threat::DoubleOpenTwo;
@@ -61,13 +63,26 @@ pub struct Edge {
     pub kind: u8,
 }
 
+/// The pairs that a node is the first of: four along each direction.
+const PAIRS: usize = 4 * FLANK_LENGTH;
+/// What each pair's second point adds to the index of its first.
+const STEPS: [u16; PAIRS] = {
+    let (mut steps, mut pair) = ([0; PAIRS], 0);
+    while pair < PAIRS {
+        let (direction, length) = (Direction::ALL[pair / FLANK_LENGTH], pair % FLANK_LENGTH + 1);
+        steps[pair] = Point::at(0, 0).step(direction, length as i32).index() as u16;
+        pair += 1;
+    }
+    steps
+};
+/// The nodes whose pairs fit in one word.
+const NODES_IN_A_WORD: usize = u64::BITS as usize / PAIRS;
+
 #[derive(Clone)]
 pub struct Graph {
     /// The nodes.
     pub points: Vec<Point>,
-    /// Only the first `edge_count` are in use.
     edges: Vec<Edge>,
-    edge_count: usize,
     /// By [`Point::index`], which has room for points just off the board.
     numbers: Box<[u16; Point::SLOTS]>,
 }
@@ -78,12 +93,11 @@ impl Graph {
 
     pub fn new() -> Self {
         LazyLock::force(&KINDS);
-        let numbers = Box::new([Self::NONE; _]);
-        Self { points: Vec::new(), edges: Vec::new(), edge_count: 0, numbers }
+        Self { points: Vec::new(), edges: Vec::new(), numbers: Box::new([Self::NONE; _]) }
     }
 
     #[inline(always)]
-    pub fn read(&mut self, board: &Board, flanks_at: impl Fn(Point) -> Flanks) {
+    pub fn find_nodes(&mut self, board: &Board) {
         for point in self.points.drain(..) {
             self.numbers[point.index()] = Self::NONE;
         }
@@ -93,39 +107,51 @@ impl Graph {
             self.numbers[point.index()] = self.points.len() as u16;
             self.points.push(point);
         }
+    }
 
-        const MOST_FROM_A_NODE: usize = 4 * FLANK_LENGTH;
-        let (table, mut count): (&KindTable, _) = (&KINDS, 0);
-        if self.edges.len() < MOST_FROM_A_NODE * self.points.len() {
-            self.edges.resize(MOST_FROM_A_NODE * self.points.len(), Edge::default());
-        }
-        for (from, &point) in self.points.iter().enumerate() {
-            let flanks = flanks_at(point);
-            let (edges, mut kept) = (&mut self.edges[count..][..MOST_FROM_A_NODE], 0);
-            // Written out so that each direction's step becomes a constant.
-            macro_rules! join_along {
-                ($($direction:ident),*) => {$(
-                    let direction = Direction::$direction;
-                    let [left, right] = [flanks[0][direction as usize], flanks[1][direction as usize]];
-                    let kinds = &table[usize::from(left)][usize::from(right)];
-                    for (index, &kind) in kinds.iter().enumerate() {
-                        let to = self.numbers[point.step(direction, index as i32 + 1).index()];
-                        // Every pair is written and only an edge kept, as a branch would be mispredicted.
-                        edges[kept] = Edge { ends: [from as u16, to], kind };
-                        kept += usize::from((to != Self::NONE) & (kind >= BLOCKED_KINDS));
-                    }
-                )*};
+    /// Joins the nodes that [`Graph::find_nodes`] found.
+    #[inline(always)]
+    pub fn find_edges(&mut self, flanks_at: impl Fn(Point) -> Flanks) {
+        let (table, numbers): (&KindTable, _) = (&KINDS, &*self.numbers);
+        // A bit for each node along each line, so that one shift shows the next four cells.
+        let mut lines = [[0_u32; 64]; 4];
+        for &point in &self.points {
+            for direction in Direction::ALL {
+                let (line, along) = locate(point, direction);
+                lines[direction as usize][line] |= 1 << along;
             }
-            join_along!(Row, Column, Diagonal, AntiDiagonal);
-            count += kept;
         }
-        self.edge_count = count;
+        self.edges.clear();
+        // One loop over the edges of several nodes is mispredicted less than a loop for each.
+        for (chunk, points) in self.points.chunks(NODES_IN_A_WORD).enumerate() {
+            let (mut kinds, mut joined) = ([[[0; FLANK_LENGTH]; 4]; NODES_IN_A_WORD], 0_u64);
+            let mut firsts = [0; NODES_IN_A_WORD];
+            for (index, &point) in points.iter().enumerate() {
+                firsts[index] = point.index() as u16;
+                let ([left, right], mut nodes) = (flanks_at(point), 0);
+                for direction in Direction::ALL {
+                    let (d, (line, along)) = (direction as usize, locate(point, direction));
+                    kinds[index][d] = table[usize::from(left[d])][usize::from(right[d])];
+                    nodes |= (lines[d][line] >> along >> 1 & 0xF) << (FLANK_LENGTH * d);
+                }
+                let kinds: u8x16 = bytemuck::cast(kinds[index]);
+                let open = kinds.max(u8x16::splat(BLOCKED_KINDS)).simd_eq(kinds).to_bitmask();
+                joined |= u64::from(nodes & open) << (PAIRS * index);
+            }
+            self.edges.extend((0..joined.count_ones()).map(|_| {
+                let bit = joined.trailing_zeros() as usize % 64;
+                joined &= joined - 1;
+                let to = usize::from(firsts[bit / PAIRS] + STEPS[bit % PAIRS]) % Point::SLOTS;
+                let ends = [(NODES_IN_A_WORD * chunk + bit / PAIRS) as u16, numbers[to]];
+                Edge { ends, kind: kinds.as_flattened().as_flattened()[bit] }
+            }));
+        }
     }
 
     /// Each once, in one of its two directions.
     #[inline(always)]
     pub fn edges(&self) -> &[Edge] {
-        &self.edges[..self.edge_count]
+        &self.edges
     }
 
     /// Its place in [`Graph::points`], or [`Graph::NONE`].

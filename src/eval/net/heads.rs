@@ -1,7 +1,9 @@
 //! From the cells' features to a value and a policy.
 
 use super::accumulator::Accumulator;
+use super::graph::Graph;
 use super::inputs::{self, CONTEXTS, REGION_KINDS, REGIONS, RINGS};
+use super::judgement::Judgement;
 use super::layer::{Aligned, Bias, Layer};
 use super::mixer::Nodes;
 use super::simd::{LANES, Simd};
@@ -14,7 +16,6 @@ const ANY_POSITIVE: Option<i16> = Some(i16::MAX);
 const MAX_LOGIT: i32 = 16_000;
 
 pub type Summaries = [[i16; HIDDEN]; REGIONS];
-pub type Outputs = [i16; OUTPUTS];
 
 #[derive(Clone)]
 pub struct Heads {
@@ -45,14 +46,15 @@ impl Heads {
 
     /// Brings `summaries` up to date for the regions that have changed, and goes on from them.
     #[inline(always)]
-    pub fn outputs<S: Simd>(
+    pub fn judge<S: Simd>(
         &self,
         simd: S,
         accumulator: &mut Accumulator,
         summaries: &mut Summaries,
         nodes: &Nodes,
         board: &Board,
-    ) -> Outputs {
+        judgement: &mut Judgement,
+    ) {
         let (mut summed, mut totals) = ([0; HIDDEN], [0; CHANNELS]);
         for (region, summary) in summaries.iter_mut().enumerate() {
             let (sum, layer) = (&accumulator.sums[region].0, &self.regions[REGION_KINDS[region]]);
@@ -77,18 +79,28 @@ impl Heads {
         let trunk: [i16; TRUNK] = self.trunk.apply(simd, &inputs, bias, ANY_POSITIVE);
         let hidden: [i16; HIDDEN] =
             self.hidden.apply(simd, &trunk, &self.hidden.bias, ANY_POSITIVE);
-        self.output.apply(simd, &hidden, &self.output.bias, None)
+        let outputs: [i16; OUTPUTS] = self.output.apply(simd, &hidden, &self.output.bias, None);
+
+        judgement.outputs.copy_from_slice(&outputs[..=LOSS]);
+        let weights = outputs[NODE_WEIGHTS..].as_chunks().0;
+        for (term, features) in judgement.node_terms.iter_mut().zip(nodes.features()) {
+            let mut sums = simd.load_sums(&[0; 8]);
+            for (words, weights) in features.0.as_chunks().0.iter().zip(weights) {
+                sums = simd.dot_pairs(sums, simd.load(words), simd.load(weights));
+            }
+            *term = simd.total(sums);
+        }
     }
 
-    /// Replaces the logit of each of `moves`. The position as a whole, through `outputs`, sets
-    /// the bias and the last layer, which also reads the move's node if it has one.
+    /// Replaces the logit of each of `moves`. The position as a whole, through `judgement`, sets
+    /// the bias and the last layer, and adds a term for a move that is a node.
     #[inline(always)]
     pub fn rate<S: Simd>(
         &self,
         simd: S,
         accumulator: &Accumulator,
-        nodes: &Nodes,
-        outputs: &Outputs,
+        graph: &Graph,
+        Judgement { outputs, node_terms }: &Judgement,
         moves: &mut [RatedMove],
     ) {
         let bias = self.policy.bias_plus(&outputs[..POLICY_HIDDEN]);
@@ -102,13 +114,8 @@ impl Heads {
             for (inputs, rated) in surroundings.0.iter().zip(moves) {
                 let hidden: [i16; POLICY_HIDDEN] =
                     self.policy.apply(simd, inputs, &bias, ANY_POSITIVE);
-                let mut sums =
-                    simd.dot_pairs(simd.load_sums(&[0; 8]), simd.load(&hidden), last_layer);
-                let node = nodes.features_at(rated.point()).as_chunks().0;
-                for (words, weights) in node.iter().zip(outputs[NODE_WEIGHTS..].as_chunks().0) {
-                    sums = simd.dot_pairs(sums, simd.load(words), simd.load(weights));
-                }
-                let sum = simd.store_sums(sums).into_iter().fold(0, i32::wrapping_add);
+                let sums = simd.dot_pairs(simd.load_sums(&[0; 8]), simd.load(&hidden), last_layer);
+                let sum = simd.total(sums).wrapping_add(node_terms[graph.number_of(rated.point())]);
                 let logit = ((sum >> bits::UNIT) * 100) >> bits::UNIT;
                 *rated = RatedMove::new(rated.point(), logit.clamp(-MAX_LOGIT, MAX_LOGIT) as Logit);
             }
@@ -144,7 +151,7 @@ impl Heads {
 }
 
 /// The score is the log-odds of the expected result, in which a draw counts a half.
-pub fn evaluate(outputs: &Outputs) -> Evaluation {
+pub fn evaluate(Judgement { outputs, .. }: &Judgement) -> Evaluation {
     // A polynomial stands in for ln(1 + e^x): it is quick, and the same on every platform.
     let softplus = |output: i16| {
         let x = f32::from(output) / (1 << bits::UNIT) as f32;

@@ -173,7 +173,10 @@ pub fn line_rows(centre: Content, flanks: Flanks) -> [RowId; 4] {
 /// A cell that sees no stone counts for nothing, so the board's size makes no difference.
 #[inline(always)]
 pub fn sees_stone(lines: [RowId; 4]) -> bool {
-    usize::from(lines[0].max(lines[1]).max(lines[2].max(lines[3]))) >= BARE_LINES
+    // Adding this to a row that is not bare carries into its top bit, and no further.
+    const CARRY: RowId = (1 << 15) - BARE_LINES as RowId;
+    let word = |lanes: [RowId; 4]| bytemuck::cast::<_, u64>(lanes);
+    (word(lines) + word([CARRY; 4])) & word([1 << 15; 4]) != 0
 }
 
 /// Both sides' threats at a point. They are exact for the rule, where the lines know of none.

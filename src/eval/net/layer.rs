@@ -3,6 +3,9 @@
 use super::simd::{LANES, Simd, Words};
 use super::weights::{Dense, bits};
 
+/// The pairs of inputs in one turn of the inner loop.
+const RUN: usize = 8;
+
 /// Vectors that no load has to fetch from two cache lines.
 #[derive(Clone, Copy)]
 #[repr(align(32))]
@@ -63,17 +66,33 @@ impl<const PAIRS: usize, const GROUPS: usize> Layer<PAIRS, GROUPS> {
         for group in 1..GROUPS {
             sums[group] = simd.load_sums(&bias[group]);
         }
-        for (&pair, weights) in inputs.as_chunks().0[..PAIRS].iter().zip(&self.weights.0) {
-            let pair = simd.repeat(pair);
-            for group in 0..GROUPS {
-                sums[group] = simd.dot_pairs(sums[group], pair, simd.load(&weights[group]));
-            }
+        // The compiler unrolls a run of pairs, but leaves a longer loop as it is.
+        let (runs, rest) = inputs.as_chunks().0[..PAIRS].as_chunks::<RUN>();
+        let (weights_by_run, rest_of_weights) = self.weights.0.as_chunks::<RUN>();
+        for (pairs, weights) in runs.iter().zip(weights_by_run) {
+            Self::add_products(simd, &mut sums, pairs, weights);
         }
+        Self::add_products(simd, &mut sums, rest, rest_of_weights);
         let mut outputs = [0; O];
         for (words, &[low, high]) in outputs.as_chunks_mut().0.iter_mut().zip(sums.as_chunks().0) {
             let units = simd.narrow(low, high, self.shift());
             *words = simd.store(if let Some(most) = most { simd.clip(units, most) } else { units });
         }
         outputs
+    }
+
+    #[inline(always)]
+    fn add_products<S: Simd>(
+        simd: S,
+        sums: &mut [S::Sums; GROUPS],
+        pairs: &[[i16; 2]],
+        weights: &[[Words; GROUPS]],
+    ) {
+        for (&pair, weights) in pairs.iter().zip(weights) {
+            let pair = simd.repeat(pair);
+            for group in 0..GROUPS {
+                sums[group] = simd.dot_pairs(sums[group], pair, simd.load(&weights[group]));
+            }
+        }
     }
 }

@@ -8,7 +8,7 @@ use super::inputs::{self, THREAT_ROWS};
 use super::layer::{Aligned, Layer};
 use super::simd::{LANES, Simd};
 use super::weights::{CHANNELS, Layers, MAX_NODE, NODE_CHANNELS, Round, Weights, bits};
-use crate::game::{Board, Point};
+use crate::game::Size;
 
 type Features = Aligned<[i16; NODE_CHANNELS]>;
 
@@ -22,30 +22,29 @@ struct Mailbox<const C: usize> {
 /// The graph of one position, and its nodes' features.
 #[derive(Clone)]
 pub struct Nodes {
-    graph: Graph,
+    pub graph: Graph,
     first: Vec<Mailbox<CHANNELS>>,
     second: Vec<Mailbox<NODE_CHANNELS>>,
-    /// By number. Those of [`Graph::NONE`] stay zero.
+    /// By number.
     features: Box<[Features]>,
 }
 
 impl Nodes {
     pub fn new() -> Self {
-        let features = vec![Aligned([0; _]); usize::from(Graph::NONE) + 1].into();
+        let features = vec![Aligned([0; _]); Size::MAX_AREA].into();
         Self { graph: Graph::new(), first: Vec::new(), second: Vec::new(), features }
     }
 
-    /// Zeroes if `point` is no node.
     #[inline(always)]
-    pub fn features_at(&self, point: Point) -> &[i16; NODE_CHANNELS] {
-        &self.features[self.graph.number_of(point)].0
+    pub fn features(&self) -> &[Features] {
+        &self.features[..self.graph.points.len()]
     }
 
     /// Writes each channel's sum over the nodes, and then each one's maximum.
     #[inline(always)]
     pub fn pool<S: Simd>(&self, simd: S, pooled: &mut [i16]) {
         let (mut sums, mut maxima) = ([0; NODE_CHANNELS], [0; NODE_CHANNELS]);
-        for features in &self.features[..self.graph.points.len()] {
+        for features in self.features() {
             for (sum, &feature) in sums.iter_mut().zip(&features.0) {
                 *sum += i32::from(feature);
             }
@@ -84,18 +83,17 @@ impl Mixer {
         })
     }
 
-    /// `accumulator` must have caught up with `board`.
+    /// `accumulator` and the nodes of the graph must be those of one position.
     #[inline(always)]
     pub fn run<S: Simd>(
         &self,
         simd: S,
-        board: &Board,
         accumulator: &Accumulator,
         weights: &Weights<i16>,
         nodes: &mut Nodes,
     ) {
         let Nodes { graph, first, second, features } = nodes;
-        graph.read(board, |point| accumulator.flanks[point.index()]);
+        graph.find_edges(|point| accumulator.flanks[point.index()]);
         let count = graph.points.len();
         if first.len() < count {
             first.resize(count, Mailbox::EMPTY);

@@ -6,6 +6,7 @@ mod file;
 pub mod graph;
 mod heads;
 pub mod inputs;
+mod judgement;
 mod layer;
 mod lineage;
 mod mixer;
@@ -19,15 +20,18 @@ use std::fmt;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, LazyLock};
 
+use bytemuck::Zeroable;
 pub use lineage::Lineage;
 
 use self::accumulator::Accumulator;
-use self::heads::{Heads, Outputs, Summaries};
+use self::heads::{Heads, Summaries};
+use self::judgement::{Judgement, Judgements};
 use self::mixer::{Mixer, Nodes};
 use self::simd::{Simd, with_simd};
 use self::weights::Weights;
 use super::{Evaluation, MoveList, RatedMove, Score};
 use crate::game::{Bitboard, Board};
+use crate::memory::prefetch;
 
 const REMEMBERED: usize = 1 << 15;
 
@@ -65,20 +69,28 @@ struct View {
     accumulator: Accumulator,
     nodes: Nodes,
     summaries: Summaries,
-    outputs: Outputs,
+    judgement: Judgement,
     hash: Option<u64>,
 }
 
 impl View {
     #[inline(always)]
-    fn update<S: Simd>(&mut self, simd: S, net: &Net, board: &Board) {
-        if self.hash.replace(board.hash()) != Some(board.hash()) {
-            self.accumulator.update(simd, board, &net.weights);
-            let Self { accumulator, nodes, summaries, .. } = self;
+    fn update<S: Simd>(&mut self, simd: S, net: &Net, board: &Board, recent: &mut Judgements) {
+        let Self { accumulator, nodes, summaries, judgement, hash } = self;
+        if hash.replace(board.hash()) == Some(board.hash()) {
+            return;
+        }
+        recent.prefetch(board.hash());
+        accumulator.update(simd, board, &net.weights);
+        if net.mixer.is_some() {
+            nodes.graph.find_nodes(board);
+        }
+        if !recent.recall(board.hash(), judgement) {
             if let Some(mixer) = &net.mixer {
-                mixer.run(simd, board, accumulator, &net.weights, nodes);
+                mixer.run(simd, accumulator, &net.weights, nodes);
             }
-            self.outputs = net.heads.outputs(simd, accumulator, summaries, nodes, board);
+            net.heads.judge(simd, accumulator, summaries, nodes, board, judgement);
+            recent.keep(board.hash(), judgement, nodes.graph.points.len());
         }
     }
 }
@@ -89,6 +101,7 @@ pub struct NetEvaluator {
     allows_avx2: bool,
     /// By the side to move.
     views: Box<[View]>,
+    recent: Judgements,
     /// Recent values, under the high bits of their hashes. Many move orders lead to one position,
     /// and so do many threads, whose clones of the evaluator share this.
     values: Arc<[AtomicU64]>,
@@ -97,9 +110,16 @@ pub struct NetEvaluator {
 impl NetEvaluator {
     pub fn new(net: Arc<Net>, allows_avx2: bool) -> Self {
         let (accumulator, nodes) = (Accumulator::new(), Nodes::new());
-        let view = View { accumulator, nodes, summaries: [[0; _]; _], outputs: [0; _], hash: None };
+        let (summaries, judgement) = ([[0; _]; _], Judgement::zeroed());
+        let view = View { accumulator, nodes, summaries, judgement, hash: None };
         let values = (0..REMEMBERED).map(|_| AtomicU64::new(0)).collect();
-        Self { net, allows_avx2, views: vec![view; 2].into(), values }
+        Self { net, allows_avx2, views: vec![view; 2].into(), recent: Judgements::new(), values }
+    }
+
+    /// Starts looking up the value of the position with this `hash`.
+    #[inline]
+    pub fn prefetch(&self, hash: u64) {
+        prefetch(&self.values[hash as usize % REMEMBERED]);
     }
 
     #[inline]
@@ -107,7 +127,7 @@ impl NetEvaluator {
         let (slot, check) = (board.hash() as usize % REMEMBERED, board.hash() >> 24);
         let mut word = self.values[slot].load(Relaxed);
         if word >> 24 != check {
-            let Evaluation { score, draw_rate } = heads::evaluate(&self.view(board).outputs);
+            let Evaluation { score, draw_rate } = heads::evaluate(&self.view(board).judgement);
             let draws = (draw_rate * 255.0 + 0.5) as u8;
             word = check << 24 | u64::from(draws) << 16 | u64::from(score.to_bits());
             self.values[slot].store(word, Relaxed);
@@ -119,7 +139,7 @@ impl NetEvaluator {
     #[inline(never)]
     fn view(&mut self, board: &Board) -> &View {
         let view = &mut self.views[board.side().index()];
-        with_simd!(self.allows_avx2, |simd| view.update(simd, &self.net, board));
+        with_simd!(self.allows_avx2, |simd| view.update(simd, &self.net, board, &mut self.recent));
         view
     }
 
@@ -128,12 +148,12 @@ impl NetEvaluator {
         moves.fill(points.iter().map(|point| RatedMove::new(point, 0)));
         if moves.len() > 1 {
             self.view(board);
-            let View { accumulator, nodes, outputs, .. } = &self.views[board.side().index()];
+            let View { accumulator, nodes, judgement, .. } = &self.views[board.side().index()];
             with_simd!(self.allows_avx2, |simd| self.net.heads.rate(
                 simd,
                 accumulator,
-                nodes,
-                outputs,
+                &nodes.graph,
+                judgement,
                 moves
             ));
         }

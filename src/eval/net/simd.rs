@@ -30,7 +30,7 @@ pub trait Simd: Copy {
     fn repeat(self, pair: [i16; 2]) -> Self::Words;
 
     fn load_sums(self, sums: &[i32; 8]) -> Self::Sums;
-    fn store_sums(self, sums: Self::Sums) -> [i32; 8];
+    fn total(self, sums: Self::Sums) -> i32;
     /// Adds the products of each neighbouring pair of lanes to one sum.
     fn dot_pairs(self, sums: Self::Sums, a: Self::Words, b: Self::Words) -> Self::Sums;
     /// Shifts sixteen sums right, and saturates them to `i16`.
@@ -78,7 +78,7 @@ impl Simd for Portable {
     #[inline(always)]
     fn load_sums(self, sums: &[i32; 8]) -> Self::Sums { bytemuck::cast(*sums) }
     #[inline(always)]
-    fn store_sums(self, sums: Self::Sums) -> [i32; 8] { bytemuck::cast(sums) }
+    fn total(self, sums: Self::Sums) -> i32 { (sums[0] + sums[1]).reduce_add() }
     #[inline(always)]
     fn dot_pairs(self, sums: Self::Sums, a: Self::Words, b: Self::Words) -> Self::Sums {
         by_halves!(|sums, a, b| sums + a.dot(b))
@@ -97,20 +97,24 @@ pub use avx2::Avx2;
 mod avx2 {
     use std::arch::x86_64::*;
 
-    use super::{Simd, Words};
+    use super::{Portable, Simd, Words};
 
     #[derive(Clone, Copy)]
     pub struct Avx2(());
 
     impl Avx2 {
         pub fn detect() -> Option<Self> {
-            is_x86_feature_detected!("avx2").then_some(Self(()))
+            // Every processor with AVX2 has the rest, unless a virtual machine hides them.
+            let has_bit_operations = is_x86_feature_detected!("bmi1")
+                && is_x86_feature_detected!("bmi2")
+                && is_x86_feature_detected!("popcnt");
+            (is_x86_feature_detected!("avx2") && has_bit_operations).then_some(Self(()))
         }
 
         /// Compiles `work`, and all that is inlined into it, for AVX2.
         #[inline(always)]
         pub fn run<T>(self, work: impl FnOnce() -> T) -> T {
-            #[target_feature(enable = "avx2")]
+            #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
             fn enabled<T>(work: impl FnOnce() -> T) -> T {
                 work()
             }
@@ -160,7 +164,7 @@ mod avx2 {
         #[inline(always)]
         fn load_sums(self, sums: &[i32; 8]) -> __m256i { bytemuck::cast(*sums) }
         #[inline(always)]
-        fn store_sums(self, sums: __m256i) -> [i32; 8] { bytemuck::cast(sums) }
+        fn total(self, sums: __m256i) -> i32 { Portable.total(bytemuck::cast(sums)) }
         #[inline(always)]
         fn dot_pairs(self, sums: __m256i, a: __m256i, b: __m256i) -> __m256i {
             avx2!(_mm256_add_epi32(sums, _mm256_madd_epi16(a, b)))

@@ -52,6 +52,29 @@ fn catching_up_on_avx2_equals_starting_afresh_without() {
 }
 
 #[test]
+fn a_position_that_comes_again_is_judged_as_it_was_with_few_nodes_or_many() {
+    let game = random_game(Rule::Freestyle, Size::square(20).unwrap(), 120, 1);
+    let (mut board, mut evaluator) =
+        (game.board().clone(), NetEvaluator::new(Net::shipped(), true));
+    let mut counts = Vec::new();
+    while board.ply() > 2 {
+        let first = opinion(&mut evaluator, &board);
+        counts.push(evaluator.views[board.side().index()].nodes.graph.points.len());
+        let moves = [1, 0].map(|plies_ago| board.recent_move(plies_ago).unwrap());
+        (0..2).for_each(|_| board.unmake());
+        opinion(&mut evaluator, &board);
+        moves.into_iter().for_each(|point| board.make(point));
+        assert_eq!(opinion(&mut evaluator, &board), first, "ply {}", board.ply());
+        board.unmake();
+    }
+    assert!(
+        counts.iter().any(|&nodes| nodes > 50)
+            && counts.iter().any(|nodes| (10..40).contains(nodes)),
+        "{counts:?}"
+    );
+}
+
+#[test]
 fn turning_or_mirroring_the_board_changes_nothing() {
     let mut evaluator = NetEvaluator::new(Net::shipped(), true);
     for seed in 0..15 {
@@ -96,7 +119,8 @@ fn the_graph_joins_the_threats_that_share_an_open_five() {
             _ => random_game(Rule::ALL[seed as usize % 5], size, 22, seed),
         };
         let board = game.board();
-        graph.read(board, |point| inputs::flanks_at(board, point));
+        graph.find_nodes(board);
+        graph.find_edges(|point| inputs::flanks_at(board, point));
         let is_node =
             |&point: &Point| Color::BOTH.iter().any(|&c| board.threat(point, c) >= LEAST_THREAT);
         let nodes: Vec<Point> = board.empty_points().iter().filter(is_node).collect();

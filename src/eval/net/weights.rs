@@ -196,6 +196,12 @@ impl<T: Copy + Default> Weights<T> {
         Self { embeddings: vec![Row([T::default(); _]); ROWS].into(), layers: Layers::zeroed() }
     }
 
+    /// The embeddings, with a length that the compiler knows.
+    #[inline(always)]
+    pub fn rows(&self) -> &[Row<T>; ROWS] {
+        self.embeddings.first_chunk().expect("there is a row for each id")
+    }
+
     /// In the order of the file.
     pub fn tensors(&mut self) -> impl Iterator<Item = (&mut [T], Format)> {
         let rows = self.embeddings.iter_mut().map(|row| (&mut row.0[..], Format::EMBEDDING));

@@ -66,7 +66,8 @@ impl Example {
         let (context, double_threes) = (inputs::context(board), inputs::double_threes(board));
         let in_sight =
             board.occupied() | (board.occupied().union_jack(FLANK_LENGTH) & *board.empty_points());
-        self.graph.read(board, |point| inputs::flanks_at(board, point));
+        self.graph.find_nodes(board);
+        self.graph.find_edges(|point| inputs::flanks_at(board, point));
         self.cells.clear();
         self.nodes.clear();
         for point in in_sight.iter() {

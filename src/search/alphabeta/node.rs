@@ -203,6 +203,7 @@ impl AlphaBeta<'_> {
         if rest > 0 {
             self.ctx.shared.table.prefetch(self.ctx.board.hash_after(point));
         }
+        self.ctx.evaluator.prefetch(self.ctx.board.hash_after(point));
         self.ctx.budget.spend(1);
         self.ctx.board.make(point);
 

@@ -11,7 +11,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use bytemuck::Zeroable;
 
 use super::node::{BlockId, Link, Node, Share};
-use crate::memory::Zeroed;
+use crate::memory::{Zeroed, prefetch};
 
 /// What each block takes: itself, its place in the index, and its place among the discarded.
 const BYTES_PER_BLOCK: usize =
@@ -97,6 +97,21 @@ impl Arena {
             self.slot(hash).set(Some(id));
         }
         true
+    }
+
+    /// Starts the look-up of [`Arena::share`].
+    #[inline]
+    pub fn prefetch(&self, hash: u64) {
+        prefetch(self.slot(hash));
+    }
+
+    /// Starts loading the block that `link` leads to.
+    #[inline]
+    pub fn prefetch_block(&self, link: &Link) {
+        if let Some(block) = link.get().map(|id| self.block(id)) {
+            prefetch(block);
+            prefetch(&block.next);
+        }
     }
 
     /// Points the empty `link` at the blocks of the position with this `hash`, if it has any.

@@ -62,7 +62,15 @@ impl<'a> Mcts<'a> {
         if self.is_shared {
             child.add_virtual_loss();
         }
-        self.ctx.board.make(child.point().expect("a child has a move"));
+        let point = child.point().expect("a child has a move");
+        // Making the move hides the wait for whatever the visit reads first.
+        let hash = self.ctx.board.hash_after(point);
+        match before {
+            0 => self.ctx.evaluator.prefetch(hash),
+            _ => self.tree.arena.prefetch_block(&child.children),
+        }
+        self.tree.arena.prefetch(hash);
+        self.ctx.board.make(point);
         let taken = self.visit(child, batch_for(before, limit));
         self.note_surprise(child, before);
         if self.looks_won(child) {
