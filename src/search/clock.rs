@@ -5,9 +5,6 @@ use std::time::Duration;
 use super::{Clock, Limits, Settings};
 use crate::game::Board;
 
-/// A move aims at this fraction of the match clock. Most games are decided within a dozen searched
-/// moves a side, and a clear choice ends well short of its aim.
-const MOVES_TO_PLAN_FOR: u32 = 8;
 /// How far past its target a troubled move may run.
 const MAX_STRETCH: u32 = 2;
 /// Held back for each move that the game could still last, since even an instant reply takes time.
@@ -27,7 +24,8 @@ impl Allowance {
     pub fn plan(limits: &Limits, board: &Board, settings: &Settings) -> Option<Self> {
         let overhead = Duration::from_millis(settings.move_overhead_ms);
         let by_turn = limits.turn_time.map(|turn| Self::for_turn(turn, overhead));
-        let by_match = limits.clock.map(|clock| Self::for_match(clock, overhead, board));
+        let by_match =
+            limits.clock.map(|clock| Self::for_match(clock, overhead, board, settings.moves_to_go));
         let mut plan = by_turn.into_iter().chain(by_match).reduce(|a, b| Self {
             target: a.target.min(b.target),
             deadline: a.deadline.min(b.deadline),
@@ -43,13 +41,15 @@ impl Allowance {
         Self { target: deadline, deadline }
     }
 
-    /// `target = usable / 8 + increment / 2`, and no move takes over half of what is usable. The
-    /// eighth is part of a bundle worth 40 Elo.
-    fn for_match(clock: Clock, overhead: Duration, board: &Board) -> Self {
+    /// `target = usable / moves_to_go + increment / 2`, and no move takes over half of what is usable.
+    ///
+    /// Most games are decided within a dozen searched moves a side, and a clear choice ends well
+    /// short of its aim. So `moves_to_go` is small, which is part of a bundle worth 40 Elo.
+    fn for_match(clock: Clock, overhead: Duration, board: &Board, moves_to_go: u32) -> Self {
         let moves_left = board.empty_points().len().div_ceil(2) as u32;
         let reserve = RESERVE_PER_MOVE.saturating_sub(clock.increment) * moves_left;
         let usable = clock.left.saturating_sub(overhead + reserve);
-        let share = usable / MOVES_TO_PLAN_FOR.min(moves_left + 1);
+        let share = usable / moves_to_go.min(moves_left + 1);
         let target = share.saturating_add(clock.increment / 2).min(usable / 2);
         Self { target, deadline: target.saturating_mul(MAX_STRETCH).min(usable / 2) }
     }
@@ -63,7 +63,12 @@ mod tests {
     const MS: Duration = Duration::from_millis(1);
 
     fn settings() -> Settings {
-        Settings { move_overhead_ms: 30, clock_by_position: true, ..Settings::default() }
+        Settings {
+            move_overhead_ms: 30,
+            moves_to_go: 8,
+            clock_by_position: true,
+            ..Settings::default()
+        }
     }
 
     fn deadline(limits: Limits) -> Duration {

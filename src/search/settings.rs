@@ -32,6 +32,7 @@ pub struct Settings {
     pub mode: Mode,
     pub seed: u64,
     pub move_overhead_ms: u64,
+    pub moves_to_go: u32,
 
     pub union_jack: bool,
     pub depth_weighting: bool,
@@ -47,6 +48,7 @@ pub struct Settings {
     pub selection: Selection,
     pub simulation: Simulation,
     pub cpuct: f32,
+    pub cpuct_growth: f32,
     pub fpu_reduction: f32,
     pub draw_penalty: f32,
     pub surprise_bonus: f32,
@@ -62,6 +64,11 @@ pub struct Settings {
     pub solver_visits: u32,
     pub solver_nodes: u64,
     pub pruning: bool,
+    pub futility_margin: i32,
+    pub razor_margin: i32,
+    pub policy_margin: i32,
+    pub probe_visits: u32,
+    pub probe_nodes: u64,
 }
 
 impl Settings {

@@ -204,6 +204,12 @@ static TUNING: &[Spec] = &[
         help: "cpuct: how readily MCTS leaves the best move for others.",
     },
     Spec {
+        name: "exploration_growth",
+        default: "0.125",
+        field: Field::Real(0.0, 10.0, |o, x| o.search.cpuct_growth = x),
+        help: "The share by which exploration grows with each doubling of a node's visits.",
+    },
+    Spec {
         name: "first_play_reduction",
         default: "0.05",
         field: Field::Real(0.0, 2.0, |o, x| o.search.fpu_reduction = x),
@@ -268,5 +274,41 @@ static TUNING: &[Spec] = &[
         default: "1",
         field: Field::Integer(1, 1000, |o, nodes| o.search.solver_nodes = nodes),
         help: "The nodes that it then gets for each visit.",
+    },
+    Spec {
+        name: "probe_visits",
+        default: "512",
+        field: Field::Integer(2, 1 << 20, |o, visits| o.search.probe_visits = visits as u32),
+        help: "Alpha-beta examines a node at this many visits, and at each eightfold increase.",
+    },
+    Spec {
+        name: "probe_nodes",
+        default: "1",
+        field: Field::Integer(1, 1000, |o, nodes| o.search.probe_nodes = nodes),
+        help: "The nodes that it then gets for each visit.",
+    },
+    Spec {
+        name: "futility_margin",
+        default: "55",
+        field: Field::Integer(0, 1000, |o, x| o.search.futility_margin = x as i32),
+        help: "How far above beta, for each ply, alpha-beta believes an estimate. 200 is one logit.",
+    },
+    Spec {
+        name: "razor_margin",
+        default: "60",
+        field: Field::Integer(0, 1000, |o, x| o.search.razor_margin = x as i32),
+        help: "How far below alpha, for each ply squared, it looks only for a win by fours.",
+    },
+    Spec {
+        name: "policy_margin",
+        default: "64",
+        field: Field::Integer(0, 1000, |o, x| o.search.policy_margin = x as i32),
+        help: "How much less likely a move it searches for each ply, in hundredths of a logit.",
+    },
+    Spec {
+        name: "moves_to_go",
+        default: "8",
+        field: Field::Integer(2, 100, |o, moves| o.search.moves_to_go = moves as u32),
+        help: "An ordinary move aims at the time left divided by this.",
     },
 ];

@@ -86,10 +86,11 @@ impl AlphaBeta<'_> {
     /// A score for a node whose estimate is too far outside the window to be worth a search.
     fn prune(&mut self, window: Window, depth: Depth, is_calm: bool) -> Option<Score> {
         let estimate = self.ctx.evaluator.value(self.ctx.board);
-        if is_calm && estimate - selectivity::futility_margin(depth) >= window.beta {
+        if is_calm && estimate - selectivity::futility_margin(self.settings(), depth) >= window.beta
+        {
             return Some(estimate);
         }
-        (estimate + selectivity::razor_margin(depth) <= window.alpha)
+        (estimate + selectivity::razor_margin(self.settings(), depth) <= window.alpha)
             .then(|| self.win_by_fours().unwrap_or(estimate))
     }
 
@@ -186,7 +187,9 @@ impl AlphaBeta<'_> {
     }
 
     fn is_past_gap_limit(&self, gap: i32, depth: Depth, best: Score) -> bool {
-        self.settings().pruning && best > -Score::DECISIVE && gap > selectivity::gap_limit(depth)
+        self.settings().pruning
+            && best > -Score::DECISIVE
+            && gap > selectivity::gap_limit(self.settings(), depth)
     }
 
     /// Searches one move: the first in full, later ones with a cheap test before that.

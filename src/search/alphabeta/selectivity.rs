@@ -5,6 +5,7 @@
 //! pruning and reducing by the policy is part of a bundle worth 54 Elo.
 
 use crate::game::Threat;
+use crate::search::Settings;
 use crate::search::depth::{Depth, PLY};
 use crate::tactics::Pressure;
 
@@ -27,13 +28,13 @@ pub const fn move_cost(pressure: Pressure) -> Depth {
 }
 
 /// How far above beta an estimate must be to be believed without a search.
-pub const fn futility_margin(depth: Depth) -> i32 {
-    20 + 55 * depth / PLY
+pub const fn futility_margin(settings: &Settings, depth: Depth) -> i32 {
+    20 + settings.futility_margin * depth / PLY
 }
 
 /// How far below alpha an estimate must be for only a win by fours to be worth looking for.
-pub const fn razor_margin(depth: Depth) -> i32 {
-    60 + 60 * depth * depth / (PLY * PLY)
+pub const fn razor_margin(settings: &Settings, depth: Depth) -> i32 {
+    60 + settings.razor_margin * depth * depth / (PLY * PLY)
 }
 
 /// Late move pruning: how many moves a quiet node searches. It goes on while all of them lose.
@@ -44,8 +45,8 @@ pub const fn move_limit(depth: Depth, all_lose: bool) -> usize {
 }
 
 /// The widest [`Rank::gap`] that is searched, once some move is known not to lose.
-pub const fn gap_limit(depth: Depth) -> i32 {
-    180 + 64 * depth / PLY
+pub const fn gap_limit(settings: &Settings, depth: Depth) -> i32 {
+    180 + settings.policy_margin * depth / PLY
 }
 
 /// Late move reduction, in plies: `log2(depth + 1) * log2(move_index + 1) / 4 + gap / 320`. The

@@ -8,9 +8,6 @@ use crate::search::Mode;
 use crate::search::alphabeta::AlphaBeta;
 use crate::tactics::{Answer, AttackKind};
 
-/// Alpha-beta first examines a node at this many visits, and again at each eightfold increase.
-const FIRST_PROBE: u32 = 512;
-
 impl Mcts<'_> {
     /// Nearly every forced win shows in a node's value before it is proved, so a search for one
     /// anywhere else costs more playouts than it is worth.
@@ -29,8 +26,8 @@ impl Mcts<'_> {
         if has_passed(self.settings().solver_visits, 2) {
             self.solve(node, share * self.settings().solver_nodes);
         }
-        if has_passed(FIRST_PROBE, 3) {
-            self.probe(node, share);
+        if has_passed(self.settings().probe_visits, 3) {
+            self.probe(node, share * self.settings().probe_nodes);
         }
     }
 

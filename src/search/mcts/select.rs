@@ -13,7 +13,7 @@ impl<'a> Mcts<'a> {
     ///
     /// ```text
     /// score = Q - draw_penalty * D - DISTRUST * |Q - estimate| / sqrt(n) + c * P / (1 + n)
-    /// c     = cpuct * (1 + log2(N) / 8) * sqrt(N * relative_variance)
+    /// c     = cpuct * (1 + cpuct_growth * log2(N)) * sqrt(N * relative_variance)
     /// fpu   = the parent's Q - draw_penalty * its D - fpu_reduction * sqrt(sum of tried P)
     /// ```
     ///
@@ -23,7 +23,7 @@ impl<'a> Mcts<'a> {
     pub(super) fn select(&self, node: &Node, allowed: Option<&Bitboard>) -> Option<&'a Node> {
         let parent_visits = node.visits().max(1) as f32;
         let log_visits = log2(parent_visits);
-        let cpuct = self.settings().cpuct * (1.0 + log_visits / 8.0);
+        let cpuct = self.settings().cpuct * (1.0 + log_visits * self.settings().cpuct_growth);
         let puct_scale = cpuct * (parent_visits * relative_variance(node)).sqrt();
         let draw_penalty = self.draw_penalty(node);
         let distrust = if self.settings().selection == Selection::Puct { DISTRUST } else { 0.0 };
