@@ -47,6 +47,37 @@ fn no_line_is_better_for_asking_for_more_lines() {
 }
 
 #[test]
+fn a_line_that_alpha_beta_sees_through_is_not_shown_as_playable() {
+    // The tree rates i12 as even, and proving that it loses takes more than a line's share.
+    let moves = "c13f13d13h4i10e11f12g11d11e10g10f11h11e8e9d9c8f7g6f8h8h10f6i9j9k8h7i8h6i6k7e6d5j7\
+                 h5h9e5f5d4g7";
+    let (game, kept) = (game(Rule::Standard, moves), parse_moves("d6 c3 b2 i12").unwrap());
+    let others = game.legal_moves().into_iter().filter(|it| !kept.contains(it));
+    let query = Query::default().lines(4).exclude(others.collect::<Vec<_>>());
+    let lines = study(&mut engine(), &game, 500_000, &query);
+    assert!(lines[3].best_move() == point("i12") && lines[3].win_rate < 0.02, "{lines:?}");
+    assert!(lines[2].win_rate > 0.3, "{lines:?}");
+}
+
+#[test]
+fn one_line_has_as_quick_a_win_as_five_have() {
+    let mut wins = 0;
+    for seed in 0..60 {
+        let game = random_game(Rule::Freestyle, Size::new(9, 9).unwrap(), 24, seed);
+        if game.outcome().is_some() {
+            continue;
+        }
+        let first =
+            |lines| study(&mut engine(), &game, 20_000, &Query::default().lines(lines))[0].proof;
+        if let Some(win @ Proof::Win(3 | 5)) = first(5) {
+            assert_eq!(first(1), Some(win), "seed {seed}");
+            wins += 1;
+        }
+    }
+    assert!(wins > 8, "{wins}");
+}
+
+#[test]
 fn every_line_has_a_fair_share_and_none_is_a_mirror_image() {
     let mut outer = Engine::new(Options::for_variant(Variant::OUTER_OPEN));
     for (engine, moves) in [(&mut outer, ""), (&mut engine(), "h8"), (&mut engine(), "c3 e5 d6")] {

@@ -82,6 +82,7 @@ impl<'a> Root<'a> {
         }
         // The tree proves no draw, so it would search a drawn ending for ever.
         let (draws, wanted) = (self.drawing_moves(&open), lines - wins.len());
+        let open = draws.filter(|draws| draws.len() >= wanted).unwrap_or(open);
         let nodes = draws.map_or(u64::MAX, |_| FORCED_MOVE_NODES * wanted as u64 * 8);
         let mut relay = |searched, budget: &Budget| observe(with_known(searched), budget);
         let outer = self.ctx.budget.begin_slice(nodes);

@@ -15,6 +15,8 @@ use crate::tactics::{Answer, AttackKind, MoveOrder, Proof, Replies, Solver, Solv
 const FIRST_SHARE: u64 = 500;
 /// The least that is spent on shortening a proof; a hard one gets as much as it took to find.
 const LEAST_SHORTENING: u64 = 100_000;
+/// The win rate from which the scout has seen a win, though its pruning may have hidden a defence.
+pub const LIKELY_WIN: f32 = 0.99;
 /// The most quiet moves in any line of a win that alpha-beta has seen.
 const SCOUTED: AttackKind = AttackKind::Quiet(6);
 
@@ -49,13 +51,16 @@ pub struct ScoutedSolver<'a> {
     /// The budget's nodes when the solver started.
     started: u64,
     least_shortening: u64,
+    /// Of the scout's lines so far, the one with the highest win rate.
+    pub opinion: Option<Variation>,
 }
 
 impl<'a> ScoutedSolver<'a> {
     pub fn new(ctx: SearchContext<'a>, proofs: &'a SolverTable) -> Self {
         // The scout has to be quick, so it does not call on the solver itself.
         let ctx = SearchContext { shared: Shared { proofs: None, ..ctx.shared }, ..ctx };
-        Self { started: ctx.budget.nodes(), ctx, proofs, least_shortening: LEAST_SHORTENING }
+        let started = ctx.budget.nodes();
+        Self { started, ctx, proofs, least_shortening: LEAST_SHORTENING, opinion: None }
     }
 
     /// As [`ScoutedSolver::solve`], for one of many questions that share a budget.
@@ -114,7 +119,7 @@ impl<'a> ScoutedSolver<'a> {
             }
             let scouted = self.scout(share * if favourite.is_some() { 4 } else { 16 });
             favourite = scouted.as_ref().and_then(|line| match line.win_rate {
-                0.99.. => Some(us),
+                LIKELY_WIN.. => Some(us),
                 ..=0.01 => Some(them),
                 _ => None,
             });
@@ -161,6 +166,9 @@ impl<'a> ScoutedSolver<'a> {
         let variation =
             AlphaBeta::new(self.ctx.reborrow()).choose(&points, &mut [], &mut |_, _| {});
         self.ctx.budget.end_slice(outer);
+        if self.opinion.as_ref().is_none_or(|it| it.win_rate <= variation.win_rate) {
+            self.opinion = Some(variation.clone());
+        }
         Some(variation)
     }
 }

@@ -8,6 +8,8 @@ use crate::tactics::Proof;
 
 /// A move with fewer than the most visits over this is not played, whatever its value.
 const LEAST_VISITS_DIVISOR: u32 = 8;
+/// Values that are this close differ by a tenth of a point in the win rate.
+const LEVEL: f32 = 0.002;
 
 impl<'a> Mcts<'a> {
     /// The root's children among `points`.
@@ -24,12 +26,28 @@ impl<'a> Mcts<'a> {
     /// It has the highest `Q - draw_penalty * D - lcb_margin * sqrt(most visits / n)`. Part of a
     /// bundle worth 124 Elo.
     pub(super) fn leader(&self, points: &Bitboard) -> &'a Node {
+        self.leader_under(points, self.draw_penalty(&self.tree.root))
+    }
+
+    /// The move to show an analyst first: the leader with no contempt for a draw. Of moves that are
+    /// level with it, as all are in a dead game, the likeliest.
+    pub(super) fn first_line(&self, points: &Bitboard) -> &'a Node {
+        let leader = self.leader_under(points, 0.0);
+        let is_level = |child: &&Node| {
+            child.visits() > leader.visits() / LEAST_VISITS_DIVISOR
+                && (child.value() - leader.value()).abs() < LEVEL
+        };
+        let likelier =
+            |best: &'a Node, it: &'a Node| if it.prior() > best.prior() { it } else { best };
+        self.options(points).filter(is_level).fold(leader, likelier)
+    }
+
+    fn leader_under(&self, points: &Bitboard, draw_penalty: f32) -> &'a Node {
         let favourite = self.best_of(self.options(points));
         let favourite = favourite.expect("the root has a child for each point");
         if favourite.proof().is_some() {
             return favourite;
         }
-        let draw_penalty = self.draw_penalty(&self.tree.root);
         let merit = |child: &Node| {
             let uncertainty = (favourite.visits() as f32 / child.visits().max(1) as f32).sqrt();
             -child.value()

@@ -7,6 +7,7 @@ mod expand;
 mod multi_pv;
 mod node;
 mod prove;
+mod refute;
 mod root;
 mod select;
 mod simulate;

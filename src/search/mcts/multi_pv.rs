@@ -4,48 +4,40 @@
 //! would find. The rest make sure that no move is shown on thin evidence: each gets a fair share of
 //! visits, and the solver tries to refute it.
 
-use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use super::node::Node;
+use super::node::{Node, point_of};
+use super::refute::Ledger;
 use super::root::{MOST_VISITS, Thinning};
 use super::{MOST_IN_A_BATCH, Mcts};
-use crate::game::{Bitboard, Point};
+use crate::game::Bitboard;
 use crate::search::context::{SearchContext, Worker};
 use crate::search::threads::SearchThreads;
-use crate::search::{LinesObserver, ScoutedSolver, Variation};
+use crate::search::{LinesObserver, Variation};
 use crate::tactics::Proof;
 
 /// The fair shares of the lines together, as a part of the root's visits. Fewer lines than
 /// `FEWEST_SHARES` get no more each.
 const FAIR_SHARES: f32 = 0.4;
 const FEWEST_SHARES: usize = 5;
-/// The parts of all the nodes for refuting the lines, and for proving the position itself.
-const REFUTING_SHARE: f32 = 0.3;
-const ROOT_PROOF_SHARE: f32 = 0.04;
-/// A move with a value below this already looks bad, and gets this much less of an attempt.
-const HOPELESS: f32 = -0.5;
-const HOPELESS_DIVISOR: u64 = 8;
-const WINNING: f32 = 0.9;
-/// The nodes of one call to the solver. The most keeps the reports coming.
-const LEAST_ATTEMPT: u64 = 64;
-const MOST_IN_AN_ATTEMPT: u64 = 300_000;
 /// From this progress on, a line that is owed anything comes before the ordinary search.
 const CLOSING: f32 = 0.85;
 const REPORT_INTERVAL: Duration = Duration::from_millis(50);
 
+/// What is asked for.
+#[derive(Clone, Copy)]
+struct Brief {
+    points: Bitboard,
+    lines: usize,
+    /// The moves that alpha-beta believes to lose. They rank just above those that are proved to.
+    doomed: Bitboard,
+}
+
 /// What the leading thread knows besides the tree.
 #[derive(Default)]
-struct Ledger {
-    /// The solver's nodes against each move so far, and with no move on the position itself.
-    attempts: BTreeMap<Option<Point>, u64>,
-    /// The solver's line for each move that it has settled, from the reply on.
-    proved_lines: BTreeMap<Point, Vec<Point>>,
-    root_proof: Option<Proof>,
-    solver_nodes: u64,
-    /// The part of those that went to moves which looked won.
-    nodes_on_wins: u64,
+struct Leader {
+    ledger: Ledger,
     turn: u64,
     next_report: Duration,
 }
@@ -63,20 +55,21 @@ impl<'a> Mcts<'a> {
         self.is_shared = !workers.is_empty();
         self.expand_root(points);
         self.catch_up_children(points);
-        let (mut ledger, mut thinning) = (Ledger::default(), Thinning::default());
+        let (mut state, mut thinning) = (Leader::default(), Thinning::default());
         loop {
+            let brief = Brief { points: *points, lines, doomed: state.ledger.doomed() };
             let threads = SearchThreads::new(workers, &self.ctx);
             let help = |ctx: SearchContext<'_>, thread| {
                 let mut helper = Mcts::new(ctx, tree, thread);
-                (0..).take_while(|&turn| helper.grow_lines(points, lines, turn, false)).count();
+                (0..).take_while(|&turn| helper.grow_lines(&brief, turn, false)).count();
             };
-            if threads.run(help, || self.lead_lines(points, lines, &mut ledger, observe)).is_break()
-            {
-                break;
+            if threads.run(help, || self.lead_lines(&brief, &mut state, observe)).is_break() {
+                return self.shown_lines(&brief, &state.ledger);
             }
-            self.make_room(&mut thinning);
+            if self.is_full {
+                self.make_room(&mut thinning);
+            }
         }
-        self.shown_lines(points, lines, &ledger)
     }
 
     /// Takes in what was learned of the root's moves while the analyst was further down.
@@ -89,31 +82,32 @@ impl<'a> Mcts<'a> {
         }
     }
 
-    /// Analyses until it is done, or else until the arena is full.
+    /// Analyses until it is done, or else until the arena is full or the brief is out of date.
     fn lead_lines(
         &mut self,
-        points: &Bitboard,
-        lines: usize,
-        ledger: &mut Ledger,
+        brief: &Brief,
+        Leader { ledger, turn, next_report }: &mut Leader,
         observe: LinesObserver<'_>,
     ) -> ControlFlow<()> {
         while !self.is_full {
-            let (shortlist, progress) =
-                (self.shortlist(points, lines), self.ctx.budget.progress(1.0));
+            let (shortlist, progress) = (self.shortlist(brief), self.ctx.budget.progress(1.0));
             if self.ctx.budget.is_spent() || progress >= 1.0 || self.is_exhausted(&shortlist) {
                 return ControlFlow::Break(());
             }
             let is_closing = progress >= CLOSING;
-            ledger.turn += 1;
+            *turn += 1;
             if !self.attempt_proof(&shortlist, ledger, is_closing) {
                 if shortlist.iter().all(|child| child.proof().is_some()) {
                     return ControlFlow::Break(());
                 }
-                self.grow_lines(points, lines, ledger.turn, is_closing);
+                self.grow_lines(brief, *turn, is_closing);
             }
-            if self.ctx.budget.elapsed() >= ledger.next_report && self.tree.root.visits() > 64 {
-                ledger.next_report = self.ctx.budget.elapsed() + REPORT_INTERVAL;
-                observe(self.shown_lines(points, lines, ledger), self.ctx.budget);
+            if ledger.doomed() != brief.doomed {
+                break;
+            }
+            if self.ctx.budget.elapsed() >= *next_report && self.tree.root.visits() > 64 {
+                *next_report = self.ctx.budget.elapsed() + REPORT_INTERVAL;
+                observe(self.shown_lines(brief, ledger), self.ctx.budget);
             }
         }
         ControlFlow::Continue(())
@@ -127,44 +121,49 @@ impl<'a> Mcts<'a> {
             || (self.ctx.budget.max_depth < u32::MAX && shortlist.iter().all(is_deep))
     }
 
-    fn fair_share(&self, lines: usize) -> u32 {
+    pub(super) fn fair_share(&self, lines: usize) -> u32 {
         (self.tree.root.visits() as f32 * FAIR_SHARES / lines.max(FEWEST_SHARES) as f32) as u32 + 1
     }
 
     /// The moves to show: wins, the move that would be played, the best of the rest, and then losses.
-    fn shortlist(&self, points: &Bitboard, lines: usize) -> Vec<&'a Node> {
-        let (open, fair) = (self.unproved(points), self.fair_share(lines) as f32);
-        let leader = (!open.is_empty()).then(|| self.leader(&open).point());
+    fn shortlist(&self, brief: &Brief) -> Vec<&'a Node> {
+        let (open, fair) = (self.open(brief), self.fair_share(brief.lines) as f32);
+        let leader = (!open.is_empty()).then(|| self.first_line(&open).point());
         let merit = |child: &Node| match child.proof() {
             Some(Proof::Loss(plies)) => (4, -f32::from(plies)),
             None if Some(child.point()) == leader => (3, 0.0),
+            None if brief.doomed.contains(point_of(child)) => (0, -child.value()),
             None if child.visits() == 0 => (1, child.prior()),
             None => {
                 let thinness = (fair / child.visits() as f32).max(1.0).sqrt();
                 (2, -child.value() - self.settings().lcb_margin * thinness)
             }
-            Some(Proof::Win(plies)) => (0, f32::from(plies)),
+            Some(Proof::Win(plies)) => (-1, f32::from(plies)),
         };
-        let mut rated: Vec<_> = self.options(points).map(|child| (merit(child), child)).collect();
+        let mut rated: Vec<_> =
+            self.options(&brief.points).map(|child| (merit(child), child)).collect();
         rated.sort_by(|(a, _), (b, _)| b.0.cmp(&a.0).then(b.1.total_cmp(&a.1)));
-        rated.into_iter().take(lines).map(|(_, child)| child).collect()
+        rated.into_iter().take(brief.lines).map(|(_, child)| child).collect()
     }
 
-    fn unproved(&self, points: &Bitboard) -> Bitboard {
-        self.options(points).filter(|child| child.proof().is_none()).map(point_of).collect()
+    /// The moves that are neither proved nor doomed, or else the doomed ones.
+    fn open(&self, brief: &Brief) -> Bitboard {
+        let unproved = self.options(&brief.points).filter(|child| child.proof().is_none());
+        let unproved: Bitboard = unproved.map(point_of).collect();
+        Some(unproved - brief.doomed).filter(|open| !open.is_empty()).unwrap_or(unproved)
     }
 
     /// Spends one round of visits, and returns whether there is reason to go on. At most every
     /// second round goes to a line that is owed visits, or new lines could starve the first.
-    fn grow_lines(&mut self, points: &Bitboard, lines: usize, turn: u64, is_closing: bool) -> bool {
-        let (root, open) = (&self.tree.root, self.unproved(points));
-        let mut shortlist = self.shortlist(points, lines);
+    fn grow_lines(&mut self, brief: &Brief, turn: u64, is_closing: bool) -> bool {
+        let (root, open) = (&self.tree.root, self.open(brief));
+        let mut shortlist = self.shortlist(brief);
         shortlist.retain(|child| child.proof().is_none());
         let Some((&first, others)) = shortlist.split_first() else { return false };
-        // The lines are shown by value, so one that looks better than the first has to earn that.
+        // A line that looks better than the first gets the visits to take its place.
         let due = |child: &Node| match child.value() < first.value() {
-            true => self.fair_share(lines).max(first.visits() / 2),
-            false => self.fair_share(lines),
+            true => self.fair_share(brief.lines).max(first.visits() / 2),
+            false => self.fair_share(brief.lines),
         };
         let owed = shortlist.iter().filter(|child| child.visits() < due(child));
         match owed.min_by_key(|child| child.visits()) {
@@ -195,107 +194,30 @@ impl<'a> Mcts<'a> {
         !self.ctx.budget.is_spent() && !self.is_full && root.visits() < MOST_VISITS
     }
 
-    /// Gives the solver its due on one line, or on the position. False if nothing is due.
-    fn attempt_proof(
-        &mut self,
-        shortlist: &[&'a Node],
-        ledger: &mut Ledger,
-        is_closing: bool,
-    ) -> bool {
-        let Some(proofs) = self.ctx.shared.proofs else { return false };
-        let (used, lines) = (self.ctx.budget.total_nodes(), shortlist.len());
-        let hopeful = |child: &&&Node| child.proof().is_none() && -child.value() > HOPELESS;
-        let each =
-            used as f32 * REFUTING_SHARE / shortlist.iter().filter(hopeful).count().max(3) as f32;
-        let done = |point: Option<Point>| ledger.attempts.get(&point).copied().unwrap_or(0);
-        // An attempt is made when a quarter is missing, and then goes a little beyond what is due.
-        let lack = |point: Option<Point>, due: u64| {
-            (done(point) < due * 3 / 4)
-                .then(|| (due + due / 8 - done(point)).min(MOST_IN_AN_ATTEMPT))
+    fn shown_lines(&self, brief: &Brief, ledger: &Ledger) -> Vec<Variation> {
+        let mut shortlist = self.shortlist(brief);
+        // Of wins that are equally quick, the first to be proved keeps its place.
+        let is_kept =
+            |it: &&Node| it.point() == ledger.first_win && it.proof() == shortlist[0].proof();
+        if let Some(index) = shortlist.iter().position(is_kept) {
+            shortlist[..=index].rotate_right(1);
+        }
+        let is_tried = |child: &Node| {
+            child.proof().is_some() || child.visits() >= self.fair_share(brief.lines) / 2
         };
-        // Proving wins can take any amount, which must leave enough for the lines that could lose.
-        let has_room = |child: &Node| match -child.value() > WINNING {
-            true => ledger.nodes_on_wins < self.ctx.budget.nodes() / 5,
-            false => is_closing || ledger.solver_nodes < self.ctx.budget.nodes() / 3 * 2,
-        };
-        let of_line = |child: &&'a Node| {
-            let point = point_of(child);
-            let nodes = if child.proof().is_some() {
-                // The tree has proved it, and the solver is only asked for the line.
-                (!ledger.proved_lines.contains_key(&point))
-                    .then_some((each as u64 / 8).clamp(2000, 20_000))
-            } else {
-                let due = each as u64 / if hopeful(&child) { 1 } else { HOPELESS_DIVISOR };
-                lack(Some(point), due)
-                    .filter(|_| has_room(child) && child.visits() >= self.fair_share(lines) / 2)
-            };
-            Some((Some(*child), nodes?))
-        };
-        let is_open = ledger.root_proof.is_none() && shortlist[0].proof().is_none();
-        let of_root = || {
-            Some((None, lack(None, (used as f32 * ROOT_PROOF_SHARE) as u64).filter(|_| is_open)?))
-        };
-        let mut wanted = shortlist.iter().filter_map(of_line).chain(of_root());
-        let Some((child, nodes)) = wanted.find(|&(_, nodes)| nodes >= LEAST_ATTEMPT) else {
-            return false;
-        };
-
-        let (point, before) = (child.map(point_of), self.ctx.budget.nodes());
-        point.into_iter().for_each(|point| self.ctx.board.make(point));
-        let found = ScoutedSolver::new(self.ctx.reborrow(), proofs).solve_within(nodes);
-        point.into_iter().for_each(|_| self.ctx.board.unmake());
-        *ledger.attempts.entry(point).or_default() += nodes;
-        let spent = self.ctx.budget.nodes() - before;
-        ledger.solver_nodes += spent;
-        ledger.nodes_on_wins += child.filter(|child| -child.value() > WINNING).map_or(0, |_| spent);
-        self.take_in(child, found, ledger);
-        true
-    }
-
-    /// Records what the solver found after `child`'s move, or with no child at the root.
-    fn take_in(&self, child: Option<&'a Node>, found: Option<Variation>, ledger: &mut Ledger) {
-        let found = found.and_then(|variation| Some((variation.proof?, variation.line)));
-        let (child, proof, line) = match (child, found) {
-            (Some(child), Some((proof, line))) => (child, proof, line),
-            (Some(child), None) if child.proof().is_some() => {
-                ledger.proved_lines.insert(point_of(child), self.line_from(child).split_off(1));
-                return;
-            }
-            (None, Some((proof, mut line))) => {
-                ledger.root_proof = Some(proof);
-                let first = self
-                    .tree
-                    .children(&self.tree.root)
-                    .find(|it| it.point() == line.first().copied());
-                let Some(child) = first.filter(|_| proof.plies() > 1) else { return };
-                let plies = proof.plies() - 1;
-                (
-                    child,
-                    if proof.is_win() { Proof::Loss(plies) } else { Proof::Win(plies) },
-                    line.split_off(1),
-                )
-            }
-            _ => return,
-        };
-        let plies = child.proof().map_or(proof.plies(), |known| known.plies().min(proof.plies()));
-        self.settle(child, if proof.is_win() { Proof::Win(plies) } else { Proof::Loss(plies) });
-        // Selection takes a child with no visits for one that is still to be tried.
-        child.add_visits(u32::from(child.visits() == 0));
-        ledger.proved_lines.insert(point_of(child), line);
-        self.back_up(&self.tree.root);
-    }
-
-    fn shown_lines(&self, points: &Bitboard, lines: usize, ledger: &Ledger) -> Vec<Variation> {
-        let shortlist = self.shortlist(points, lines);
-        let is_tried =
-            |child: &Node| child.proof().is_some() || child.visits() >= self.fair_share(lines) / 2;
         // Search may be stopped just as a move comes up. It is then no better than the lines above.
         let mut ceiling = 1.0_f32;
+        // Nor is a line shown above the first for a lead that its visits do not bear out.
+        let mut first = None;
         let variation = |child: &'a Node| {
             let (point, mut variation) = (point_of(child), self.variation_of(child));
             if let Some(line) = ledger.proved_lines.get(&point) {
                 variation.line = [&[point], &line[..]].concat();
                 variation.depth = variation.line.len() as u32;
+            }
+            if let (None, Some(reply)) = (variation.proof, ledger.likely_refutation(point)) {
+                variation =
+                    Variation { visits: variation.visits, ..reply.clone().preceded_by(point) };
             }
             if let (None, Some(loss @ Proof::Loss(_))) = (variation.proof, ledger.root_proof) {
                 return Variation {
@@ -311,6 +233,14 @@ impl<'a> Mcts<'a> {
                 };
                 variation.win_rate = variation.win_rate.min(ceiling).min(guess).clamp(0.001, 0.999);
             }
+            if variation.proof.is_none() {
+                variation.win_rate =
+                    variation.win_rate.min(*first.get_or_insert(variation.win_rate));
+            }
+            // Where the two searches disagree, neither is known to be right.
+            if let (None, Some(other)) = (variation.proof, ledger.suspicion(child)) {
+                variation.win_rate = variation.win_rate.min(variation.win_rate.midpoint(other));
+            }
             ceiling = ceiling.min(variation.win_rate);
             variation
         };
@@ -318,8 +248,4 @@ impl<'a> Mcts<'a> {
         variations.sort_by(|a, b| b.win_rate.total_cmp(&a.win_rate));
         variations
     }
-}
-
-fn point_of(child: &Node) -> Point {
-    child.point().expect("a child has a move")
 }

@@ -176,3 +176,8 @@ impl Node {
         self.proof.load(Relaxed) > 0
     }
 }
+
+/// The move of a node that is not the root.
+pub fn point_of(child: &Node) -> Point {
+    child.point().expect("a child has a move")
+}
