@@ -267,7 +267,7 @@ test("two tabs share a study, and the engine rests when both have gone", async (
 test("a state folder of version 1 opens with its token, its study and its place", async (t) => {
   const state = scratchFolder(t);
   cpSync(new URL("../samples/board-v1", import.meta.url), state, { recursive: true });
-  const board = await startBoard(t, ["--port", "0", ...ONE_THREAD], state);
+  const board = await startBoard(t, ONE_THREAD, state);
   assert.match(board.address, /0123456789abcdef0123456789abcdef/);
   const page = await openPage(t, browser, board.address);
   await stones(page, 20);
