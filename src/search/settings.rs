@@ -53,6 +53,8 @@ pub struct Settings {
     pub draw_penalty: f32,
     pub surprise_bonus: f32,
     pub threat_bonus: f32,
+    pub block_penalty: f32,
+    pub correction: f32,
     pub lcb_margin: f32,
     pub policy_temperature: f32,
     pub root_noise: f32,

@@ -21,12 +21,21 @@ use crate::openings::RuleMix;
 
 /// Where self-play differs from a match. Its visits are the next net's priors, so a bonus would be
 /// learned and then added again, and a high temperature would flatten them at each generation.
-const SETTINGS: [&str; 7] = [
+/// The rest keeps the labels the same when a match's numbers are tuned.
+const SETTINGS: [&str; 15] = [
     "search=mcts",
     "threat_bonus=0",
+    "block_penalty=0",
     "surprise_bonus=0",
     "draw_penalty=0",
     "root_noise=0",
+    "correction=0",
+    "first_play_reduction=0.05",
+    "minimax_weight=0.55",
+    "doubt=0.7",
+    "caution=0.035",
+    "vcf_nodes=60",
+    "decisive_lead=0.5",
     "policy_temperature=1.2",
     "exploration=0.7",
 ];

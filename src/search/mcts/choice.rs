@@ -24,9 +24,10 @@ impl<'a> Mcts<'a> {
     /// The move to play. Visits lag behind a late discovery, so a better value can outweigh them.
     ///
     /// It has the highest `Q - draw_penalty * D - lcb_margin * sqrt(most visits / n)`. Part of a
-    /// bundle worth 124 Elo.
+    /// bundle worth 124 Elo. A side that is behind has no contempt for a draw.
     pub(super) fn leader(&self, points: &Bitboard) -> &'a Node {
-        self.leader_under(points, self.draw_penalty(&self.tree.root))
+        let root = &self.tree.root;
+        self.leader_under(points, if root.value() > 0.0 { self.draw_penalty(root) } else { 0.0 })
     }
 
     /// The move to show an analyst first: the leader with no contempt for a draw. Of moves that are

@@ -3,6 +3,7 @@
 mod arena;
 mod backup;
 mod choice;
+mod correction;
 mod expand;
 mod multi_pv;
 mod node;
@@ -74,6 +75,7 @@ impl<'a> Mcts<'a> {
         self.ctx.board.make(point);
         let taken = self.visit(child, batch_for(before, limit));
         self.note_surprise(child, before);
+        self.note_error(child, before);
         if self.looks_won(child) {
             self.try_to_prove(child, before);
         }
@@ -135,8 +137,10 @@ impl<'a> Mcts<'a> {
 
     fn sample(&mut self, node: &Node) {
         let sample = self.simulate();
-        node.set_estimate(sample.reward);
-        node.set_value(sample.reward);
+        let reward =
+            if sample.proof.is_some() { sample.reward } else { self.corrected(sample.reward) };
+        node.set_estimate(reward);
+        node.set_value(reward);
         node.set_draw_rate(sample.draw_rate);
         match sample.proof {
             Some(proof) => node.set_proof(proof),

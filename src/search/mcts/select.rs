@@ -7,6 +7,8 @@ use crate::game::Bitboard;
 /// How far a child is marked down for a value that has strayed from its estimate on few visits.
 /// Part of a bundle worth 40 Elo.
 const DISTRUST: f32 = 0.3;
+/// How much more a side that is winning shuns a draw, and one that is losing less.
+const AMBITION: f32 = 0.8;
 
 impl<'a> Mcts<'a> {
     /// The child to visit among `allowed`, or `None` if the node should get more children.
@@ -79,7 +81,8 @@ impl<'a> Mcts<'a> {
     /// What a move loses by being sure to draw. A dead line is soon understood, so the visits are
     /// better spent where the game is still open. Part of a bundle worth 124 Elo.
     pub(super) fn draw_penalty(&self, node: &Node) -> f32 {
-        self.settings().draw_penalty * (1.0 - node.draw_rate())
+        let ambition = 1.0 + AMBITION * node.value();
+        self.settings().draw_penalty * (1.0 - node.draw_rate()) * ambition
     }
 }
 

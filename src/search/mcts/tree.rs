@@ -1,6 +1,7 @@
 //! The tree as a whole: walking it, thinning it, and carrying it over to the next move.
 
 use super::arena::{Arena, Block};
+use super::correction::Corrections;
 use super::node::{Link, Node};
 use super::surprises::Surprises;
 use crate::game::{Bitboard, Board, Color};
@@ -24,6 +25,7 @@ pub struct Tree {
     pub root: Node,
     pub(super) arena: Arena,
     pub(super) surprises: Surprises,
+    pub(super) corrections: Corrections,
     anchor: Option<Anchor>,
     /// The positions that an analyst has left and may come back to, by hash, the latest last.
     earlier: Vec<(u64, Node)>,
@@ -35,6 +37,7 @@ impl Tree {
             root: Node::default(),
             arena: Arena::new(bytes),
             surprises: Surprises::new(),
+            corrections: Corrections::new(),
             anchor: None,
             earlier: Vec::new(),
         }
