@@ -12,7 +12,7 @@ use crate::tactics::{Proof, SolverTable};
 /// The parts of all the nodes for refuting the lines, for the suspects among them, and for proving
 /// the position itself.
 const REFUTING_SHARE: f32 = 0.4;
-const SUSPECTS_SHARE: f32 = 0.5;
+const SUSPECTS_SHARE: f32 = 0.66;
 const ROOT_PROOF_SHARE: f32 = 0.04;
 /// A move with a value below this already looks bad, and gets this much less of an attempt.
 const HOPELESS: f32 = -0.5;
