@@ -39,7 +39,7 @@ pub struct Args {
     #[arg(long, default_value_t = 2.0, value_parser = positive)]
     reuse: f32,
     /// The peak rate of each generation's training.
-    #[arg(long, default_value_t = 0.006, value_parser = positive)]
+    #[arg(long, default_value_t = 0.003, value_parser = positive)]
     learning_rate: f32,
     /// Games between a new net and the best so far. It is promoted if it scores over half.
     #[arg(long, value_name = "N", default_value_t = 400, value_parser = clap::value_parser!(u64).range(2..))]
