@@ -60,6 +60,16 @@ fn a_line_that_alpha_beta_sees_through_is_not_shown_as_playable() {
 }
 
 #[test]
+fn a_forced_move_gets_the_attempts_that_the_lost_ones_do_not_need() {
+    // Only a11 stops the four, and it loses to a quiet move that the tree does not find.
+    let moves = "d13d11f11g10h10i11g8g12g13f13h11i9h8h9j9i8i7j6f8e12c10f12h12e9f9d8e7f10c7i6k6e11\
+                 g9d6e10f7g5d12c12g6h5c11d10b10e13b11";
+    let lines =
+        study(&mut engine(), &game(Rule::Standard, moves), 1_000_000, &Query::default().lines(8));
+    assert!(lines.iter().all(|it| it.win_rate < 0.4), "{lines:?}");
+}
+
+#[test]
 fn one_line_has_as_quick_a_win_as_five_have() {
     let mut wins = 0;
     for seed in 0..60 {

@@ -119,8 +119,11 @@ impl<'a> Mcts<'a> {
             let count = shortlist.iter().filter(|child| among(child)).count().max(fewest);
             (used as f32 * share / count as f32) as u64
         };
-        let (each, each_suspect) =
-            (divide(REFUTING_SHARE, &is_hopeful, 3), divide(SUSPECTS_SHARE, &is_suspect, 2));
+        // Lost lines leave their part to the open ones. One or two lines are a choice among many
+        // moves, which needs the nodes for the tree.
+        let is_choice = lines < 3 && self.tree.children(&self.tree.root).nth(lines).is_some();
+        let each = divide(REFUTING_SHARE, &is_hopeful, if is_choice { 3 } else { 1 });
+        let each_suspect = divide(SUSPECTS_SHARE, &is_suspect, 2);
         let done = |point: Option<Point>| ledger.attempts.get(&point).copied().unwrap_or(0);
         // Each attempt starts over, so they are few: one is made when a third is missing. It at most
         // trebles the effort, as its opinion may change what is due.
