@@ -65,8 +65,10 @@ impl Mcts<'_> {
 
     /// Learns from how far `node` has moved from its estimate. Its position is on the board.
     pub(super) fn note_error(&self, node: &Node, visits_before: u32) {
-        let visits = node.visits();
-        if TEACHING_VISITS.contains(&visits) && visits_before >> visits.ilog2() == 0 {
+        if self.settings().correction > 0.0
+            && TEACHING_VISITS.contains(&node.visits())
+            && node.has_doubled_since(visits_before)
+        {
             self.tree.corrections.record(self.ctx.board, node.value() - node.estimate());
         }
     }

@@ -126,6 +126,11 @@ impl Node {
         self.visits.load(Relaxed)
     }
 
+    /// Whether the visits have reached a power of two since they were `before`.
+    pub fn has_doubled_since(&self, before: u32) -> bool {
+        before >> self.visits().max(1).ilog2() == 0
+    }
+
     pub fn add_visits(&self, visits: u32) {
         self.visits.fetch_add(visits, Relaxed);
     }

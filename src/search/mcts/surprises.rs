@@ -46,10 +46,10 @@ impl Mcts<'_> {
     /// Each time that `node`'s visits double, credits its best move at the cost of those with
     /// higher priors. Its position is on the board.
     pub(super) fn note_surprise(&self, node: &Node, visits_before: u32) {
-        let doublings = node.visits().max(1).ilog2();
-        if node.visits() < LEAST_VISITS || visits_before >> doublings != 0 {
+        if node.visits() < LEAST_VISITS || !node.has_doubled_since(visits_before) {
             return;
         }
+        let doublings = node.visits().ilog2();
         let tried = self.tree.children(node).filter(|child| child.visits() > 0);
         let Some(best) = self.best_of(tried).filter(|best| !best.is_refuted()) else { return };
         let overtaken = || self.tree.children(node).take_while(|&child| !std::ptr::eq(child, best));
