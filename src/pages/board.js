@@ -71,20 +71,24 @@ export class BoardView {
     this.height = 0;
     /** @type {Element} */
     this.layer = svg;
+    /** @type {Map<string, Element>} What is in the layer, by its description. */
+    this.drawn = new Map();
   }
 
   /** @param {Scene} scene */
   draw({ width, height, stones, last, five = [], marks = [] }) {
     if (width !== this.width || height !== this.height) this.#drawGrid(width, height);
-    this.layer.replaceChildren();
+    /** @type {Map<string, () => Element>} */
+    const wanted = new Map();
     // The line runs under the stones, so that it hides none of their numbers.
-    if (five.length) {
-      const points = five.map((at) => Object.values(this.#centre(at))).join(" ");
-      shape(this.layer, "polyline", { class: "five", points, fill: "none", stroke: RED, "stroke-width": 0.16 });
+    if (five.length) wanted.set(JSON.stringify(five), () => this.#drawLine(five));
+    for (const stone of stones) {
+      const isLast = stone.at === last;
+      wanted.set(JSON.stringify([stone, isLast]), () => this.#drawStone(stone, isLast));
     }
-    for (const stone of stones) this.#drawStone(stone, stone.at === last);
-    for (const at of five) this.#drawMark({ at, kind: "ring" });
-    for (const mark of marks) this.#drawMark(mark);
+    const rings = five.map((at) => /** @type {Mark} */ ({ at, kind: "ring" }));
+    for (const mark of [...rings, ...marks]) wanted.set(JSON.stringify(mark), () => this.#drawMark(mark));
+    this.#update(wanted);
   }
 
   /**
@@ -97,6 +101,25 @@ export class BoardView {
     const [column, row] = [Math.round(x), this.height - 1 - Math.round(y)];
     const isOnBoard = column >= 0 && column < this.width && row >= 0 && row < this.height;
     return isOnBoard ? pointName(column, row) : undefined;
+  }
+
+  /**
+   * Leaves alone whatever is drawn already, so that the browser repaints only what has changed.
+   * @param {Map<string, () => Element>} wanted From the bottom up, by description.
+   */
+  #update(wanted) {
+    for (const [description, element] of this.drawn) {
+      if (wanted.has(description)) continue;
+      element.remove();
+      this.drawn.delete(description);
+    }
+    let next = this.layer.firstElementChild;
+    for (const [description, draw] of wanted) {
+      const element = this.drawn.get(description) ?? draw();
+      this.drawn.set(description, element);
+      if (element === next) next = element.nextElementSibling;
+      else this.layer.insertBefore(element, next);
+    }
   }
 
   /** @param {string} at */
@@ -138,6 +161,13 @@ export class BoardView {
     shape(grid, "rect", { width: right, height: bottom, fill: "none", stroke: GRID_INK, "stroke-width": 0.055 });
     for (const [cx, cy] of starPoints(width, height)) shape(grid, "circle", { cx, cy, r: 0.095 });
     this.layer = shape(svg, "g", font);
+    this.drawn.clear();
+  }
+
+  /** @param {string[]} five */
+  #drawLine(five) {
+    const points = five.map((at) => Object.values(this.#centre(at))).join(" ");
+    return shape(this.layer, "polyline", { class: "five", points, fill: "none", stroke: RED, "stroke-width": 0.16 });
   }
 
   /**
@@ -157,6 +187,7 @@ export class BoardView {
     } else if (isLast) {
       shape(group, "circle", { cx, cy, r: 0.14, fill: RED });
     }
+    return group;
   }
 
   /** @param {Mark} mark */
@@ -180,6 +211,7 @@ export class BoardView {
       }
       write(text, kind === "cross" ? 0.23 : 0, kind === "cross" ? 0.26 : 0.42, ink);
     }
+    return group;
   }
 }
 

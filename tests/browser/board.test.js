@@ -291,6 +291,43 @@ test("the page fits a narrow window, turns dark, and names its controls", async 
   assert.doesNotMatch(await page.locator("body").ariaSnapshot(), /- (button|combobox|textbox|img)(:|$)/m);
 });
 
+test("a board that is redrawn looks like one drawn afresh, and keeps what has not changed", async (t) => {
+  const { page } = await open(t);
+  const { pictures, isKept } = await page.evaluate(async () => {
+    const { BoardView, pointName } = await import("./pages/board.js");
+    const view = () => new BoardView(document.createElementNS("http://www.w3.org/2000/svg", "svg"));
+    let seed = 1;
+    const random = (count) => {
+      seed = (seed * 48271) % 2147483647;
+      return seed % count;
+    };
+    const some = (make) => Array.from({ length: random(6) }, make);
+    const at = () => pointName(random(2), random(2));
+    const scene = () => ({
+      width: random(10) ? 5 : 6,
+      height: 5,
+      stones: some(() => ({ at: at(), color: ["black", "white"][random(2)], label: random(2) || undefined })),
+      last: at(),
+      five: random(2) ? ["a1", "b2"] : [],
+      marks: some(() => ({ at: at(), kind: ["disc", "ring"][random(2)] })),
+    });
+    const kept = view();
+    const pictures = Array.from({ length: 200 }, scene).map((scene) =>
+      [kept, view()].map((board) => {
+        board.draw(scene);
+        return board.layer.innerHTML;
+      }),
+    );
+    const still = { width: 5, height: 5, stones: [{ at: "c3", color: "black" }] };
+    kept.draw(still);
+    const stone = kept.svg.querySelector(".stone");
+    kept.draw({ ...still, marks: [{ at: "a1", kind: "disc" }] });
+    return { pictures, isKept: kept.svg.contains(stone) };
+  });
+  for (const [redrawn, fresh] of pictures) assert.equal(redrawn, fresh);
+  assert.ok(isKept);
+});
+
 test("the server answers only its own page", async (t) => {
   const { address } = await startBoard(t);
   const { origin, port } = new URL(address);

@@ -25,7 +25,7 @@ export class Stage {
     const { svg } = this.view;
     svg.onpointermove = (event) => this.point(event.pointerType === "touch" ? undefined : this.view.pointAt(event));
     svg.onpointerleave = () => this.point(undefined);
-    // The stones are redrawn many times a second, so a whole click may never land on one element.
+    // The candidates are redrawn many times a second, so a whole click may never land on one element.
     svg.onpointerdown = (event) => event.pointerType !== "touch" && event.button === 0 && this.#click(event, false);
     svg.onpointerup = (event) => event.pointerType === "touch" && this.#click(event, false);
     svg.oncontextmenu = (event) => {
