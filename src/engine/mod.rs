@@ -19,7 +19,7 @@ pub use options::{MAX_THREADS, OPTION_GROUPS, OptionError, Options, Spec, specs}
 pub use query::{Balance, GameOver, Query, QueryError};
 pub use report::{ProofTree, Report};
 
-use crate::eval::EvalSource;
+use crate::eval::{EvalSource, InstructionSet};
 use crate::files::MEGABYTE;
 use crate::game::{self, Bitboard, Board, Position, Rule};
 use crate::search::{Budget, Candidate, Limits, Mode, Searcher, Settings, StopSignal, Variation};
@@ -42,7 +42,7 @@ pub struct Engine {
 #[derive(PartialEq)]
 struct Shape {
     eval_source: EvalSource,
-    allows_avx2: bool,
+    widest_instructions: InstructionSet,
     mode: Mode,
     bytes: usize,
     threads: usize,
@@ -133,10 +133,10 @@ impl Engine {
     }
 
     fn searcher(&mut self) -> (&mut Searcher, &Settings) {
-        let Options { eval_source, allows_avx2, threads, .. } = &self.options;
+        let Options { eval_source, threads, .. } = &self.options;
         let shape = Shape {
             eval_source: eval_source.clone(),
-            allows_avx2: *allows_avx2,
+            widest_instructions: self.options.widest_instructions(),
             mode: self.options.search.mode,
             bytes: self.table_bytes(),
             threads: *threads,

@@ -8,6 +8,7 @@ mod score;
 use std::sync::Arc;
 
 pub use moves::{Logit, MoveList, RatedMove};
+pub use net::simd::InstructionSet;
 pub use patterns::PatternEvaluator;
 pub use score::{Evaluation, Score};
 
@@ -50,9 +51,9 @@ pub enum Evaluator {
 }
 
 impl Evaluator {
-    pub fn new(eval_source: &EvalSource, allows_avx2: bool) -> Self {
+    pub fn new(eval_source: &EvalSource, widest: InstructionSet) -> Self {
         match eval_source.net() {
-            Some(net) => Self::Net(NetEvaluator::new(net, allows_avx2)),
+            Some(net) => Self::Net(NetEvaluator::new(net, widest)),
             None => Self::Patterns(PatternEvaluator::default()),
         }
     }

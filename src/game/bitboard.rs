@@ -2,6 +2,7 @@
 
 use std::ops::{BitAnd, BitOr, BitXor, Sub};
 
+use super::bit_list::{SPARE, append_bits};
 use super::{Point, Size};
 
 /// The largest board's rows, rounded up to fill whole vector registers.
@@ -150,5 +151,70 @@ impl Iterator for Points<'_> {
         let x = self.row.trailing_zeros() as usize;
         self.row &= self.row - 1;
         Some(Point::at(x, self.y))
+    }
+}
+
+/// The members of a [`Bitboard`] in its own order. For a large set it is quicker to fill this than
+/// to iterate.
+#[derive(Clone)]
+pub struct PointList {
+    indices: [u16; Size::MAX_AREA + SPARE],
+    len: usize,
+}
+
+impl PointList {
+    pub const fn new() -> Self {
+        Self { indices: [0; _], len: 0 }
+    }
+
+    /// `set` must lie on a board of this `size`.
+    #[inline(always)]
+    pub fn fill(&mut self, set: &Bitboard, size: Size) {
+        let (is_wide, mut len) = (size.width() > 16, 0);
+        for (y, row) in set.0[..size.height()].iter().enumerate() {
+            let ([low, middle, high, _], first) = (row.to_le_bytes(), y * Point::STRIDE);
+            len = append_bits(&mut self.indices, len, first, low);
+            len = append_bits(&mut self.indices, len, first + 8, middle);
+            if is_wide {
+                len = append_bits(&mut self.indices, len, first + 16, high);
+            }
+        }
+        self.len = len;
+    }
+
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline(always)]
+    pub fn get(&self, number: usize) -> Point {
+        Point::from_index(self.indices[number])
+    }
+
+    #[inline(always)]
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Point> + Clone {
+        self.indices[..self.len].iter().map(|&index| Point::from_index(index))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::RngExt;
+
+    use super::*;
+    use crate::game::naive::rng;
+
+    #[test]
+    fn a_list_holds_what_iterating_gives_from_an_empty_set_to_a_full_board() {
+        let (mut list, mut rng) = (PointList::new(), rng(1));
+        for (width, height) in [(5, 22), (15, 15), (16, 9), (17, 17), (22, 22)] {
+            let size = Size::new(width, height).unwrap();
+            for share in [1.0, 0.5, 0.05, 0.0] {
+                let set: Bitboard = size.points().filter(|_| rng.random_bool(share)).collect();
+                list.fill(&set, size);
+                assert!(list.iter().eq(set.iter()), "{size}, {share}");
+            }
+        }
     }
 }

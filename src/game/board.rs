@@ -161,6 +161,12 @@ impl Board {
         self.threats[color.index()][point.index()]
     }
 
+    /// Each [`Board::threat`] of `color`, by [`Point::index`].
+    #[inline]
+    pub fn threats(&self, color: Color) -> &[Threat; Point::SLOTS] {
+        &self.threats[color.index()]
+    }
+
     #[inline]
     pub fn counts(&self, color: Color) -> &ThreatCounts {
         &self.counts[color.index()]
@@ -245,7 +251,7 @@ impl Board {
 
     #[inline]
     fn update_patterns(&mut self, point: Point) {
-        let Self { tables, stars, threats, counts, lines, .. } = self;
+        let Self { tables, ref mut stars, ref mut threats, ref mut counts, ref lines, .. } = *self;
         let undo = &mut self.history[self.ply];
         let played =
             [0, 1].map(|color| mem::replace(&mut threats[color][point.index()], Threat::None));

@@ -3,6 +3,7 @@
 //! [`Position`] is the checked face that users and the referee see. [`Board`] is the
 //! unchecked core under it, on which the search makes and unmakes moves.
 
+pub mod bit_list;
 mod bitboard;
 mod board;
 mod color;
@@ -28,7 +29,7 @@ mod threat;
 mod variant;
 mod zobrist;
 
-pub use bitboard::Bitboard;
+pub use bitboard::{Bitboard, PointList};
 pub use board::Board;
 pub use color::Color;
 pub use line::{cell, locate};

@@ -108,26 +108,27 @@ impl ThreatCounts {
 #[derive(Clone, Copy)]
 pub(super) struct CountChange(i8x32);
 
-static ONE_HOT: [i8x32; Threat::COUNT] = {
-    let mut vectors = [i8x32::ZERO; Threat::COUNT];
-    let mut threat = 0;
-    while threat < Threat::COUNT {
-        let mut lanes = [0; 32];
-        lanes[threat] = 1;
-        vectors[threat] = i8x32::from_array(lanes);
-        threat += 1;
+/// By the threat that a point loses, and the one that it gains. The extra column gains nothing.
+static CHANGES: [[i8x32; Threat::COUNT + 1]; Threat::COUNT] = {
+    let (mut changes, mut i) = ([[i8x32::ZERO; _]; _], 0);
+    while i < Threat::COUNT * (Threat::COUNT + 1) {
+        let (old, new, mut lanes) = (i % Threat::COUNT, i / Threat::COUNT, [0; 32]);
+        lanes[old] -= 1;
+        lanes[new] += (new < Threat::COUNT) as i8;
+        changes[old][new] = i8x32::from_array(lanes);
+        i += 1;
     }
-    vectors
+    changes
 };
 
 impl CountChange {
     #[inline]
     pub fn losing(threat: Threat) -> Self {
-        Self(i8x32::ZERO - ONE_HOT[threat as usize])
+        Self(CHANGES[threat as usize][Threat::COUNT])
     }
 
     #[inline]
     pub fn replace(&mut self, old: Threat, new: Threat) {
-        self.0 += ONE_HOT[new as usize] - ONE_HOT[old as usize];
+        self.0 += CHANGES[old as usize][new as usize];
     }
 }

@@ -75,6 +75,7 @@ impl Default for Options {
             eval_source: EvalSource::default(),
             books: BookSource::default(),
             allows_avx2: false,
+            allows_avx512: false,
             opening: OpeningRule::Free,
             memory_mb: 0,
             threads: 0,

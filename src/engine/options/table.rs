@@ -103,6 +103,12 @@ static COMMON: &[Spec] = &[
         field: Field::Switch(|o, on| o.allows_avx2 = on),
         help: "Run the net on AVX2 where the processor has it. The moves are the same without.",
     },
+    Spec {
+        name: "avx512",
+        default: "on",
+        field: Field::Switch(|o, on| o.allows_avx512 = on),
+        help: "The same for AVX-512 with VNNI. It is not used while avx2 is off.",
+    },
 ];
 
 static ABLATION: &[Spec] = &[

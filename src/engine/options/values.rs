@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::book::{Book, BookSource};
 use crate::eval::net::Net;
-use crate::eval::{EvalSource, Evaluator};
+use crate::eval::{EvalSource, Evaluator, InstructionSet};
 use crate::game::OpeningRule;
 use crate::search::Settings;
 
@@ -16,6 +16,7 @@ pub struct Options {
     pub(crate) eval_source: EvalSource,
     pub(crate) books: BookSource,
     pub(crate) allows_avx2: bool,
+    pub(crate) allows_avx512: bool,
     pub(crate) opening: OpeningRule,
     pub(crate) memory_mb: u64,
     pub(crate) threads: usize,
@@ -34,7 +35,15 @@ impl Options {
     }
 
     pub(crate) fn evaluator(&self) -> Evaluator {
-        Evaluator::new(&self.eval_source, self.allows_avx2)
+        Evaluator::new(&self.eval_source, self.widest_instructions())
+    }
+
+    pub(crate) fn widest_instructions(&self) -> InstructionSet {
+        match (self.allows_avx2, self.allows_avx512) {
+            (false, _) => InstructionSet::Portable,
+            (true, false) => InstructionSet::Avx2,
+            (true, true) => InstructionSet::Avx512,
+        }
     }
 
     pub(super) fn set_net(&mut self, text: &str) -> anyhow::Result<()> {

@@ -7,7 +7,8 @@ use std::sync::LazyLock;
 use wide::u8x16;
 
 use super::inputs::{Content, FLANK_CELLS, FLANK_LENGTH, FLANKS, Flanks};
-use crate::game::{Board, Color, Direction, Point, Size, Threat, locate};
+use crate::game::bit_list::append_bits;
+use crate::game::{Board, Color, Direction, Point, PointList, Size, Threat, locate};
 
 /// Taking in closed threes as well doubles the edges, and lowers no loss.
 pub const LEAST_THREAT: Threat = Threat::DoubleOpenTwo;
@@ -75,16 +76,18 @@ const STEPS: [u16; PAIRS] = {
     }
     steps
 };
-/// The nodes whose pairs fit in one word.
-const NODES_IN_A_WORD: usize = u64::BITS as usize / PAIRS;
 
 #[derive(Clone)]
 pub struct Graph {
     /// The nodes.
-    pub points: Vec<Point>,
+    pub points: PointList,
     edges: Vec<Edge>,
     /// By [`Point::index`], which has room for points just off the board.
     numbers: Box<[u16; Point::SLOTS]>,
+    /// For each node, the kind of each of its pairs.
+    kinds: Vec<[[u8; FLANK_LENGTH]; 4]>,
+    /// The pairs that are edges, as places among all of `kinds`.
+    joined: Vec<u16>,
 }
 
 impl Graph {
@@ -93,59 +96,64 @@ impl Graph {
 
     pub fn new() -> Self {
         LazyLock::force(&KINDS);
-        Self { points: Vec::new(), edges: Vec::new(), numbers: Box::new([Self::NONE; _]) }
+        let (points, numbers) = (PointList::new(), Box::new([Self::NONE; _]));
+        Self { points, edges: Vec::new(), numbers, kinds: Vec::new(), joined: Vec::new() }
     }
 
     #[inline(always)]
     pub fn find_nodes(&mut self, board: &Board) {
-        for point in self.points.drain(..) {
+        for point in self.points.iter() {
             self.numbers[point.index()] = Self::NONE;
         }
         let nodes = board.threat_points(Color::Black, LEAST_THREAT)
             | board.threat_points(Color::White, LEAST_THREAT);
-        for point in nodes.iter() {
-            self.numbers[point.index()] = self.points.len() as u16;
-            self.points.push(point);
+        self.points.fill(&nodes, board.size());
+        for (number, point) in self.points.iter().enumerate() {
+            self.numbers[point.index()] = number as u16;
         }
     }
 
-    /// Joins the nodes that [`Graph::find_nodes`] found.
+    /// Joins the nodes that [`Graph::find_nodes`] found. Each step is a loop of its own, with no
+    /// branch in it, so that its waits for memory overlap.
     #[inline(always)]
     pub fn find_edges(&mut self, flanks_at: impl Fn(Point) -> Flanks) {
-        let (table, numbers): (&KindTable, _) = (&KINDS, &*self.numbers);
+        let (table, numbers, count): (&KindTable, _, _) =
+            (&KINDS, &*self.numbers, self.points.len());
+        if self.kinds.len() < count {
+            self.kinds.resize(count, [[0; _]; _]);
+            self.joined.resize(count * PAIRS, 0);
+        }
+        let (kinds, joined) = (&mut self.kinds[..], &mut self.joined[..]);
         // A bit for each node along each line, so that one shift shows the next four cells.
         let mut lines = [[0_u32; 64]; 4];
-        for &point in &self.points {
+        for (point, kinds) in self.points.iter().zip(&mut *kinds) {
+            let [left, right] = flanks_at(point);
             for direction in Direction::ALL {
-                let (line, along) = locate(point, direction);
-                lines[direction as usize][line] |= 1 << along;
+                let (d, (line, along)) = (direction as usize, locate(point, direction));
+                lines[d][line] |= 1 << along;
+                kinds[d] = table[usize::from(left[d])][usize::from(right[d])];
             }
         }
+        let mut len = 0;
+        for (node, (point, &kinds)) in self.points.iter().zip(&*kinds).enumerate() {
+            let mut nodes = 0;
+            for direction in Direction::ALL {
+                let (d, (line, along)) = (direction as usize, locate(point, direction));
+                nodes |= (lines[d][line] >> along >> 1 & 0xF) << (FLANK_LENGTH * d);
+            }
+            let kinds: u8x16 = bytemuck::cast(kinds);
+            let open = kinds.max(u8x16::splat(BLOCKED_KINDS)).simd_eq(kinds).to_bitmask();
+            let [low, high, ..] = (nodes & open).to_le_bytes();
+            len = append_bits(joined, len, node * PAIRS, low);
+            len = append_bits(joined, len, node * PAIRS + 8, high);
+        }
+        let kinds = kinds.as_flattened().as_flattened();
         self.edges.clear();
-        // One loop over the edges of several nodes is mispredicted less than a loop for each.
-        for (chunk, points) in self.points.chunks(NODES_IN_A_WORD).enumerate() {
-            let (mut kinds, mut joined) = ([[[0; FLANK_LENGTH]; 4]; NODES_IN_A_WORD], 0_u64);
-            let mut firsts = [0; NODES_IN_A_WORD];
-            for (index, &point) in points.iter().enumerate() {
-                firsts[index] = point.index() as u16;
-                let ([left, right], mut nodes) = (flanks_at(point), 0);
-                for direction in Direction::ALL {
-                    let (d, (line, along)) = (direction as usize, locate(point, direction));
-                    kinds[index][d] = table[usize::from(left[d])][usize::from(right[d])];
-                    nodes |= (lines[d][line] >> along >> 1 & 0xF) << (FLANK_LENGTH * d);
-                }
-                let kinds: u8x16 = bytemuck::cast(kinds[index]);
-                let open = kinds.max(u8x16::splat(BLOCKED_KINDS)).simd_eq(kinds).to_bitmask();
-                joined |= u64::from(nodes & open) << (PAIRS * index);
-            }
-            self.edges.extend((0..joined.count_ones()).map(|_| {
-                let bit = joined.trailing_zeros() as usize % 64;
-                joined &= joined - 1;
-                let to = usize::from(firsts[bit / PAIRS] + STEPS[bit % PAIRS]) % Point::SLOTS;
-                let ends = [(NODES_IN_A_WORD * chunk + bit / PAIRS) as u16, numbers[to]];
-                Edge { ends, kind: kinds.as_flattened().as_flattened()[bit] }
-            }));
-        }
+        self.edges.extend(joined[..len].iter().map(|&pair| {
+            let (node, step) = (usize::from(pair) / PAIRS, STEPS[usize::from(pair) % PAIRS]);
+            let to = (self.points.get(node).index() + usize::from(step)) % Point::SLOTS;
+            Edge { ends: [node as u16, numbers[to]], kind: kinds[usize::from(pair)] }
+        }));
     }
 
     /// Each once, in one of its two directions.

@@ -2,11 +2,11 @@
 
 use super::accumulator::Accumulator;
 use super::graph::Graph;
-use super::inputs::{self, CONTEXTS, REGION_KINDS, REGIONS, RINGS};
+use super::inputs::{self, CENTRE, CONTEXTS, CORNERS, EDGES, REGIONS, RINGS};
 use super::judgement::Judgement;
-use super::layer::{Aligned, Bias, Layer};
+use super::layer::{Aligned, Bias, GROUP, Layer};
 use super::mixer::Nodes;
-use super::simd::{LANES, Simd};
+use super::simd::Simd;
 use super::weights::*;
 use crate::eval::{Evaluation, Logit, RatedMove, Score};
 use crate::game::{Board, Point};
@@ -14,19 +14,19 @@ use crate::game::{Board, Point};
 const ANY_POSITIVE: Option<i16> = Some(i16::MAX);
 /// Keeps a logit clear of overflow when the search adds its bonuses.
 const MAX_LOGIT: i32 = 16_000;
-
-pub type Summaries = [[i16; HIDDEN]; REGIONS];
+/// Each step of the policy runs over this many moves, so that one's latency hides behind the others.
+const BATCH: usize = 8;
 
 #[derive(Clone)]
 pub struct Heads {
-    regions: [Layer<{ CHANNELS / 2 }, { HIDDEN / 8 }>; 3],
-    trunk: Layer<{ pooled::COUNT / 2 }, { TRUNK / 8 }>,
-    trunk_biases: [Bias<{ TRUNK / 8 }>; CONTEXTS],
-    hidden: Layer<{ TRUNK / 2 }, { HIDDEN / 8 }>,
-    output: Layer<{ HIDDEN / 2 }, { OUTPUTS / 8 }>,
+    regions: [Layer<{ CHANNELS / 2 }, { HIDDEN / GROUP }>; 3],
+    trunk: Layer<{ pooled::COUNT / 2 }, { TRUNK / GROUP }>,
+    trunk_biases: [Bias<{ TRUNK / GROUP }>; CONTEXTS],
+    hidden: Layer<{ TRUNK / 2 }, { HIDDEN / GROUP }>,
+    output: Layer<{ HIDDEN / 2 }, { OUTPUTS / GROUP }>,
     rings: Aligned<[[i16; POLICY_CHANNELS]; RINGS.len()]>,
     ring_bias: [i16; POLICY_CHANNELS],
-    policy: Layer<{ POLICY_CHANNELS / 2 }, { POLICY_HIDDEN / 8 }>,
+    policy: Layer<{ POLICY_CHANNELS / 2 }, { POLICY_HIDDEN / GROUP }>,
 }
 
 impl Heads {
@@ -44,30 +44,55 @@ impl Heads {
         }
     }
 
-    /// Brings `summaries` up to date for the regions that have changed, and goes on from them.
     #[inline(always)]
     pub fn judge<S: Simd>(
         &self,
         simd: S,
-        accumulator: &mut Accumulator,
-        summaries: &mut Summaries,
+        accumulator: &Accumulator,
         nodes: &Nodes,
         board: &Board,
         judgement: &mut Judgement,
     ) {
-        let (mut summed, mut totals) = ([0; HIDDEN], [0; CHANNELS]);
-        for (region, summary) in summaries.iter_mut().enumerate() {
-            let (sum, layer) = (&accumulator.sums[region].0, &self.regions[REGION_KINDS[region]]);
-            if accumulator.changed_regions >> region & 1 != 0 {
-                *summary = layer.apply(simd, sum, &layer.bias, Some(MAX_SUMMARY));
-            }
-            (0..HIDDEN).for_each(|i| summed[i] += summary[i]);
-            (0..CHANNELS).for_each(|i| totals[i] += i32::from(sum[i]));
-        }
-        accumulator.changed_regions = 0;
+        let pool = self.pool(simd, accumulator, nodes, board);
+        let bias = &self.trunk_biases[inputs::context(board)];
+        let trunk: Aligned<[i16; TRUNK]> = self.trunk.apply(simd, &pool, bias, ANY_POSITIVE);
+        let hidden: Aligned<[i16; HIDDEN]> =
+            self.hidden.apply(simd, &trunk, &self.hidden.bias, ANY_POSITIVE);
+        let Aligned::<[i16; OUTPUTS]>(outputs) =
+            self.output.apply(simd, &hidden, &self.output.bias, None);
 
-        let mut inputs = [0; pooled::COUNT];
-        inputs[pooled::SUMMARIES..][..HIDDEN].copy_from_slice(&summed);
+        judgement.outputs.copy_from_slice(&outputs[..=LOSS]);
+        let weights = simd.load(&outputs[NODE_WEIGHTS..].as_chunks().0[0]);
+        for (term, features) in judgement.node_terms.iter_mut().zip(nodes.features()) {
+            let sums = simd.dot_pairs(simd.load_sums(&[0; _]), simd.load(&features.0), weights);
+            *term = simd.store_sums(sums).into_iter().fold(0, i32::wrapping_add);
+        }
+    }
+
+    /// The trunk's inputs.
+    #[inline(always)]
+    fn pool<S: Simd>(
+        &self,
+        simd: S,
+        accumulator: &Accumulator,
+        nodes: &Nodes,
+        board: &Board,
+    ) -> Aligned<[i16; pooled::COUNT]> {
+        let (sums, [corner, edge, centre]) = (&accumulator.sums, &self.regions);
+        let (mut summaries, most) = ([Aligned([0; HIDDEN]); REGIONS], Some(MAX_SUMMARY));
+        for (layer, regions) in [(corner, CORNERS), (edge, EDGES)] {
+            layer.apply_to_rows(simd, &sums[regions.clone()], &mut summaries[regions], most);
+        }
+        summaries[CENTRE] = centre.apply(simd, &sums[CENTRE], &centre.bias, most);
+        let (mut summed, mut totals) = (simd.repeat([0; 2]), [0; CHANNELS]);
+        for (summary, sum) in summaries.iter().zip(sums) {
+            summed = simd.add(summed, simd.load(&summary.0));
+            (0..CHANNELS).for_each(|i| totals[i] += i32::from(sum.0[i]));
+        }
+
+        let mut pool = Aligned([0; pooled::COUNT]);
+        let inputs = &mut pool.0;
+        inputs[pooled::SUMMARIES..][..HIDDEN].copy_from_slice(&simd.store(summed));
         for (input, total) in inputs[pooled::CELL_SUMS..].iter_mut().zip(totals) {
             *input = (total >> (bits::BOARD_SUM - bits::UNIT)) as i16;
         }
@@ -75,21 +100,7 @@ impl Heads {
         for (input, count) in inputs[pooled::ROOM..].iter_mut().zip(inputs::room(board)) {
             *input = count << (bits::UNIT - bits::ROOM);
         }
-        let bias = &self.trunk_biases[inputs::context(board)];
-        let trunk: [i16; TRUNK] = self.trunk.apply(simd, &inputs, bias, ANY_POSITIVE);
-        let hidden: [i16; HIDDEN] =
-            self.hidden.apply(simd, &trunk, &self.hidden.bias, ANY_POSITIVE);
-        let outputs: [i16; OUTPUTS] = self.output.apply(simd, &hidden, &self.output.bias, None);
-
-        judgement.outputs.copy_from_slice(&outputs[..=LOSS]);
-        let weights = outputs[NODE_WEIGHTS..].as_chunks().0;
-        for (term, features) in judgement.node_terms.iter_mut().zip(nodes.features()) {
-            let mut sums = simd.load_sums(&[0; 8]);
-            for (words, weights) in features.0.as_chunks().0.iter().zip(weights) {
-                sums = simd.dot_pairs(sums, simd.load(words), simd.load(weights));
-            }
-            *term = simd.total(sums);
-        }
+        pool
     }
 
     /// Replaces the logit of each of `moves`. The position as a whole, through `judgement`, sets
@@ -104,18 +115,28 @@ impl Heads {
         moves: &mut [RatedMove],
     ) {
         let bias = self.policy.bias_plus(&outputs[..POLICY_HIDDEN]);
-        let last_layer = simd.load(&outputs.as_chunks().0[1]);
-        // Each step runs over a few moves, so that one move's latency hides behind the others.
-        for moves in moves.chunks_mut(8) {
-            let mut surroundings = Aligned([[0; POLICY_CHANNELS]; 8]);
-            for (inputs, rated) in surroundings.0.iter_mut().zip(&*moves) {
-                *inputs = self.surroundings(simd, accumulator, rated.point());
+        // The hidden units of two moves fill a vector.
+        let last_layer: [i16; POLICY_HIDDEN] = outputs.as_chunks().0[1];
+        let last_layer = simd.load(&bytemuck::cast([last_layer; 2]));
+        let mut surroundings = [Aligned([0; POLICY_CHANNELS]); BATCH];
+        let mut products = Aligned([[0; POLICY_HIDDEN / 2]; BATCH]);
+        for moves in moves.chunks_mut(BATCH) {
+            for (inputs, rated) in surroundings.iter_mut().zip(&*moves) {
+                inputs.0 = simd.store(self.surroundings(simd, accumulator, rated.point()));
             }
-            for (inputs, rated) in surroundings.0.iter().zip(moves) {
-                let hidden: [i16; POLICY_HIDDEN] =
-                    self.policy.apply(simd, inputs, &bias, ANY_POSITIVE);
-                let sums = simd.dot_pairs(simd.load_sums(&[0; 8]), simd.load(&hidden), last_layer);
-                let sum = simd.total(sums).wrapping_add(node_terms[graph.number_of(rated.point())]);
+            let fours = &surroundings.as_chunks::<4>().0[..moves.len().div_ceil(4)];
+            for (four, products) in fours.iter().zip(products.0.as_chunks_mut::<4>().0) {
+                let sums = self.policy.sums(simd, four, &bias);
+                for (&[[a], [b]], products) in
+                    sums.as_chunks().0.iter().zip(products.as_chunks_mut::<2>().0)
+                {
+                    let hidden = simd.clip(simd.narrow(a, b, self.policy.shift()), i16::MAX);
+                    let sums = simd.dot_pairs(simd.load_sums(&[0; _]), hidden, last_layer);
+                    *products = bytemuck::cast(simd.store_sums(sums));
+                }
+            }
+            for (rated, total) in moves.iter_mut().zip(simd.totals(&products.0)) {
+                let sum = total.wrapping_add(node_terms[graph.number_of(rated.point())]);
                 let logit = ((sum >> bits::UNIT) * 100) >> bits::UNIT;
                 *rated = RatedMove::new(rated.point(), logit.clamp(-MAX_LOGIT, MAX_LOGIT) as Logit);
             }
@@ -123,30 +144,18 @@ impl Heads {
     }
 
     #[inline(always)]
-    fn surroundings<S: Simd>(
-        &self,
-        simd: S,
-        accumulator: &Accumulator,
-        point: Point,
-    ) -> [i16; POLICY_CHANNELS] {
+    fn surroundings<S: Simd>(&self, simd: S, accumulator: &Accumulator, point: Point) -> S::Words {
         let around = &accumulator.cells[inputs::span(point)];
-        let mut surroundings = self.ring_bias;
-        for (i, words) in surroundings.as_chunks_mut::<LANES>().0.iter_mut().enumerate() {
-            let mut total = simd.load(words);
-            for (ring, weights) in RINGS.into_iter().zip(&self.rings.0) {
-                let mut sum = simd.repeat([0; 2]);
-                for &at in ring {
-                    sum = simd.add(sum, simd.load(&around[at].0.as_chunks().0[i]));
-                }
-                for _ in 0..bits::RING_BOOST {
-                    sum = simd.add(sum, sum);
-                }
-                total = simd
-                    .add_saturating(total, simd.scale(sum, simd.load(&weights.as_chunks().0[i])));
+        let mut total = simd.load(&self.ring_bias);
+        for (ring, weights) in RINGS.into_iter().zip(&self.rings.0) {
+            let mut sum = simd.repeat([0; 2]);
+            for &at in ring {
+                sum = simd.add(sum, simd.load(&around[at].0.as_chunks().0[0]));
             }
-            *words = simd.store(simd.clip(total, i16::MAX));
+            let boosted = simd.shift_left(sum, bits::RING_BOOST);
+            total = simd.add_saturating(total, simd.scale(boosted, simd.load(weights)));
         }
-        surroundings
+        simd.clip(total, i16::MAX)
     }
 }
 

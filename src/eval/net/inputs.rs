@@ -1,6 +1,8 @@
 //! What the net sees of a board. Everything is relative to the side to move, and unchanged by
 //! turning or mirroring the board, so the net is exactly symmetric.
 
+use std::ops::Range;
+
 use wide::i16x8;
 
 use crate::game::{Bitboard, Board, Color, Direction, Point, Rule, Size, Threat, cell};
@@ -30,7 +32,10 @@ pub const RENJU_CONTEXTS: [usize; 2] = [Rule::Renju as usize, CONTEXTS - 1];
 
 /// The board in thirds each way: four corners, four edges and the centre.
 pub const REGIONS: usize = 9;
-pub const REGION_KINDS: [usize; REGIONS] = [0, 1, 0, 1, 2, 1, 0, 1, 0];
+pub const CORNERS: Range<usize> = 0..4;
+pub const EDGES: Range<usize> = 4..8;
+pub const CENTRE: usize = 8;
+pub const REGION_KINDS: [usize; REGIONS] = [0, 0, 0, 0, 1, 1, 1, 1, 2];
 
 /// Cells are laid out with an empty border, so that the policy's rays need no bounds.
 const BORDER: usize = 3;
@@ -153,19 +158,20 @@ pub fn flanks_at(board: &Board, point: Point) -> Flanks {
     flanks
 }
 
+/// Where the rows start of the lines whose centre is what `point` holds.
 #[inline(always)]
-pub fn content_at(board: &Board, point: Point) -> Content {
-    content(board.line(point, Direction::Row).four(0).into(), board.side())
+pub fn first_line(board: &Board, point: Point) -> RowId {
+    row_of(content(board.line(point, Direction::Row).four(0).into(), board.side()), 0, 0)
 }
 
 /// [`row_of`] in all four directions at once.
 #[inline(always)]
-pub fn line_rows(centre: Content, flanks: Flanks) -> [RowId; 4] {
+pub fn line_rows(first_line: RowId, flanks: Flanks) -> [RowId; 4] {
     let widen =
         |half: [u8; 4]| i16x8::from_u8x16_low(bytemuck::cast([half, [0; 4], [0; 4], [0; 4]]));
     let (left, right) = (widen(flanks[0]), widen(flanks[1]));
     let (low, high) = (left.min(right), left.max(right));
-    let first = i16x8::splat((centre as usize * FLANK_PAIRS) as i16);
+    let first = i16x8::splat(first_line as i16);
     let rows: i16x8 = first + ((high * high + high) >> 1) + low;
     bytemuck::cast::<_, [[RowId; 4]; 2]>(rows)[0]
 }
@@ -179,15 +185,33 @@ pub fn sees_stone(lines: [RowId; 4]) -> bool {
     (word(lines) + word([CARRY; 4])) & word([1 << 15; 4]) != 0
 }
 
-/// Both sides' threats at a point. They are exact for the rule, where the lines know of none.
-#[inline(always)]
-pub fn threat_row(board: &Board, point: Point, context: usize, double_threes: &Bitboard) -> RowId {
-    let [own, enemy] = [board.threat(point, board.side()), board.threat(point, !board.side())];
-    let block = match double_threes.contains(point) {
-        true => CONTEXTS + usize::from(context == RENJU_CONTEXTS[1]),
-        false => context,
-    };
-    (LINE_ROWS + block * THREAT_PAIRS + own as usize * Threat::COUNT + enemy as usize) as RowId
+/// The rows for both sides' threats. They are exact for the rule, where the lines know of none.
+pub struct ThreatRows<'a> {
+    own: &'a [Threat; Point::SLOTS],
+    enemy: &'a [Threat; Point::SLOTS],
+    pub double_threes: Bitboard,
+    /// Where the rows start for an ordinary point, and for one of `double_threes`.
+    firsts: [usize; 2],
+}
+
+impl<'a> ThreatRows<'a> {
+    #[inline(always)]
+    pub fn new(board: &'a Board) -> Self {
+        let (context, first) = (context(board), |block| LINE_ROWS + block * THREAT_PAIRS);
+        Self {
+            own: board.threats(board.side()),
+            enemy: board.threats(!board.side()),
+            double_threes: double_threes(board),
+            firsts: [first(context), first(CONTEXTS + usize::from(context == RENJU_CONTEXTS[1]))],
+        }
+    }
+
+    #[inline(always)]
+    pub fn at(&self, point: Point) -> RowId {
+        let [own, enemy] = [self.own[point.index()], self.enemy[point.index()]];
+        let first = self.firsts[usize::from(self.double_threes.contains(point))];
+        (first + own as usize * Threat::COUNT + enemy as usize) as RowId
+    }
 }
 
 /// The points that renju forbids for a true double three. A [`Threat`] cannot tell those from
@@ -218,7 +242,7 @@ pub const fn slot(point: Point) -> usize {
 }
 
 #[inline(always)]
-pub fn span(point: Point) -> std::ops::Range<usize> {
+pub fn span(point: Point) -> Range<usize> {
     slot(point) - SPAN / 2..slot(point) + SPAN / 2 + 1
 }
 
@@ -227,5 +251,6 @@ pub fn region(point: Point, size: Size) -> usize {
         let outer = (side + 1) / 3;
         usize::from(at >= outer) + usize::from(at >= side - outer)
     };
-    3 * third(point.y(), size.height()) + third(point.x(), size.width())
+    [[0, 4, 1], [5, CENTRE, 6], [2, 7, 3]][third(point.y(), size.height())]
+        [third(point.x(), size.width())]
 }

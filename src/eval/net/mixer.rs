@@ -4,40 +4,43 @@
 
 use super::accumulator::Accumulator;
 use super::graph::{EDGE_KINDS, Edge, Graph};
-use super::inputs::{self, THREAT_ROWS};
-use super::layer::{Aligned, Layer};
+use super::inputs::THREAT_ROWS;
+use super::layer::{Aligned, GROUP, Layer};
 use super::simd::{LANES, Simd};
 use super::weights::{CHANNELS, Layers, MAX_NODE, NODE_CHANNELS, Round, Weights, bits};
-use crate::game::Size;
 
 type Features = Aligned<[i16; NODE_CHANNELS]>;
 
-/// What a node sends along its edges in one round, and the sum of what it has received.
-#[derive(Clone, Copy)]
-struct Mailbox<const C: usize> {
-    message: Aligned<[i16; C]>,
-    sum: Aligned<[i16; C]>,
+/// What each node sends along its edges in one round, and the sum of what it has received.
+#[derive(Clone, Default)]
+struct Mailboxes<const C: usize> {
+    messages: Vec<Aligned<[i16; C]>>,
+    sums: Vec<Aligned<[i16; C]>>,
 }
 
-/// The graph of one position, and its nodes' features.
-#[derive(Clone)]
+/// The nodes of the position that was mixed last, by number. A few spare ones fill the last batch.
+#[derive(Clone, Default)]
 pub struct Nodes {
-    pub graph: Graph,
-    first: Vec<Mailbox<CHANNELS>>,
-    second: Vec<Mailbox<NODE_CHANNELS>>,
-    /// By number.
-    features: Box<[Features]>,
+    count: usize,
+    first: Mailboxes<CHANNELS>,
+    second: Mailboxes<NODE_CHANNELS>,
+    features: Vec<Features>,
 }
 
 impl Nodes {
-    pub fn new() -> Self {
-        let features = vec![Aligned([0; _]); Size::MAX_AREA].into();
-        Self { graph: Graph::new(), first: Vec::new(), second: Vec::new(), features }
+    #[cold]
+    fn grow(&mut self, room: usize) {
+        for rows in [&mut self.first.messages, &mut self.first.sums] {
+            rows.resize(room, Aligned([0; _]));
+        }
+        for rows in [&mut self.second.messages, &mut self.second.sums, &mut self.features] {
+            rows.resize(room, Aligned([0; _]));
+        }
     }
 
     #[inline(always)]
     pub fn features(&self) -> &[Features] {
-        &self.features[..self.graph.points.len()]
+        &self.features[..self.count]
     }
 
     /// Writes each channel's sum over the nodes, and then each one's maximum.
@@ -61,10 +64,10 @@ impl Nodes {
 
 pub struct Mixer {
     first: Depthwise<CHANNELS>,
-    first_dense: Layer<{ CHANNELS / 2 }, { NODE_CHANNELS / 8 }>,
+    first_dense: Layer<{ CHANNELS / 2 }, { NODE_CHANNELS / GROUP }>,
     second: Depthwise<NODE_CHANNELS>,
     second_bias: Features,
-    second_dense: Layer<{ NODE_CHANNELS / 2 }, { NODE_CHANNELS / 8 }>,
+    second_dense: Layer<{ NODE_CHANNELS / 2 }, { NODE_CHANNELS / GROUP }>,
 }
 
 impl Mixer {
@@ -83,51 +86,59 @@ impl Mixer {
         })
     }
 
-    /// `accumulator` and the nodes of the graph must be those of one position.
+    /// `accumulator` and the nodes of `graph` must be those of one position.
     #[inline(always)]
     pub fn run<S: Simd>(
         &self,
         simd: S,
         accumulator: &Accumulator,
         weights: &Weights<i16>,
+        graph: &mut Graph,
         nodes: &mut Nodes,
     ) {
-        let Nodes { graph, first, second, features } = nodes;
-        graph.find_edges(|point| accumulator.flanks[point.index()]);
-        let count = graph.points.len();
-        if first.len() < count {
-            first.resize(count, Mailbox::EMPTY);
-            second.resize(count, Mailbox::EMPTY);
+        graph.find_edges(|point| accumulator.sites[point.index()].flanks);
+        nodes.count = graph.points.len();
+        let padded = nodes.count.next_multiple_of(S::BATCH);
+        if nodes.features.len() < padded {
+            nodes.grow(padded);
         }
-        let (first, second) = (&mut first[..count], &mut second[..count]);
+        let (mut first, mut second) = (nodes.first.take(padded), nodes.second.take(padded));
+        let (features, rows) = (&mut nodes.features[..padded], weights.rows());
 
-        for (mailbox, &point) in first.iter_mut().zip(&graph.points) {
-            let slot = inputs::slot(point);
-            let bias = &weights.embeddings[usize::from(accumulator.threats[slot]) + THREAT_ROWS];
-            self.first.open(simd, mailbox, &accumulator.cells[slot].0, &bias.0, bits::CELL);
+        for (node, point) in graph.points.iter().enumerate() {
+            let site = &accumulator.sites[point.index()];
+            let bias = &rows[usize::from(site.threats) + THREAT_ROWS];
+            let cell = &accumulator.cells[usize::from(site.slot)];
+            self.first.open(simd, &mut first, node, &cell.0, &bias.0, bits::CELL);
         }
-        self.first.exchange(simd, graph.edges(), first);
-        for ((from, to), features) in first.iter().zip(&mut *second).zip(&mut *features) {
-            let layer = &self.first_dense;
-            features.0 = layer.apply(simd, &from.sum.0, &layer.bias, Some(MAX_NODE));
-            self.second.open(simd, to, &features.0, &self.second_bias.0, bits::UNIT);
+        self.first.exchange(simd, graph.edges(), &mut first);
+        self.first_dense.apply_to_rows(simd, first.sums, features, Some(MAX_NODE));
+
+        for (node, features) in features.iter().enumerate() {
+            self.second.open(simd, &mut second, node, &features.0, &self.second_bias.0, bits::UNIT);
         }
-        self.second.exchange(simd, graph.edges(), second);
-        for (from, features) in second.iter().zip(&mut *features) {
-            let layer = &self.second_dense;
-            let changes: [i16; NODE_CHANNELS] = layer.apply(simd, &from.sum.0, &layer.bias, None);
-            for (words, change) in
-                features.0.as_chunks_mut().0.iter_mut().zip(changes.as_chunks().0)
-            {
-                let changed = simd.add_saturating(simd.load(words), simd.load(change));
-                *words = simd.store(simd.clip(changed, MAX_NODE));
-            }
+        self.second.exchange(simd, graph.edges(), &mut second);
+        // The messages are delivered, so their room is free.
+        let changes = second.messages;
+        self.second_dense.apply_to_rows(simd, second.sums, changes, None);
+        for (features, change) in features.iter_mut().zip(changes) {
+            let changed = simd.add_saturating(simd.load(&features.0), simd.load(&change.0));
+            features.0 = simd.store(simd.clip(changed, MAX_NODE));
         }
     }
 }
 
-impl<const C: usize> Mailbox<C> {
-    const EMPTY: Self = Self { message: Aligned([0; C]), sum: Aligned([0; C]) };
+/// The part of [`Mailboxes`] that is in use.
+struct OpenMailboxes<'a, const C: usize> {
+    messages: &'a mut [Aligned<[i16; C]>],
+    sums: &'a mut [Aligned<[i16; C]>],
+}
+
+impl<const C: usize> Mailboxes<C> {
+    #[inline(always)]
+    fn take(&mut self, nodes: usize) -> OpenMailboxes<'_, C> {
+        OpenMailboxes { messages: &mut self.messages[..nodes], sums: &mut self.sums[..nodes] }
+    }
 }
 
 /// The part of a round that keeps the channels apart.
@@ -146,7 +157,8 @@ impl<const C: usize> Depthwise<C> {
     fn open<S: Simd>(
         &self,
         simd: S,
-        mailbox: &mut Mailbox<C>,
+        mail: &mut OpenMailboxes<'_, C>,
+        node: usize,
         features: &[i16; C],
         bias: &[i16; C],
         input_bits: u32,
@@ -155,28 +167,28 @@ impl<const C: usize> Depthwise<C> {
             let message = simd.shift_left(load(simd, features, i), bits::MESSAGE - input_bits);
             let bias = simd.shift_left(load(simd, bias, i), bits::UNIT - input_bits);
             let own = simd.scale(message, load(simd, &self.own.0, i));
-            store(simd, &mut mailbox.message.0, i, message);
-            store(simd, &mut mailbox.sum.0, i, simd.add(bias, own));
+            store(simd, &mut mail.messages[node].0, i, message);
+            store(simd, &mut mail.sums[node].0, i, simd.add(bias, own));
         }
     }
 
     /// Sends the messages both ways along each edge, and rectifies the sums. They wrap, so that
     /// the order of the edges, which turning the board changes, makes no difference.
     #[inline(always)]
-    fn exchange<S: Simd>(&self, simd: S, edges: &[Edge], mailboxes: &mut [Mailbox<C>]) {
+    fn exchange<S: Simd>(&self, simd: S, edges: &[Edge], mail: &mut OpenMailboxes<'_, C>) {
         for &Edge { ends: [a, b], kind } in edges {
             let (a, b, weights) =
                 (usize::from(a), usize::from(b), &self.edges.0[usize::from(kind)]);
             for i in 0..C / LANES {
                 let weights = load(simd, weights, i);
                 for (from, to) in [(a, b), (b, a)] {
-                    let message = simd.scale(load(simd, &mailboxes[from].message.0, i), weights);
-                    let sum = &mut mailboxes[to].sum.0;
+                    let message = simd.scale(load(simd, &mail.messages[from].0, i), weights);
+                    let sum = &mut mail.sums[to].0;
                     store(simd, sum, i, simd.add(load(simd, sum, i), message));
                 }
             }
         }
-        for Mailbox { sum, .. } in mailboxes {
+        for sum in &mut *mail.sums {
             for words in sum.0.as_chunks_mut().0 {
                 *words = simd.store(simd.clip(simd.load(words), i16::MAX));
             }

@@ -24,13 +24,14 @@ use bytemuck::Zeroable;
 pub use lineage::Lineage;
 
 use self::accumulator::Accumulator;
-use self::heads::{Heads, Summaries};
+use self::graph::Graph;
+use self::heads::Heads;
 use self::judgement::{Judgement, Judgements};
 use self::mixer::{Mixer, Nodes};
-use self::simd::{Simd, with_simd};
+use self::simd::{Backend, InstructionSet, Simd, with_simd};
 use self::weights::Weights;
 use super::{Evaluation, MoveList, RatedMove, Score};
-use crate::game::{Bitboard, Board};
+use crate::game::{Bitboard, Board, PointList};
 use crate::memory::prefetch;
 
 const REMEMBERED: usize = 1 << 15;
@@ -67,30 +68,38 @@ impl fmt::Debug for Net {
 #[derive(Clone)]
 struct View {
     accumulator: Accumulator,
-    nodes: Nodes,
-    summaries: Summaries,
+    graph: Graph,
     judgement: Judgement,
     hash: Option<u64>,
 }
 
+/// What the two views share.
+#[derive(Clone)]
+struct Workspace {
+    points: PointList,
+    nodes: Nodes,
+    recent: Judgements,
+}
+
 impl View {
     #[inline(always)]
-    fn update<S: Simd>(&mut self, simd: S, net: &Net, board: &Board, recent: &mut Judgements) {
-        let Self { accumulator, nodes, summaries, judgement, hash } = self;
+    fn update<S: Simd>(&mut self, simd: S, net: &Net, board: &Board, workspace: &mut Workspace) {
+        let Workspace { points, nodes, recent } = workspace;
+        let Self { accumulator, graph, judgement, hash } = self;
         if hash.replace(board.hash()) == Some(board.hash()) {
             return;
         }
         recent.prefetch(board.hash());
-        accumulator.update(simd, board, &net.weights);
+        accumulator.update(simd, board, &net.weights, points);
         if net.mixer.is_some() {
-            nodes.graph.find_nodes(board);
+            graph.find_nodes(board);
         }
         if !recent.recall(board.hash(), judgement) {
             if let Some(mixer) = &net.mixer {
-                mixer.run(simd, accumulator, &net.weights, nodes);
+                mixer.run(simd, accumulator, &net.weights, graph, nodes);
             }
-            net.heads.judge(simd, accumulator, summaries, nodes, board, judgement);
-            recent.keep(board.hash(), judgement, nodes.graph.points.len());
+            net.heads.judge(simd, accumulator, nodes, board, judgement);
+            recent.keep(board.hash(), judgement, graph.points.len());
         }
     }
 }
@@ -98,22 +107,27 @@ impl View {
 #[derive(Clone)]
 pub struct NetEvaluator {
     net: Arc<Net>,
-    allows_avx2: bool,
+    backend: Backend,
     /// By the side to move.
     views: Box<[View]>,
-    recent: Judgements,
+    workspace: Box<Workspace>,
     /// Recent values, under the high bits of their hashes. Many move orders lead to one position,
     /// and so do many threads, whose clones of the evaluator share this.
     values: Arc<[AtomicU64]>,
 }
 
 impl NetEvaluator {
-    pub fn new(net: Arc<Net>, allows_avx2: bool) -> Self {
-        let (accumulator, nodes) = (Accumulator::new(), Nodes::new());
-        let (summaries, judgement) = ([[0; _]; _], Judgement::zeroed());
-        let view = View { accumulator, nodes, summaries, judgement, hash: None };
+    pub fn new(net: Arc<Net>, widest: InstructionSet) -> Self {
+        let (accumulator, graph) = (Accumulator::new(), Graph::new());
+        let view = View { accumulator, graph, judgement: Judgement::zeroed(), hash: None };
         let values = (0..REMEMBERED).map(|_| AtomicU64::new(0)).collect();
-        Self { net, allows_avx2, views: vec![view; 2].into(), recent: Judgements::new(), values }
+        let workspace = Workspace {
+            points: PointList::new(),
+            nodes: Nodes::default(),
+            recent: Judgements::new(),
+        };
+        let backend = Backend::detect(widest);
+        Self { net, backend, views: vec![view; 2].into(), workspace: Box::new(workspace), values }
     }
 
     /// Starts looking up the value of the position with this `hash`.
@@ -139,20 +153,21 @@ impl NetEvaluator {
     #[inline(never)]
     fn view(&mut self, board: &Board) -> &View {
         let view = &mut self.views[board.side().index()];
-        with_simd!(self.allows_avx2, |simd| view.update(simd, &self.net, board, &mut self.recent));
+        with_simd!(self.backend, |simd| view.update(simd, &self.net, board, &mut self.workspace));
         view
     }
 
     #[inline(never)]
     pub fn policy(&mut self, board: &Board, points: &Bitboard, moves: &mut MoveList) {
-        moves.fill(points.iter().map(|point| RatedMove::new(point, 0)));
+        self.workspace.points.fill(points, board.size());
+        moves.fill(self.workspace.points.iter().map(|point| RatedMove::new(point, 0)));
         if moves.len() > 1 {
             self.view(board);
-            let View { accumulator, nodes, judgement, .. } = &self.views[board.side().index()];
-            with_simd!(self.allows_avx2, |simd| self.net.heads.rate(
+            let View { accumulator, graph, judgement, .. } = &self.views[board.side().index()];
+            with_simd!(self.backend, |simd| self.net.heads.rate(
                 simd,
                 accumulator,
-                &nodes.graph,
+                graph,
                 judgement,
                 moves
             ));

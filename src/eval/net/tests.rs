@@ -1,13 +1,15 @@
-//! The incremental net against a fresh one, AVX2 against the portable path, and the file.
+//! The incremental net against a fresh one, the vector paths against the portable one, and the file.
 
-use std::any::{type_name, type_name_of_val};
 use std::collections::HashSet;
 use std::io::Write;
+use std::mem::discriminant;
 
+use rand::RngExt;
 use rand::seq::IteratorRandom;
 
 use super::graph::{Graph, LEAST_THREAT, PROSPECTS};
 use super::inputs::{Content, FLANK_CELLS, FLANK_LENGTH, LINE_ROWS, row_of};
+use super::simd::InstructionSet::{Avx2, Avx512, Portable};
 use super::*;
 use crate::game::naive::{crowded_position, random_game, rng};
 use crate::game::{Color, Direction, Point, Position, Rule, Size, Symmetry, parse_moves};
@@ -19,12 +21,15 @@ fn opinion(evaluator: &mut NetEvaluator, board: &Board) -> (Score, Vec<RatedMove
 }
 
 #[test]
-fn catching_up_on_avx2_equals_starting_afresh_without() {
-    if with_simd!(true, |simd| type_name_of_val(&simd)) == type_name::<simd::Portable>() {
-        // Unlike `eprintln!`, this shows even when the test passes.
-        writeln!(std::io::stderr(), "this processor lacks AVX2, so that path goes untested").ok();
+fn catching_up_on_any_instructions_equals_starting_afresh_on_the_portable_ones() {
+    for (narrower, wider) in [(Portable, Avx2), (Avx2, Avx512)] {
+        if discriminant(&Backend::detect(narrower)) == discriminant(&Backend::detect(wider)) {
+            // Unlike `eprintln!`, this shows even when the test passes.
+            writeln!(std::io::stderr(), "this processor lacks {wider:?}, so that goes untested")
+                .ok();
+        }
     }
-    let mut follower = NetEvaluator::new(Net::shipped(), true);
+    let mut followers = [Portable, Avx2, Avx512].map(|set| NetEvaluator::new(Net::shipped(), set));
     let mut scores = HashSet::new();
     for seed in 0..40 {
         let (mut rng, rule) = (rng(seed), Rule::ALL[seed as usize % 5]);
@@ -41,8 +46,10 @@ fn catching_up_on_avx2_equals_starting_afresh_without() {
             }
             let passes = 2 * usize::from(step % 7 == 0);
             for _ in 0..passes.max(1) {
-                let expected = opinion(&mut NetEvaluator::new(Net::shipped(), false), &board);
-                assert_eq!(opinion(&mut follower, &board), expected, "seed {seed}, step {step}");
+                let expected = opinion(&mut NetEvaluator::new(Net::shipped(), Portable), &board);
+                for follower in &mut followers {
+                    assert_eq!(opinion(follower, &board), expected, "seed {seed}, step {step}");
+                }
                 scores.insert(expected.0.to_bits());
                 (0..passes / 2).for_each(|_| board.pass());
             }
@@ -52,14 +59,30 @@ fn catching_up_on_avx2_equals_starting_afresh_without() {
 }
 
 #[test]
+fn every_instruction_set_overflows_alike_on_a_net_of_extreme_weights() {
+    let (mut weights, mut rng) = (Weights::zeroed(), rng(1));
+    for (tensor, format) in weights.tensors() {
+        let most = (format.limit * (1 << format.bits) as f32) as i16;
+        tensor.fill_with(|| rng.random_range(-most..=most));
+    }
+    let net = Arc::new(Net::new(weights, Net::shipped().lineage));
+    for seed in 0..20 {
+        let game = crowded_position(seed);
+        let [portable, avx2, avx512] = [Portable, Avx2, Avx512]
+            .map(|set| opinion(&mut NetEvaluator::new(net.clone(), set), game.board()));
+        assert!(portable == avx2 && portable == avx512, "seed {seed}");
+    }
+}
+
+#[test]
 fn a_position_that_comes_again_is_judged_as_it_was_with_few_nodes_or_many() {
     let game = random_game(Rule::Freestyle, Size::square(20).unwrap(), 120, 1);
     let (mut board, mut evaluator) =
-        (game.board().clone(), NetEvaluator::new(Net::shipped(), true));
+        (game.board().clone(), NetEvaluator::new(Net::shipped(), Avx512));
     let mut counts = Vec::new();
     while board.ply() > 2 {
         let first = opinion(&mut evaluator, &board);
-        counts.push(evaluator.views[board.side().index()].nodes.graph.points.len());
+        counts.push(evaluator.views[board.side().index()].graph.points.len());
         let moves = [1, 0].map(|plies_ago| board.recent_move(plies_ago).unwrap());
         (0..2).for_each(|_| board.unmake());
         opinion(&mut evaluator, &board);
@@ -76,7 +99,7 @@ fn a_position_that_comes_again_is_judged_as_it_was_with_few_nodes_or_many() {
 
 #[test]
 fn turning_or_mirroring_the_board_changes_nothing() {
-    let mut evaluator = NetEvaluator::new(Net::shipped(), true);
+    let mut evaluator = NetEvaluator::new(Net::shipped(), Avx512);
     for seed in 0..15 {
         let (rule, size) = (Rule::ALL[seed % 5], Size::square(8 + seed).unwrap());
         let game = random_game(rule, size, 9 + seed, seed as u64);
@@ -124,7 +147,7 @@ fn the_graph_joins_the_threats_that_share_an_open_five() {
         let is_node =
             |&point: &Point| Color::BOTH.iter().any(|&c| board.threat(point, c) >= LEAST_THREAT);
         let nodes: Vec<Point> = board.empty_points().iter().filter(is_node).collect();
-        assert_eq!(graph.points, nodes);
+        assert_eq!(graph.points.iter().collect::<Vec<_>>(), nodes);
 
         let mut expected = Vec::new();
         for (&from, along) in
@@ -153,12 +176,12 @@ fn the_graph_joins_the_threats_that_share_an_open_five() {
 fn a_distant_stone_that_makes_a_double_three_false_is_seen() {
     // Black's h8 makes two threes. That in the row can grow only at g8, where g11 adds a second four.
     let moves = parse_moves("f8 a1 i8 c1 h7 e1 h6 a3 g9 c3 g10 o1 g11 o3").unwrap();
-    let (mut follower, h8) = (NetEvaluator::new(Net::shipped(), true), Size::default().centre());
+    let (mut follower, h8) = (NetEvaluator::new(Net::shipped(), Avx512), Size::default().centre());
     for (plies, is_true) in [(12, true), (14, false), (12, true)] {
         let game = Position::from_moves(Rule::Renju, Size::default(), &moves[..plies]).unwrap();
         assert!(game.board().looks_like_double_three(h8));
         assert_eq!(inputs::double_threes(game.board()).contains(h8), is_true);
-        let expected = opinion(&mut NetEvaluator::new(Net::shipped(), true), game.board());
+        let expected = opinion(&mut NetEvaluator::new(Net::shipped(), Avx512), game.board());
         assert_eq!(opinion(&mut follower, game.board()), expected);
     }
 }
@@ -168,7 +191,7 @@ fn a_net_of_version_1_says_what_it_did_and_survives_the_present_format() {
     let old = Net::decode(include_bytes!("../../../tests/samples/net-v1.net")).unwrap();
     assert_eq!(old.lineage.to_string(), "generation 17, 6617244 positions, 5.85 core-hours");
     for net in [Net::decode(&old.encode()).unwrap(), old] {
-        let (mut evaluator, mut facts) = (NetEvaluator::new(net.into(), true), Vec::new());
+        let (mut evaluator, mut facts) = (NetEvaluator::new(net.into(), Avx512), Vec::new());
         for seed in 0..50 {
             let (score, moves) = opinion(&mut evaluator, crowded_position(seed).board());
             facts.extend(score.to_bits().to_le_bytes());

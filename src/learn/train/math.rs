@@ -1,5 +1,5 @@
 //! Float vectors and dense layers, forwards and backwards. Sums run in a fixed order and nothing
-//! is fused, so AVX2 changes no result.
+//! is fused, so the instruction set changes no result.
 
 use wide::f32x4;
 

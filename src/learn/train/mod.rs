@@ -34,7 +34,7 @@ use self::sample::Sample;
 use self::worker::Worker;
 use super::game::SelfPlayGame;
 use crate::eval::net::inputs::ROWS;
-use crate::eval::net::simd::with_simd;
+use crate::eval::net::simd::{Backend, with_simd};
 use crate::eval::net::weights::{Format, Weights};
 use crate::eval::net::{Lineage, Net};
 use crate::files::checksum;
@@ -207,7 +207,7 @@ impl Trainer<'_> {
             self.step();
         }
         let share = (STRIDE as f32 / (AVERAGED * self.state.step as f32)).min(1.0);
-        with_simd!(true, |_simd| self.state.optimiser.update_average(share));
+        with_simd!(Backend::widest(), |_simd| self.state.optimiser.update_average(share));
     }
 
     fn step(&mut self) {
@@ -222,12 +222,12 @@ impl Trainer<'_> {
         });
         let rows: Vec<usize> =
             (0..ROWS).filter(|&row| workers.iter().any(|worker| worker.touched[row])).collect();
-        with_simd!(true, |_simd| optimiser.fold(rows.iter().copied()));
+        with_simd!(Backend::widest(), |_simd| optimiser.fold(rows.iter().copied()));
         let seen: Vec<_> =
             workers.par_iter_mut().map(|worker| worker.learn(&optimiser.weights)).collect();
         seen[0].pull(&mut optimiser.means, MEANS_SHARE);
         let mut gradients: Vec<_> = workers.iter_mut().map(|worker| &mut worker.gradient).collect();
-        with_simd!(true, |_simd| optimiser.step(&mut gradients, &rows, rate));
+        with_simd!(Backend::widest(), |_simd| optimiser.step(&mut gradients, &rows, rate));
         *step += 1;
     }
 

@@ -63,7 +63,7 @@ impl Example {
 
     /// Sets the inputs, and clears the targets.
     pub fn read(&mut self, board: &Board) {
-        let (context, double_threes) = (inputs::context(board), inputs::double_threes(board));
+        let (context, threat_rows) = (inputs::context(board), inputs::ThreatRows::new(board));
         let in_sight =
             board.occupied() | (board.occupied().union_jack(FLANK_LENGTH) & *board.empty_points());
         self.graph.find_nodes(board);
@@ -72,12 +72,12 @@ impl Example {
         self.nodes.clear();
         for point in in_sight.iter() {
             let lines @ [a, b, c, d] = inputs::line_rows(
-                inputs::content_at(board, point),
+                inputs::first_line(board, point),
                 inputs::flanks_at(board, point),
             );
             if inputs::sees_stone(lines) {
-                let threats = inputs::threat_row(board, point, context, &double_threes);
-                if self.graph.points.get(self.nodes.len()) == Some(&point) {
+                let threats = threat_rows.at(point);
+                if self.graph.number_of(point) != usize::from(Graph::NONE) {
                     self.nodes.push((self.cells.len(), threats + THREAT_ROWS as RowId));
                 }
                 let (slot, region) = (inputs::slot(point), inputs::region(point, board.size()));

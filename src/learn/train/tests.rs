@@ -13,7 +13,7 @@ use super::worker::run;
 use super::*;
 use crate::eval::net::NetEvaluator;
 use crate::eval::net::weights::{LOSS, WIN};
-use crate::eval::{MoveList, Score};
+use crate::eval::{InstructionSet, MoveList, Score};
 use crate::game::naive::{random_game, rng};
 use crate::game::{Board, Rule, Size};
 use crate::learn::dataset::DataSet;
@@ -94,7 +94,8 @@ fn the_fixed_point_net_agrees_with_the_float_one() {
     optimiser.fold_all();
     let weights = optimiser.weights;
     let net = Net::new(weights.clone().convert(quantise), Lineage::default());
-    let (mut evaluator, mut pass) = (NetEvaluator::new(net.into(), true), Pass::new());
+    let (mut evaluator, mut pass) =
+        (NetEvaluator::new(net.into(), InstructionSet::Avx512), Pass::new());
     for seed in 0..200 {
         let (board, example) = example(seed);
         pass.forward(&weights, &example);

@@ -9,7 +9,7 @@ use super::loss::Losses;
 use super::model::Pass;
 use super::sample::{Boards, Example, Sample};
 use crate::eval::net::inputs::ROWS;
-use crate::eval::net::simd::with_simd;
+use crate::eval::net::simd::{Backend, with_simd};
 use crate::eval::net::weights::Weights;
 
 /// The examples of a batch that the running means are taken from.
@@ -93,5 +93,5 @@ pub fn run(
     example: &Example,
     gradient: Option<&mut Weights<f32>>,
 ) -> Losses {
-    with_simd!(true, |_simd| pass.run(weights, example, gradient))
+    with_simd!(Backend::widest(), |_simd| pass.run(weights, example, gradient))
 }

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::engine::Options;
-use crate::eval::{EvalSource, Evaluator};
+use crate::eval::{EvalSource, Evaluator, InstructionSet};
 use crate::game::naive::random_game;
 use crate::game::{Rule, Size};
 use crate::search::context::Shared;
@@ -40,7 +40,7 @@ fn without_pruning_it_equals_minimax() {
         let settings =
             Settings { pruning: false, union_jack: seed % 3 > 0, ..Options::default().search };
         let source = if seed % 11 == 0 { EvalSource::ShippedNet } else { EvalSource::Patterns };
-        let mut worker = Worker::new(Evaluator::new(&source, true));
+        let mut worker = Worker::new(Evaluator::new(&source, InstructionSet::Avx512));
         let mut budget = Budget::new(&Limits::default(), &board, &settings, &StopSignal::default());
         let table = TranspositionTable::new(1 << 16);
         let shared = Shared { settings: &settings, table: &table, proofs: None };
