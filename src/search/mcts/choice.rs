@@ -90,3 +90,47 @@ impl<'a> Mcts<'a> {
         Variation { visits: child.visits().into(), draw_rate: child.draw_rate(), ..variation }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::Options;
+    use crate::eval::{EvalSource, Evaluator, InstructionSet};
+    use crate::game::{Board, Rule, Size};
+    use crate::search::context::{Shared, Worker};
+    use crate::search::mcts::Tree;
+    use crate::search::transposition::TranspositionTable;
+    use crate::search::{Budget, Limits, StopSignal};
+
+    /// The draw rate of the move that is played, of two with these rewards and draw rates.
+    fn chosen_draw_rate(moves: [(f32, f32); 2]) -> f32 {
+        let mut board = Board::new(Rule::Freestyle, Size::default(), Bitboard::EMPTY);
+        let points: Bitboard = board.empty_points().iter().take(2).collect();
+        let settings = Options::default().search;
+        let mut budget = Budget::new(&Limits::default(), &board, &settings, &StopSignal::default());
+        let mut worker =
+            Worker::new(Evaluator::new(&EvalSource::Patterns, InstructionSet::Portable));
+        let (table, tree) = (TranspositionTable::new(1 << 16), Tree::new(1 << 20));
+        let shared = Shared { settings: &settings, table: &table, proofs: None };
+        let mut mcts = Mcts::new(worker.context(&mut board, &mut budget, shared), &tree, 0);
+        mcts.expand_root(&points);
+        for (child, (reward, draw_rate)) in mcts.options(&points).zip(moves) {
+            child.set_value(-reward);
+            child.set_draw_rate(draw_rate);
+            child.add_visits(100);
+            tree.root.add_visits(100);
+        }
+        mcts.back_up(&tree.root);
+        mcts.leader(&points).draw_rate()
+    }
+
+    #[test]
+    fn a_side_that_is_ahead_gives_up_a_little_to_keep_the_game_open() {
+        assert_eq!(chosen_draw_rate([(0.1, 0.9), (0.05, 0.0)]), 0.0);
+    }
+
+    #[test]
+    fn a_side_that_is_behind_takes_a_sure_draw() {
+        assert_eq!(chosen_draw_rate([(0.0, 1.0), (-0.1, 0.0)]), 1.0);
+    }
+}
