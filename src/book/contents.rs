@@ -8,7 +8,9 @@ use crate::game::{Board, Canonical, Color, OFFER_STONES, Point, Size, Variant};
 /// A position with fewer episodes behind it is left to the search.
 const LEAST_VISITS: u64 = 20;
 /// Moves count as equal if the scores that they are sure of differ by less than this.
-const EQUAL_MOVES: f64 = 0.02;
+const EQUAL_MOVES: f64 = 0.04;
+/// A move that has scored within this of the best is sound enough for a search to decide on it.
+const SOUND_MOVES: f64 = 0.05;
 /// Up to this many stones the mask hides too many good moves for any search to replace the book.
 const NEARLY_EMPTY: usize = 1;
 /// A Swap2 offer has been played this often, and has scored within this of even.
@@ -131,6 +133,14 @@ impl Book {
         let mut known = self.moves_after(moves);
         let least = known.first().map_or(0.0, |best| best.score.low - EQUAL_MOVES).max(0.0);
         known.retain(|each| each.score.low > least);
+        known
+    }
+
+    /// The moves after `moves` that scored nearly as well as the best, in however few episodes.
+    pub fn sound_moves(&self, moves: &[Point]) -> Vec<BookMove> {
+        let mut known = self.moves_after(moves);
+        let least = known.first().map_or(0.0, |best| best.score.value - SOUND_MOVES);
+        known.retain(|each| each.score.value > least);
         known
     }
 

@@ -1,5 +1,7 @@
 //! Books as files, and the choice of moves from them.
 
+use std::collections::BTreeSet;
+
 use super::*;
 use crate::game::naive::position;
 use crate::game::{
@@ -91,6 +93,21 @@ fn the_shipped_books_answer_every_first_move_and_have_many_offers() {
         assert!(find(Purpose::Offers, rule).unwrap().offers().count() >= 20, "{rule}");
         assert!(find(Purpose::Moves, rule).is_none());
     }
+}
+
+#[test]
+fn the_shipped_outer_open_book_branches_into_many_lines() {
+    let size = Size::default();
+    let book = BookSource::Shipped.find(Purpose::Moves, Variant::OUTER_OPEN, size).unwrap();
+    let firsts = parse_moves("e2 f2 g2 h2").unwrap();
+    let mut lines: BTreeSet<_> = firsts.iter().map(|&it| Canonical::new(&[it], size)).collect();
+    for _ in 0..6 {
+        let answered = lines.iter().map(Canonical::moves).flat_map(|line| {
+            best(&book, line, 0).into_iter().map(move |point| Canonical::after(line, point, size))
+        });
+        lines = answered.collect();
+    }
+    assert!(lines.len() >= 50, "{}", lines.len());
 }
 
 #[test]

@@ -68,7 +68,7 @@ pub(super) fn regret_of_model(table: &ValueTable<TicTacToe>) -> f64 {
 fn total_regret(method: Method, episodes: u64, seed: u64) -> f64 {
     let (learner, rng) = (learner(episodes), &mut Xoshiro256PlusPlus::seed_from_u64(seed));
     let learning = match method {
-        Method::Ulcb | Method::Tight => episodes,
+        Method::Ulcb | Method::Tight | Method::Wide => episodes,
         Method::Explore => episodes.min((EXPLORATION * (episodes as f64).powf(2.0 / 3.0)) as u64),
     };
     let mut regret = 0.0;

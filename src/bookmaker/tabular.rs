@@ -24,6 +24,8 @@ pub enum Method {
     Ulcb,
     /// VI-ULCB with a minimax for each bound.
     Tight,
+    /// As `Tight`, but the first plies take turns among all the moves that may be nearly the best.
+    Wide,
     /// VI-Explore.
     Explore,
 }

@@ -1,6 +1,6 @@
 use super::learner::Learner;
 use super::regret::{STATES, learner, regret_of, regret_of_model, true_values};
-use super::tabular::{Method, Start};
+use super::tabular::{Method, Start, TabularGame};
 use super::tictactoe::TicTacToe;
 use super::value_table::{ROOT, ValueTable, least};
 use crate::game::naive::rng;
@@ -40,6 +40,43 @@ fn the_bounds_hold_every_true_value_as_they_close() {
         let regret = if method == Method::Explore { regret_of_model } else { regret_of_bounds };
         assert_eq!(regret(&table), 0.0, "{method:?}");
     }
+}
+
+/// One move, whose reward is always its number of hundredths.
+struct OneMove(&'static [u8]);
+
+impl TabularGame for OneMove {
+    type State = Vec<u8>;
+    type Move = u8;
+
+    /// The first player only passes, so that the choice is the second's.
+    fn moves(&self, state: &Vec<u8>) -> Vec<u8> {
+        [&[0], self.0, &[]][state.len()].to_vec()
+    }
+
+    fn after(&self, state: &Vec<u8>, played: u8) -> Vec<u8> {
+        [&state[..], &[played]].concat()
+    }
+
+    fn reward(&self, state: &Vec<u8>, _: &mut impl rand::Rng) -> f64 {
+        f64::from(state[1]) / 100.0
+    }
+}
+
+#[test]
+fn a_wide_book_shares_its_episodes_among_the_sound_moves_and_a_tight_one_does_not() {
+    let visits = |method| {
+        let game = OneMove(&[53, 50, 52, 65]);
+        let table = ValueTable::new(&game, 0.2, |_| None);
+        let (learner, rng) = (Learner::new(game, table), &mut rng(3));
+        (0..900).for_each(|_| learner.play_episode(method, Start::ByMethod, rng));
+        let table = learner.table();
+        let moves = table.visited().filter(|(state, _)| state.len() == 2);
+        moves.map(|(_, entry)| entry.visits).collect::<Vec<_>>()
+    };
+    let (wide, tight) = (visits(Method::Wide), visits(Method::Tight));
+    assert!(wide[..3].iter().all(|visits| (295..=300).contains(visits)) && wide[3] < 6, "{wide:?}");
+    assert!(tight[1] > 750, "{tight:?}");
 }
 
 #[test]

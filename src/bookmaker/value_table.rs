@@ -8,6 +8,10 @@ use crate::book::{Entry, Estimate};
 pub type StateId = usize;
 pub const ROOT: StateId = 0;
 
+/// By ply, how far below the best a move may be for [`Method::Wide`] to keep trying it. The first
+/// is large, since a first move that we would not choose is still one that an opponent may.
+const SLACKS: [f64; 7] = [0.12, 0.04, 0.04, 0.04, 0.04, 0.04, 0.04];
+
 #[derive(Clone, Copy, PartialEq)]
 pub struct Interval {
     pub low: f64,
@@ -136,7 +140,7 @@ impl<G: TabularGame> ValueTable<G> {
 
     /// Where `method` goes from `id`. `None` at the horizon.
     pub(super) fn policy(&self, id: StateId, method: Method) -> Option<StateId> {
-        least(self.children(id), |child| self.reluctance(id, child, method))
+        least(self.children(id), self.reluctance(id, method))
     }
 
     /// An episode's first move. Episodes that run at once take different ones, or they would all
@@ -144,8 +148,8 @@ impl<G: TabularGame> ValueTable<G> {
     pub(super) fn begin(&mut self, method: Method, start: Start) -> Option<StateId> {
         let first = least(self.children(ROOT), |child| {
             let reluctance = match start {
-                Start::ByMethod => self.reluctance(ROOT, child, method),
-                Start::LeastVisited => (self.nodes[child].visits as f64, 0),
+                Start::ByMethod => self.reluctance(ROOT, method)(child),
+                Start::LeastVisited => (0.0, self.nodes[child].visits),
             };
             (self.nodes[child].running, reluctance)
         })?;
@@ -153,14 +157,19 @@ impl<G: TabularGame> ValueTable<G> {
         Some(first)
     }
 
-    fn reluctance(&self, id: StateId, child: StateId, method: Method) -> (f64, u64) {
-        let Node { values, visits, .. } = &self.nodes[child];
-        match method {
-            Method::Ulcb if self.is_maximisers(id) => (-values.played.high, 0),
-            Method::Ulcb => (values.played.low, 0),
-            Method::Tight if self.is_maximisers(id) => (-values.bounds.high, 0),
-            Method::Tight => (values.bounds.low, 0),
-            Method::Explore => (values.fewest as f64, *visits),
+    /// A key for the children of `id`, which is least for the one that `method` plays.
+    fn reluctance(&self, id: StateId, method: Method) -> impl Fn(StateId) -> (f64, u64) {
+        let Node { ply, values: Values { bounds, .. }, .. } = self.nodes[id];
+        let hope = move |it: Interval| if self.is_maximisers(id) { it.high } else { -it.low };
+        let slack = SLACKS.get(ply).copied().unwrap_or(0.0);
+        move |child| {
+            let Node { values, visits, .. } = &self.nodes[child];
+            match method {
+                Method::Ulcb => (-hope(values.played), 0),
+                Method::Tight => (-hope(values.bounds), 0),
+                Method::Wide => (-hope(values.bounds).min(hope(bounds) - slack), *visits),
+                Method::Explore => (values.fewest as f64, *visits),
+            }
         }
     }
 

@@ -105,7 +105,8 @@ impl Engine {
             let mut relay = |best: &Variation, budget: &Budget| {
                 observe(&Report::new(vec![best.clone()], budget));
             };
-            self.choose(&mut board, &allowed, &mut budget, &mut relay)
+            let searched = self.choose(&mut board, &allowed, &mut budget, &mut relay);
+            self.varied(searched, &board, limits)
         });
         Ok(Report::new(vec![best], &budget).with_attacks(position))
     }

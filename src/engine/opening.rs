@@ -1,14 +1,20 @@
 //! Playing from the book.
 
+use std::sync::Arc;
 use std::time::SystemTime;
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, RngExt, SeedableRng};
 
 use super::Engine;
-use crate::book::{self, BookTerms};
-use crate::game::{Board, Variant};
+use crate::book::{self, Book, BookTerms};
+use crate::game::{Board, Point, Variant};
 use crate::search::{Budget, Limits, Source, Variation};
+
+/// A search finds a move about as good as its choice if their win rates differ by no more than this,
+/// after this many visits.
+const EQUAL_RIVALS: f32 = 0.02;
+const LEAST_RIVAL_VISITS: u32 = 5000;
 
 impl Engine {
     /// A move that needs no search, if there is one.
@@ -31,12 +37,7 @@ impl Engine {
         limits: &Limits,
         budget: &mut Budget,
     ) -> Option<Variation> {
-        if board.ply() >= BookTerms::MAX_PLIES {
-            return None;
-        }
-        let moves = book::moves_to(board)?;
-        let book = self.options.books.find_after(&moves, self.variant(board), board.size());
-        let book = book.filter(|book| moves.len() < book.terms.plies)?;
+        let (book, moves) = self.book_for(board)?;
         let mut best = book.best_moves(&moves, budget.expected_nodes());
         let mut rng = self.variety(limits, board);
         while let Some(chosen) = draw(&mut best, &mut rng) {
@@ -46,6 +47,39 @@ impl Engine {
             }
         }
         None
+    }
+
+    /// `searched`, or else any sound move of the book that the same search found about as good.
+    /// A long search outweighs the book, but it would play the same opening in every game.
+    pub(super) fn varied(&self, searched: Variation, board: &Board, limits: &Limits) -> Variation {
+        let is_open = searched.source == Source::Mcts && searched.proof.is_none();
+        let Some((book, moves)) = is_open.then(|| self.book_for(board)).flatten() else {
+            return searched;
+        };
+        let (sound, mut equals) = (book.sound_moves(&moves), self.candidates());
+        equals.retain(|rival| {
+            rival.point == searched.best_move()
+                || (sound.iter().any(|each| each.point == rival.point)
+                    && rival.visits >= LEAST_RIVAL_VISITS
+                    && rival.win_rate >= searched.win_rate - EQUAL_RIVALS)
+        });
+        match draw(&mut equals, &mut self.variety(limits, board)) {
+            Some(rival) if rival.point != searched.best_move() => Variation {
+                draw_rate: rival.draw_rate,
+                ..Variation::estimated(vec![rival.point], rival.win_rate * 2.0 - 1.0, Source::Book)
+            },
+            _ => searched,
+        }
+    }
+
+    /// The book that reaches past `board`, and moves that lead there.
+    fn book_for(&self, board: &Board) -> Option<(Arc<Book>, Vec<Point>)> {
+        if board.ply() >= BookTerms::MAX_PLIES {
+            return None;
+        }
+        let moves = book::moves_to(board)?;
+        let book = self.options.books.find_after(&moves, self.variant(board), board.size())?;
+        (moves.len() < book.terms.plies).then_some((book, moves))
     }
 
     pub(super) fn variant(&self, board: &Board) -> Variant {

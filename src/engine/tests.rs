@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use rand::RngExt;
 
 use super::*;
-use crate::book::{Book, BookSource};
+use crate::book::{Book, BookSource, Entry, Estimate};
 use crate::game::Outcome;
 use crate::game::naive::{Grid, crowded_position, position, random_game, rng};
 use crate::game::{Canonical, Color, Point, Rule, Setup, Size, Swap2, parse_moves};
@@ -281,6 +281,41 @@ fn a_book_move_is_played_unless_the_solver_knows_better() {
     // Each of these ignores a double three: first White's, then Black's own.
     assert_eq!(answer("a1 g8 o1 h8 a15 i9 o15 i10 a7"), (false, false));
     assert_eq!(answer("g2 a1 h2 o1 i3 a15 i4 o15 a7"), (false, false));
+}
+
+#[test]
+fn a_search_that_outweighs_the_book_varies_only_among_its_moves_that_are_as_good() {
+    let (moves, size) = (parse_moves("f2 f5").unwrap(), Size::default());
+    let game = Position::from_moves(Rule::Freestyle, size, &moves).unwrap();
+    let mut engine = engine(&["opening=outer-open", "book=off", "memory=16"]);
+    engine.options.search.forced_visits = vec![5000; 2];
+    let searched = engine.search(&game, &nodes(100_000)).unwrap().best().clone();
+    let mut rivals = engine.candidates();
+    rivals.retain(|rival| rival.point != searched.best_move());
+    rivals.sort_by_key(|rival| std::cmp::Reverse(rival.visits));
+    let (rival, unlikely) = (rivals[0], rivals[rivals.len() - 1]);
+    assert!(rival.visits >= 5000 && unlikely.visits < 5000, "{rivals:?}");
+
+    // The moves that it plays if the book scores them so, and the search's choice has this lead.
+    let mut played = |scores: [f64; 2], lead: f32| -> HashSet<Point> {
+        let mut book = Book::parse(include_str!("../../tests/samples/book-v1.book")).unwrap();
+        for (point, value) in [rival.point, unlikely.point].into_iter().zip(scores) {
+            let score = Estimate { value, low: value, high: value };
+            let entry = Entry { visits: 1, score, moves: Vec::new() };
+            book.entries.insert(Canonical::after(&moves, point, size), entry);
+        }
+        engine.options.books = BookSource::Only(book.into());
+        let searched = Variation { win_rate: rival.win_rate + lead, ..searched.clone() };
+        let play = |seed| {
+            engine.options.search.seed = seed;
+            engine.varied(searched.clone(), game.board(), &nodes(1)).best_move()
+        };
+        (0..20).map(play).collect()
+    };
+    assert_eq!(played([0.5, 0.52], 0.01), [searched.best_move(), rival.point].into());
+    assert_eq!(played([0.5, 0.52], -1.0), [searched.best_move(), rival.point].into());
+    assert_eq!(played([0.5, 0.52], 0.03), [searched.best_move()].into());
+    assert_eq!(played([0.4, 0.52], 0.01), [searched.best_move()].into());
 }
 
 #[test]

@@ -75,6 +75,8 @@ enum MethodArg {
     Ulcb,
     /// VI-ULCB with a minimax for each bound, which drops a refuted line sooner. For deep books.
     Tight,
+    /// As tight, but the first seven stones take turns among all the moves that may be sound.
+    Wide,
     /// VI-Explore: every line is played equally often, and the measured game is then solved.
     Explore,
 }
@@ -84,6 +86,7 @@ impl From<MethodArg> for Method {
         match method {
             MethodArg::Ulcb => Self::Ulcb,
             MethodArg::Tight => Self::Tight,
+            MethodArg::Wide => Self::Wide,
             MethodArg::Explore => Self::Explore,
         }
     }
