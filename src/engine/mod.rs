@@ -100,13 +100,15 @@ impl Engine {
         }
         let mut board = position.board().clone();
         let mut budget = Budget::new(limits, &board, &self.options.search, stop);
-        let best = self.opening_move(&mut board, limits, &mut budget).unwrap_or_else(|| {
+        let page = self.book_page(&board);
+        let known = self.opening_move(page.as_ref(), &mut board, limits, &mut budget);
+        let best = known.unwrap_or_else(|| {
             let allowed = *board.empty_points();
             let mut relay = |best: &Variation, budget: &Budget| {
                 observe(&Report::new(vec![best.clone()], budget));
             };
             let searched = self.choose(&mut board, &allowed, &mut budget, &mut relay);
-            self.varied(searched, &board, limits)
+            self.varied(searched, page.as_ref(), &board, limits)
         });
         Ok(Report::new(vec![best], &budget).with_attacks(position))
     }

@@ -16,15 +16,22 @@ use crate::search::{Budget, Limits, Source, Variation};
 const EQUAL_RIVALS: f32 = 0.02;
 const LEAST_RIVAL_VISITS: u32 = 5000;
 
+/// A book that reaches past a position, and moves that lead there.
+pub(super) struct BookPage {
+    book: Arc<Book>,
+    moves: Vec<Point>,
+}
+
 impl Engine {
     /// A move that needs no search, if there is one.
     pub(super) fn opening_move(
         &mut self,
+        page: Option<&BookPage>,
         board: &mut Board,
         limits: &Limits,
         budget: &mut Budget,
     ) -> Option<Variation> {
-        self.book_move(board, limits, budget).or_else(|| {
+        page.and_then(|page| self.book_move(page, board, limits, budget)).or_else(|| {
             let point = book::first_stone(board, self.variant(board))?;
             Some(Variation::estimated(vec![point], 0.0, Source::Book))
         })
@@ -33,12 +40,12 @@ impl Engine {
     /// Any of the book's best moves that the solver finds no fault with.
     fn book_move(
         &mut self,
+        BookPage { book, moves }: &BookPage,
         board: &mut Board,
         limits: &Limits,
         budget: &mut Budget,
     ) -> Option<Variation> {
-        let (book, moves) = self.book_for(board)?;
-        let mut best = book.best_moves(&moves, budget.expected_nodes());
+        let mut best = book.best_moves(moves, budget.expected_nodes());
         let mut rng = self.variety(limits, board);
         while let Some(chosen) = draw(&mut best, &mut rng) {
             if self.searcher().0.approves(board, chosen.point, budget) {
@@ -51,12 +58,16 @@ impl Engine {
 
     /// `searched`, or else any sound move of the book that the same search found about as good.
     /// A long search outweighs the book, but it would play the same opening in every game.
-    pub(super) fn varied(&self, searched: Variation, board: &Board, limits: &Limits) -> Variation {
+    pub(super) fn varied(
+        &self,
+        searched: Variation,
+        page: Option<&BookPage>,
+        board: &Board,
+        limits: &Limits,
+    ) -> Variation {
         let is_open = searched.source == Source::Mcts && searched.proof.is_none();
-        let Some((book, moves)) = is_open.then(|| self.book_for(board)).flatten() else {
-            return searched;
-        };
-        let (sound, mut equals) = (book.sound_moves(&moves), self.candidates());
+        let Some(BookPage { book, moves }) = page.filter(|_| is_open) else { return searched };
+        let (sound, mut equals) = (book.sound_moves(moves), self.candidates());
         equals.retain(|rival| {
             rival.point == searched.best_move()
                 || (sound.iter().any(|each| each.point == rival.point)
@@ -72,14 +83,14 @@ impl Engine {
         }
     }
 
-    /// The book that reaches past `board`, and moves that lead there.
-    fn book_for(&self, board: &Board) -> Option<(Arc<Book>, Vec<Point>)> {
+    /// Takes milliseconds, so a move asks once, and before its search has used up the time.
+    pub(super) fn book_page(&self, board: &Board) -> Option<BookPage> {
         if board.ply() >= BookTerms::MAX_PLIES {
             return None;
         }
         let moves = book::moves_to(board)?;
         let book = self.options.books.find_after(&moves, self.variant(board), board.size())?;
-        (moves.len() < book.terms.plies).then_some((book, moves))
+        (moves.len() < book.terms.plies).then_some(BookPage { book, moves })
     }
 
     pub(super) fn variant(&self, board: &Board) -> Variant {

@@ -306,9 +306,10 @@ fn a_search_that_outweighs_the_book_varies_only_among_its_moves_that_are_as_good
         }
         engine.options.books = BookSource::Only(book.into());
         let searched = Variation { win_rate: rival.win_rate + lead, ..searched.clone() };
+        let page = engine.book_page(game.board());
         let play = |seed| {
             engine.options.search.seed = seed;
-            engine.varied(searched.clone(), game.board(), &nodes(1)).best_move()
+            engine.varied(searched.clone(), page.as_ref(), game.board(), &nodes(1)).best_move()
         };
         (0..20).map(play).collect()
     };
