@@ -193,7 +193,7 @@ impl PointList {
     }
 
     #[inline(always)]
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = Point> + Clone {
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Point> {
         self.indices[..self.len].iter().map(|&index| Point::from_index(index))
     }
 }

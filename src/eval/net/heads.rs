@@ -6,7 +6,7 @@ use super::inputs::{self, CENTRE, CONTEXTS, CORNERS, EDGES, REGIONS, RINGS};
 use super::judgement::Judgement;
 use super::layer::{Aligned, Bias, GROUP, Layer};
 use super::mixer::Nodes;
-use super::simd::Simd;
+use super::simd::{MOST_IN_A_BATCH, Simd};
 use super::weights::*;
 use crate::eval::{Evaluation, Logit, RatedMove, Score};
 use crate::game::{Board, Point};
@@ -124,9 +124,10 @@ impl Heads {
             for (inputs, rated) in surroundings.iter_mut().zip(&*moves) {
                 inputs.0 = simd.store(self.surroundings(simd, accumulator, rated.point()));
             }
-            let fours = &surroundings.as_chunks::<4>().0[..moves.len().div_ceil(4)];
-            for (four, products) in fours.iter().zip(products.0.as_chunks_mut::<4>().0) {
-                let sums = self.policy.sums(simd, four, &bias);
+            let groups = surroundings.as_chunks::<MOST_IN_A_BATCH>().0;
+            let groups = groups[..moves.len().div_ceil(MOST_IN_A_BATCH)].iter();
+            for (group, products) in groups.zip(products.0.as_chunks_mut::<MOST_IN_A_BATCH>().0) {
+                let sums = self.policy.sums(simd, group, &bias);
                 for (&[[a], [b]], products) in
                     sums.as_chunks().0.iter().zip(products.as_chunks_mut::<2>().0)
                 {

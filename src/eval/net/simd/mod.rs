@@ -12,7 +12,7 @@ pub use operations::{LANES, MOST_IN_A_BATCH, Simd, Sums, Words};
 use portable::Portable;
 
 /// From the narrowest to the widest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum InstructionSet {
     Portable,
     Avx2,
