@@ -123,7 +123,8 @@ impl<'a> Mcts<'a> {
         // moves, which needs the nodes for the tree.
         let is_choice = lines < 3 && self.tree.children(&self.tree.root).nth(lines).is_some();
         let each = divide(REFUTING_SHARE, &is_hopeful, if is_choice { 3 } else { 1 });
-        let each_suspect = divide(SUSPECTS_SHARE, &is_suspect, 2);
+        // The last nodes would hardly move the tree, but they may settle a suspect.
+        let each_suspect = divide(SUSPECTS_SHARE, &is_suspect, if is_closing { 1 } else { 2 });
         let done = |point: Option<Point>| ledger.attempts.get(&point).copied().unwrap_or(0);
         // Each attempt starts over, so they are few: one is made when a third is missing. It at most
         // trebles the effort, as its opinion may change what is due.
