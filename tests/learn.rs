@@ -115,6 +115,22 @@ fn training_on_the_version_1_sample_lowers_the_loss_and_gives_a_net_that_plays()
 }
 
 #[test]
+fn training_for_no_epochs_changes_only_the_uncertainty() {
+    let folder = tempfile::tempdir().unwrap();
+    let (old, games) = (format!("{SAMPLES}/net-v1.net"), format!("{SAMPLES}/selfplay-v2.games"));
+    let train = format!("train {games} --held-out {games} --from {old} --epochs 0 --out a.net");
+    output(folder.path(), &train);
+    let analysis = |net: &str, uncertainty: &str| {
+        let options = format!("--option net={net} --option uncertainty={uncertainty}");
+        let json = output(folder.path(), &format!("analyze h8i9 --nodes 5000 --json {options}"));
+        serde_json::from_str::<serde_json::Value>(json.lines().last().unwrap()).unwrap()["lines"]
+            .to_string()
+    };
+    assert_eq!(analysis("a.net", "off"), analysis(&old, "off"));
+    assert_ne!(analysis("a.net", "on"), analysis(&old, "on"));
+}
+
+#[test]
 fn a_run_resumes_and_promotes_only_what_wins_its_gate() {
     let folder = tempfile::tempdir().unwrap();
     let learn = |rest: &str| {

@@ -32,8 +32,8 @@ pub struct Args {
     /// Measure the held-out losses on these data sets [default: one opening in 25 of DATA]
     #[arg(long, value_name = "DATA")]
     held_out: Vec<PathBuf>,
-    /// How many times to use each position, on average.
-    #[arg(long, default_value_t = 1.5, value_parser = positive)]
+    /// How many times to use each position, on average. With 0, only the uncertainty is fitted.
+    #[arg(long, default_value_t = 1.5, value_parser = not_negative)]
     epochs: f32,
     /// The peak rate, which falls to a tenth by the end.
     #[arg(long, default_value_t = 0.006, value_parser = positive)]
@@ -48,6 +48,12 @@ pub struct Args {
 pub fn positive(text: &str) -> Result<f32> {
     let number: f32 = text.parse()?;
     ensure!(number > 0.0 && number.is_finite(), "give a number above zero");
+    Ok(number)
+}
+
+fn not_negative(text: &str) -> Result<f32> {
+    let number: f32 = text.parse()?;
+    ensure!(number >= 0.0 && number.is_finite(), "give zero or a number above it");
     Ok(number)
 }
 

@@ -1,5 +1,6 @@
 //! What a position is worth, and which moves look good, without searching.
 
+mod evaluation;
 mod moves;
 pub mod net;
 mod patterns;
@@ -7,10 +8,11 @@ mod score;
 
 use std::sync::Arc;
 
+pub use evaluation::{Evaluation, Uncertainty, relative_variance};
 pub use moves::{Logit, MoveList, RatedMove};
 pub use net::simd::InstructionSet;
 pub use patterns::PatternEvaluator;
-pub use score::{Evaluation, Score};
+pub use score::Score;
 
 use self::net::{Net, NetEvaluator};
 use crate::game::{Bitboard, Board};
@@ -72,11 +74,15 @@ impl Evaluator {
         }
     }
 
-    /// The patterns foresee no draws.
+    /// The patterns foresee no draws, and are as sure of one position as of another.
     #[inline]
     pub fn evaluate(&mut self, board: &Board) -> Evaluation {
         match self {
-            Self::Patterns(patterns) => Evaluation { score: patterns.value(board), draw_rate: 0.0 },
+            Self::Patterns(patterns) => Evaluation {
+                score: patterns.value(board),
+                draw_rate: 0.0,
+                uncertainty: Uncertainty::ORDINARY,
+            },
             Self::Net(net) => net.evaluate(board),
         }
     }

@@ -100,10 +100,3 @@ impl Sub<i32> for Score {
         Self(self.0 - points)
     }
 }
-
-/// How a position is likely to end, for the side to move.
-#[derive(Clone, Copy)]
-pub struct Evaluation {
-    pub score: Score,
-    pub draw_rate: f32,
-}

@@ -172,10 +172,9 @@ impl Budget {
     /// by `stretch` as far as the hard limits allow. It stays 0 when there is no limit.
     pub fn progress(&self, stretch: f32) -> f32 {
         let by_nodes = self.node_limit.map(|limit| self.total_nodes() as f32 / limit.max(1) as f32);
-        let by_time = self.allowance.map(|Allowance { target, deadline }| {
-            let effort = (target.as_secs_f32() * stretch).min(deadline.as_secs_f32());
-            self.elapsed().as_secs_f32() / effort.max(1e-6)
-        });
+        let by_time = self
+            .allowance
+            .map(|allowance| self.elapsed().as_secs_f32() / allowance.effort(stretch).max(1e-6));
         match (by_nodes, by_time) {
             // A clock that does not bind must not disturb a search that nodes make reproducible.
             (Some(nodes), Some(time)) if time < 1.0 => nodes,
@@ -185,8 +184,9 @@ impl Budget {
 
     /// Roughly the nodes of an ordinary move, for sharing them out before the search starts.
     pub fn expected_nodes(&self) -> u64 {
-        let by_time =
-            self.allowance.map(|allowance| (allowance.target.as_secs_f64() * TYPICAL_SPEED) as u64);
+        let by_time = self
+            .allowance
+            .map(|allowance| (f64::from(allowance.effort(1.0)) * TYPICAL_SPEED) as u64);
         let by_depth = 4_u64.checked_pow(self.max_depth).map(|nodes| nodes.saturating_mul(100));
         let limits = self.node_limit.or(by_time).into_iter().chain(by_depth);
         limits.fold(MOST_EXPECTED, u64::min).min(self.slice_end.saturating_sub(self.nodes))

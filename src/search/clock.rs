@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::{Clock, Limits, Settings};
 use crate::game::Board;
 
-/// How far past its target a troubled move may run.
+/// How far past its target a sharp or troubled move may run.
 const MAX_STRETCH: u32 = 2;
 /// Held back for each move that the game could still last, since even an instant reply takes time.
 const RESERVE_PER_MOVE: Duration = Duration::from_millis(1);
@@ -13,7 +13,7 @@ const RESERVE_PER_MOVE: Duration = Duration::from_millis(1);
 /// The time for one move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Allowance {
-    /// What an ordinary position gets.
+    /// What an ordinary position gets of the match's time. A limit on the turn may come first.
     pub target: Duration,
     /// When the search ends, whatever the position.
     pub deadline: Duration,
@@ -31,14 +31,20 @@ impl Allowance {
             deadline: a.deadline.min(b.deadline),
         })?;
         if !settings.clock_by_position {
-            plan.deadline = plan.target;
+            plan.deadline = plan.deadline.min(plan.target);
         }
         Some(plan)
     }
 
+    /// The seconds for a position that deserves `stretch` times what an ordinary one gets.
+    pub fn effort(self, stretch: f32) -> f32 {
+        (self.target.as_secs_f32() * stretch).min(self.deadline.as_secs_f32())
+    }
+
+    /// What a turn leaves unused is lost, so even a quiet position aims at all of it.
     fn for_turn(turn: Duration, overhead: Duration) -> Self {
         let deadline = turn - overhead.min(turn / 3 * 2).max(turn / 50);
-        Self { target: deadline, deadline }
+        Self { target: Duration::MAX, deadline }
     }
 
     /// `target = usable / moves_to_go + increment / 2`, and no move takes over half of what is usable.
@@ -85,6 +91,20 @@ mod tests {
         assert_eq!(both(1000, 2_147_483_647), MS * 970);
         assert_eq!(both(0, 10_000), Duration::ZERO);
         assert_eq!(both(1000, 0), Duration::ZERO);
+    }
+
+    #[test]
+    fn a_quiet_position_saves_time_only_if_the_match_can_use_it() {
+        let board = Board::new(Rule::Freestyle, Size::default(), Bitboard::EMPTY);
+        let effort = |limits: Limits| {
+            Allowance::plan(&limits, &board, &settings()).unwrap().effort(0.5).round()
+        };
+        let turn = Limits::default().turn_time(MS * 5000);
+        let with_match = |left: u32| turn.clone().match_time(MS * left, Duration::ZERO);
+        assert_eq!(
+            [turn.clone(), with_match(120_000), with_match(32_000)].map(effort),
+            [5.0, 5.0, 2.0]
+        );
     }
 
     #[test]

@@ -41,6 +41,7 @@ pub struct Settings {
     pub clock_by_position: bool,
 
     pub transpositions: bool,
+    pub uncertainty: bool,
     pub mask_reach: usize,
     pub depth_discount: f32,
     pub doubt: f32,

@@ -149,6 +149,12 @@ static ABLATION: &[Spec] = &[
         help: "Let move orders that reach one position share its subtree.",
     },
     Spec {
+        name: "uncertainty",
+        default: "on",
+        field: Field::Switch(|o, on| o.search.uncertainty = on),
+        help: "Give more visits and more time to positions that the net is unsure of.",
+    },
+    Spec {
         name: "solver",
         default: "on",
         field: Field::Switch(|o, on| o.search.solver = on),
@@ -205,7 +211,7 @@ static TUNING: &[Spec] = &[
     },
     Spec {
         name: "exploration",
-        default: "0.58",
+        default: "0.55",
         field: Field::Real(0.0, 10.0, |o, x| o.search.cpuct = x),
         help: "cpuct: how readily MCTS leaves the best move for others.",
     },
@@ -235,7 +241,7 @@ static TUNING: &[Spec] = &[
     },
     Spec {
         name: "threat_bonus",
-        default: "0.9",
+        default: "1.05",
         field: Field::Real(0.0, 10.0, |o, x| o.search.threat_bonus = x),
         help: "What a move's logit gains in MCTS from making a three.",
     },
@@ -259,7 +265,7 @@ static TUNING: &[Spec] = &[
     },
     Spec {
         name: "policy_temperature",
-        default: "2",
+        default: "2.15",
         field: Field::Real(0.1, 10.0, |o, x| o.search.policy_temperature = x),
         help: "Higher values flatten the priors.",
     },
@@ -325,7 +331,7 @@ static TUNING: &[Spec] = &[
     },
     Spec {
         name: "moves_to_go",
-        default: "8",
+        default: "9",
         field: Field::Integer(2, 100, |o, moves| o.search.moves_to_go = moves as u32),
         help: "An ordinary move aims at the time left divided by this.",
     },

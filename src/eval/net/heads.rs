@@ -8,7 +8,7 @@ use super::layer::{Aligned, Bias, GROUP, Layer};
 use super::mixer::Nodes;
 use super::simd::{MOST_IN_A_BATCH, Simd};
 use super::weights::*;
-use crate::eval::{Evaluation, Logit, RatedMove, Score};
+use crate::eval::{Evaluation, Logit, RatedMove, Score, Uncertainty, relative_variance};
 use crate::game::{Board, Point};
 
 const ANY_POSITIVE: Option<i16> = Some(i16::MAX);
@@ -61,7 +61,7 @@ impl Heads {
         let Aligned::<[i16; OUTPUTS]>(outputs) =
             self.output.apply(simd, &hidden, &self.output.bias, None);
 
-        judgement.outputs.copy_from_slice(&outputs[..=LOSS]);
+        judgement.outputs.copy_from_slice(&outputs[..=UNCERTAINTY]);
         let weights = simd.load(&outputs[NODE_WEIGHTS..].as_chunks().0[0]);
         for (term, features) in judgement.node_terms.iter_mut().zip(nodes.features()) {
             let sums = simd.dot_pairs(simd.load_sums(&[0; _]), simd.load(&features.0), weights);
@@ -171,5 +171,8 @@ pub fn evaluate(Judgement { outputs, .. }: &Judgement) -> Evaluation {
     };
     let [win, loss] = [outputs[WIN], outputs[LOSS]].map(softplus);
     let exp = |x: f32| (0..6).fold(1.0 + x / 64.0, |power, _| power * power);
-    Evaluation { score: Score::from_log_odds(win - loss), draw_rate: 2.0 / (exp(win) + exp(loss)) }
+    let (score, draw_rate) = (Score::from_log_odds(win - loss), 2.0 / (exp(win) + exp(loss)));
+    let uncertainty = exp(f32::from(outputs[UNCERTAINTY]) / (1 << bits::UNIT) as f32)
+        * relative_variance(score.reward(), draw_rate).sqrt();
+    Evaluation { score, draw_rate, uncertainty: Uncertainty::new(uncertainty) }
 }

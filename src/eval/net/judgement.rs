@@ -6,17 +6,17 @@
 use bytemuck::Zeroable;
 
 use super::graph::Graph;
-use super::weights::LOSS;
+use super::weights::UNCERTAINTY;
 use crate::memory::prefetch;
 
 const ENTRIES: usize = 1 << 11;
 /// As many as fill an entry's four cache lines. Few positions have more nodes.
-const MOST_KEPT_NODES: usize = 45;
+const MOST_KEPT_NODES: usize = 44;
 
 #[derive(Clone, Zeroable)]
 pub struct Judgement {
     /// The net's outputs, without the weights for the nodes.
-    pub outputs: [i16; LOSS + 1],
+    pub outputs: [i16; UNCERTAINTY + 1],
     /// What each node adds to its move's logit, by number. That of [`Graph::NONE`] stays zero.
     pub node_terms: [i32; Graph::NONE as usize + 1],
 }
@@ -25,7 +25,7 @@ pub struct Judgement {
 #[repr(align(64))]
 struct Entry {
     hash: u64,
-    outputs: [i16; LOSS + 1],
+    outputs: [i16; UNCERTAINTY + 1],
     node_terms: [i32; MOST_KEPT_NODES],
 }
 

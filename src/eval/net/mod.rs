@@ -30,7 +30,7 @@ use self::judgement::{Judgement, Judgements};
 use self::mixer::{Mixer, Nodes};
 use self::simd::{Backend, InstructionSet, Simd, with_simd};
 use self::weights::Weights;
-use super::{Evaluation, MoveList, RatedMove, Score};
+use super::{Evaluation, MoveList, RatedMove, Score, Uncertainty};
 use crate::game::{Bitboard, Board, PointList};
 use crate::memory::prefetch;
 
@@ -138,16 +138,21 @@ impl NetEvaluator {
 
     #[inline]
     pub fn evaluate(&mut self, board: &Board) -> Evaluation {
-        let (slot, check) = (board.hash() as usize % REMEMBERED, board.hash() >> 24);
+        let (slot, check) = (board.hash() as usize % REMEMBERED, board.hash() >> 32);
         let mut word = self.values[slot].load(Relaxed);
-        if word >> 24 != check {
-            let Evaluation { score, draw_rate } = heads::evaluate(&self.view(board).judgement);
+        if word >> 32 != check {
+            let Evaluation { score, draw_rate, uncertainty } =
+                heads::evaluate(&self.view(board).judgement);
             let draws = (draw_rate * 255.0 + 0.5) as u8;
-            word = check << 24 | u64::from(draws) << 16 | u64::from(score.to_bits());
+            word = check << 32
+                | u64::from(uncertainty.0) << 24
+                | u64::from(draws) << 16
+                | u64::from(score.to_bits());
             self.values[slot].store(word, Relaxed);
         }
         let draw_rate = f32::from((word >> 16) as u8) * (1.0 / 255.0);
-        Evaluation { score: Score::from_bits(word as u16), draw_rate }
+        let uncertainty = Uncertainty((word >> 24) as u8);
+        Evaluation { score: Score::from_bits(word as u16), draw_rate, uncertainty }
     }
 
     #[inline(never)]

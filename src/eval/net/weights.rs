@@ -30,6 +30,8 @@ pub mod pooled {
 /// the logits of a win and of a loss, each against half a draw.
 pub const WIN: usize = 2 * POLICY_HIDDEN;
 pub const LOSS: usize = WIN + 1;
+/// The logarithm of how much more the value is likely to err than its variance suggests.
+pub const UNCERTAINTY: usize = WIN + 2;
 /// After some padding, the policy's weight for each channel of a node.
 pub const NODE_WEIGHTS: usize = WIN + 16;
 pub const OUTPUTS: usize = NODE_WEIGHTS + NODE_CHANNELS;

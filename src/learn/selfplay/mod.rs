@@ -22,7 +22,7 @@ use crate::openings::RuleMix;
 /// Where self-play differs from a match. Its visits are the next net's priors, so a bonus would be
 /// learned and then added again, and a high temperature would flatten them at each generation.
 /// The rest keeps the labels the same when a match's numbers are tuned.
-const SETTINGS: [&str; 15] = [
+const SETTINGS: [&str; 16] = [
     "search=mcts",
     "threat_bonus=0",
     "block_penalty=0",
@@ -30,6 +30,7 @@ const SETTINGS: [&str; 15] = [
     "draw_penalty=0",
     "root_noise=0",
     "correction=0",
+    "uncertainty=off",
     "first_play_reduction=0.05",
     "minimax_weight=0.55",
     "doubt=0.7",

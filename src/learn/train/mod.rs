@@ -14,6 +14,7 @@ pub mod sample;
 mod targets;
 #[cfg(test)]
 mod tests;
+mod uncertainty;
 mod worker;
 
 use std::fmt;
@@ -31,6 +32,7 @@ use self::activity::Activity;
 use self::loss::Losses;
 use self::optimiser::Optimiser;
 use self::sample::Sample;
+use self::uncertainty::Observation;
 use self::worker::Worker;
 use super::game::SelfPlayGame;
 use crate::eval::net::inputs::ROWS;
@@ -231,21 +233,35 @@ impl Trainer<'_> {
         *step += 1;
     }
 
-    /// It measures the net as a file will hold it.
+    /// It measures the net as a file will hold it, and fits its uncertainty.
     fn report(&mut self) -> Report {
-        let net =
-            Net::new(self.state.optimiser.average.clone().convert(quantise), self.state.lineage);
-        let weights = net.weights.clone().convert(dequantise);
-        let [training, held_out] = self.tested.each_ref().map(|samples| {
-            let shares =
-                samples.par_chunks(samples.len() / self.workers.len() + 1).zip(&mut self.workers);
-            let losses: Vec<_> =
-                shares.map(|(share, worker)| worker.test(&weights, share, None)).collect();
-            losses.into_iter().fold(Losses::default(), Losses::add)
-        });
+        let mut weights =
+            self.state.optimiser.average.clone().convert(quantise).convert(dequantise);
+        let [(training, _), (held_out, errors)] =
+            self.tested.each_ref().map(|samples| test(&mut self.workers, &weights, samples));
         let activity = self.workers[0].probe(&weights, &self.probed);
+        uncertainty::fit(&mut weights.layers.output, &errors);
+        let net = Net::new(weights.convert(quantise), self.state.lineage);
         Report { net, examples: self.examples(), training, held_out, activity }
     }
+}
+
+fn test(
+    workers: &mut [Worker],
+    weights: &Weights<f32>,
+    samples: &[Sample<'_>],
+) -> (Losses, Vec<Observation>) {
+    let shares = samples.par_chunks(samples.len() / workers.len() + 1).zip(workers);
+    let test = |(share, worker): (_, &mut Worker)| {
+        let mut errors = Vec::new();
+        let observe = |pass: &_, example: &_| errors.push(Observation::new(pass, example));
+        (worker.test(weights, share, observe), errors)
+    };
+    let (losses, errors): (Vec<_>, Vec<_>) = shares.map(test).unzip();
+    (
+        losses.into_iter().fold(Losses::default(), Losses::add),
+        errors.into_iter().flatten().collect(),
+    )
 }
 
 /// At most `count` of `samples`, evenly spaced.

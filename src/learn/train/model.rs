@@ -30,7 +30,7 @@ pub struct Pass {
     mixing: Mixing,
     inputs: [f32; pooled::COUNT],
     trunk: [f32; TRUNK],
-    hidden: [f32; HIDDEN],
+    pub hidden: [f32; HIDDEN],
     moves: Vec<MovePass>,
     pub outputs: [f32; OUTPUTS],
     pub logits: Vec<f32>,

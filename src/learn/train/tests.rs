@@ -6,13 +6,13 @@ use std::num::NonZeroUsize;
 use rand::RngExt;
 
 use super::activity::Stage;
-use super::math::softplus;
+use super::math::{sigmoid, softplus};
 use super::model::Pass;
 use super::sample::Example;
 use super::worker::run;
 use super::*;
 use crate::eval::net::NetEvaluator;
-use crate::eval::net::weights::{LOSS, WIN};
+use crate::eval::net::weights::{LOSS, UNCERTAINTY, WIN};
 use crate::eval::{InstructionSet, MoveList, Score};
 use crate::game::naive::{random_game, rng};
 use crate::game::{Board, Rule, Size};
@@ -150,17 +150,34 @@ fn no_layer_of_the_shipped_net_is_over_a_tenth_dead() {
     assert_eq!(layers_over_a_tenth_dead(&activity), [], "{activity}");
 }
 
+/// A net that was never fitted would play, but without what its uncertainty is worth.
+#[test]
+fn the_shipped_net_errs_more_where_its_uncertainty_says_so() {
+    let (games, mut errors) = (sample_games(), Vec::new());
+    Worker::new(0).test(&shipped(), &sample::split(&games).unwrap().concat(), |pass, example| {
+        let win_rate = sigmoid(softplus(pass.outputs[WIN]) - softplus(pass.outputs[LOSS]));
+        if (0.25..0.75).contains(&win_rate) {
+            errors.push((pass.outputs[UNCERTAINTY], (win_rate - example.win_rate).abs()));
+        }
+    });
+    errors.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let (surest, rest) = errors.split_at(errors.len() / 3);
+    let [low, high] = [surest, &rest[rest.len() - surest.len()..]]
+        .map(|third| third.iter().map(|&(_, error)| error).sum::<f32>());
+    assert!(surest.len() > 50 && high > 2.0 * low, "{low} and {high} in {}", surest.len());
+}
+
 #[test]
 fn reviving_grows_a_net_of_version_1_and_leaves_its_losses_as_they_were() {
     let (games, weights) = (sample_games(), version_1().weights.convert(dequantise));
     let (samples, mut worker) = (sample::split(&games).unwrap().concat(), Worker::new(0));
-    let before = worker.test(&weights, &samples, None);
+    let before = worker.test(&weights, &samples, |_, _| {});
     assert!(layers_over_a_tenth_dead(&worker.probe(&weights, &samples)).contains(&Stage::Trunk));
 
     let mut optimiser = Optimiser::new(weights);
     optimiser.revive(&mut rng(0), |weights| worker.probe(weights, &samples));
     assert_eq!(layers_over_a_tenth_dead(&worker.probe(&optimiser.weights, &samples)), []);
-    let after = worker.test(&optimiser.weights, &samples, None);
+    let after = worker.test(&optimiser.weights, &samples, |_, _| {});
     assert!((after.total / before.total - 1.0).abs() < 0.002, "{before} became {after}");
 }
 

@@ -63,23 +63,23 @@ impl Worker {
 
     pub fn probe(&mut self, weights: &Weights<f32>, samples: &[Sample<'_>]) -> Box<Activity> {
         let mut activity = Activity::new();
-        self.test(weights, samples, Some(&mut activity));
+        self.test(weights, samples, |pass, _| pass.record(&mut activity));
         activity
     }
 
-    /// The same samples always give the same examples.
+    /// The same samples always give the same examples. `inspect` sees each after its pass.
     pub fn test(
         &mut self,
         weights: &Weights<f32>,
         samples: &[Sample<'_>],
-        mut activity: Option<&mut Activity>,
+        mut inspect: impl FnMut(&Pass, &Example),
     ) -> Losses {
         let (mut rng, mut losses) = (Xoshiro256PlusPlus::seed_from_u64(0), Losses::default());
         let example = &mut Example::new();
         for &sample in samples {
             if self.boards.fill(example, sample, &mut rng) {
                 losses = losses + run(&mut self.pass, weights, example, None);
-                activity.iter_mut().for_each(|activity| self.pass.record(activity));
+                inspect(&self.pass, example);
             }
         }
         losses

@@ -3,11 +3,14 @@
 
 use super::Mcts;
 use super::node::Node;
+use crate::eval::Uncertainty;
 use crate::search::Simulation;
 use crate::tactics::{Pressure, Proof};
 
 /// The evaluator's opinion of a node counts as this many visits more than a playout's would.
 const ESTIMATE_WEIGHT: u32 = 2;
+/// A node has no room for its own uncertainty, so its latest mean stands in, as this many visits.
+const UNCERTAINTY_WEIGHT: f32 = 2.0;
 
 impl Mcts<'_> {
     /// ```text
@@ -23,6 +26,7 @@ impl Mcts<'_> {
     pub(super) fn back_up(&self, node: &Node) {
         let (mut sum, mut draws, mut weight, mut all_visits) = (0.0, 0.0, 0, 0);
         let (mut best, mut refuted_prior, mut refuted_visits) = (f32::NEG_INFINITY, 0.0, 0.0);
+        let mut uncertainty = UNCERTAINTY_WEIGHT * node.uncertainty();
         for child in self.tree.children(node).take_while(|child| child.visits() > 0) {
             all_visits += child.visits();
             if self.settings().proof_backup && child.is_refuted() {
@@ -32,6 +36,7 @@ impl Mcts<'_> {
             }
             sum -= child.value() * child.visits() as f32;
             draws += child.draw_rate() * child.visits() as f32;
+            uncertainty += child.uncertainty() * child.visits() as f32;
             weight += child.visits();
             best = best.max(-child.value());
         }
@@ -42,6 +47,7 @@ impl Mcts<'_> {
             return node.set_value(hope * node.estimate() - (1.0 - hope));
         }
         node.set_draw_rate(draws / weight as f32);
+        node.set_uncertainty(Uncertainty::new(uncertainty / (weight as f32 + UNCERTAINTY_WEIGHT)));
         let discount = self.settings().discount();
         let own_visits = node.visits().saturating_sub(all_visits)
             + if self.settings().simulation == Simulation::Value { ESTIMATE_WEIGHT } else { 0 };

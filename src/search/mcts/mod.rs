@@ -142,6 +142,9 @@ impl<'a> Mcts<'a> {
         node.set_estimate(reward);
         node.set_value(reward);
         node.set_draw_rate(sample.draw_rate);
+        if self.settings().uncertainty {
+            node.set_uncertainty(sample.uncertainty);
+        }
         match sample.proof {
             Some(proof) => node.set_proof(proof),
             None if self.adopt(node) => self.learn_from_all(node),

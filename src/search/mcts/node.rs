@@ -2,10 +2,11 @@
 
 use std::num::NonZeroU32;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicI16, AtomicU16, AtomicU32};
+use std::sync::atomic::{AtomicI16, AtomicU8, AtomicU16, AtomicU32};
 
 use bytemuck::Zeroable;
 
+use crate::eval::Uncertainty;
 use crate::game::Point;
 use crate::tactics::Proof;
 
@@ -74,7 +75,10 @@ pub struct Node {
     /// The simulation made on the first visit, which stands for all visits that no child had.
     estimate: Reward,
     value: Reward,
-    draw_rate: Share,
+    /// In 255ths.
+    draw_rate: AtomicU8,
+    /// Stored so that zeroed memory is ordinary.
+    uncertainty: AtomicU8,
     visits: AtomicU32,
     pub children: Link,
 }
@@ -94,7 +98,8 @@ impl Node {
         self.estimate.0.store(other.estimate.0.load(Relaxed), Relaxed);
         self.visits.store(other.visits(), Relaxed);
         self.value.0.store(other.value.0.load(Relaxed), Relaxed);
-        self.draw_rate.0.store(other.draw_rate.0.load(Relaxed), Relaxed);
+        self.draw_rate.store(other.draw_rate.load(Relaxed), Relaxed);
+        self.uncertainty.store(other.uncertainty.load(Relaxed), Relaxed);
         self.children.set(other.children.get());
     }
 
@@ -145,11 +150,20 @@ impl Node {
     }
 
     pub fn draw_rate(&self) -> f32 {
-        self.draw_rate.get()
+        f32::from(self.draw_rate.load(Relaxed)) * (1.0 / 255.0)
     }
 
     pub fn set_draw_rate(&self, rate: f32) {
-        self.draw_rate.set(rate);
+        self.draw_rate.store((rate * 255.0 + 0.5) as u8, Relaxed);
+    }
+
+    /// About the mean [`Uncertainty`] of the playouts through this node.
+    pub fn uncertainty(&self) -> f32 {
+        Uncertainty(self.uncertainty.load(Relaxed) ^ Uncertainty::ORDINARY.0).get()
+    }
+
+    pub fn set_uncertainty(&self, uncertainty: Uncertainty) {
+        self.uncertainty.store(uncertainty.0 ^ Uncertainty::ORDINARY.0, Relaxed);
     }
 
     pub fn estimate(&self) -> f32 {

@@ -151,7 +151,8 @@ impl<'a> Mcts<'a> {
         self.settings().proof_backup && self.leader(points).proof().is_some()
     }
 
-    /// Clock by position: early if the lead is safe, late if the search is changing its mind.
+    /// Clock by position: early if the lead is safe or the net is sure of what it sees, and late if
+    /// the net is unsure or the search is changing its mind.
     ///
     /// The lead is safe once `leader's visits - runner-up's > visits made * (1 - p) / p`, where `p`
     /// is the share of the effort that is used. Worth 36 Elo.
@@ -179,8 +180,9 @@ impl<'a> Mcts<'a> {
         }
         let is_falling = trend.early_value.is_some_and(|early| value < early - FALLING_VALUE);
         let is_troubled = is_falling || trend.led_since > 0.6;
-        let progress =
-            self.ctx.budget.progress(if is_troubled { TROUBLED_STRETCH } else { 1.0 }) * reserve;
+        let stretch =
+            self.tree.root.uncertainty() * if is_troubled { TROUBLED_STRETCH } else { 1.0 };
+        let progress = self.ctx.budget.progress(stretch) * reserve;
 
         let rivals = self.options(points).filter(|&c| !std::ptr::eq(c, leader) && !c.is_refuted());
         // The last move standing gets a short look too, as it may lose sooner than the others.

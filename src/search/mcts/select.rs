@@ -2,6 +2,7 @@
 
 use super::node::Node;
 use super::{MOST_IN_A_BATCH, Mcts, Selection, batch_for};
+use crate::eval::relative_variance;
 use crate::game::Bitboard;
 
 /// How far a child is marked down for a value that has strayed from its estimate on few visits.
@@ -14,19 +15,25 @@ impl<'a> Mcts<'a> {
     /// The child to visit among `allowed`, or `None` if the node should get more children.
     ///
     /// ```text
-    /// score = Q - draw_penalty * D - DISTRUST * |Q - estimate| / sqrt(n) + c * P / (1 + n)
+    /// score = Q - draw_penalty * D - DISTRUST * |Q - estimate| / sqrt(n)
+    ///         + c * P / (1 + n * the parent's U / U)
     /// c     = cpuct * (1 + cpuct_growth * log2(N)) * sqrt(N * relative_variance)
     /// fpu   = the parent's Q - draw_penalty * its D - fpu_reduction * sqrt(sum of tried P)
     /// ```
     ///
-    /// `Q`, `D`, `P` and `n` are a child's value, draw rate, prior and visits, and `N` is the
-    /// parent's visits. An untried child has `fpu` in place of the first three terms.
+    /// `Q`, `D`, `U`, `P` and `n` are a child's value, draw rate, uncertainty, prior and visits, and
+    /// `N` is the parent's visits. An untried child has `fpu` in place of the first three terms.
+    ///
+    /// Where the game is nearly won or drawn the moves differ less in value, and the priors would
+    /// drown that but for the variance. It is part of a bundle worth 124 Elo.
     #[inline]
     pub(super) fn select(&self, node: &Node, allowed: Option<&Bitboard>) -> Option<&'a Node> {
         let parent_visits = node.visits().max(1) as f32;
         let log_visits = log2(parent_visits);
         let cpuct = self.settings().cpuct * (1.0 + log_visits * self.settings().cpuct_growth);
-        let puct_scale = cpuct * (parent_visits * relative_variance(node)).sqrt();
+        let variance = relative_variance(node.value(), node.draw_rate());
+        let puct_scale = cpuct * (parent_visits * variance).sqrt();
+        let uncertainty = node.uncertainty();
         let draw_penalty = self.draw_penalty(node);
         let distrust = if self.settings().selection == Selection::Puct { DISTRUST } else { 0.0 };
         let score = |value: f32, prior: f32, visits: f32| match self.settings().selection {
@@ -60,7 +67,9 @@ impl<'a> Mcts<'a> {
                 };
                 let drift = (child.value() - child.estimate()).abs() / visits.sqrt();
                 let value = value - draw_penalty * child.draw_rate() - distrust * drift;
-                let score = score(value, child.prior(), visits);
+                // A visit says less where the net is unsure, so such a child is owed more of them.
+                // Part of a bundle worth 18 Elo.
+                let score = score(value, child.prior(), visits * uncertainty / child.uncertainty());
                 if score > best_score {
                     (best, best_score) = (Some(child), score);
                 }
@@ -84,16 +93,6 @@ impl<'a> Mcts<'a> {
         let ambition = 1.0 + AMBITION * node.value();
         self.settings().draw_penalty * (1.0 - node.draw_rate()) * ambition
     }
-}
-
-/// The variance of a node's result, as a share of an ordinary one. Where the game is nearly won or
-/// drawn the moves differ less in value, and the priors would otherwise drown that.
-///
-/// `(1 - D - Q² + 0.05) / 0.64`. Part of a bundle worth 124 Elo.
-fn relative_variance(node: &Node) -> f32 {
-    const LEAST: f32 = 0.05;
-    const ORDINARY: f32 = 0.64;
-    ((1.0 - node.draw_rate() - node.value() * node.value()).max(0.0) + LEAST) / ORDINARY
 }
 
 /// A child's value and visits as if each thread below it had come back with its batch and one

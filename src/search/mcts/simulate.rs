@@ -5,7 +5,7 @@
 use rand::RngExt;
 
 use super::Mcts;
-use crate::eval::{Evaluation, MoveList, RatedMove, Score};
+use crate::eval::{Evaluation, MoveList, RatedMove, Score, Uncertainty};
 use crate::game::{Point, Threat};
 use crate::search::Simulation;
 use crate::tactics::{Pressure, Proof, Replies, Vcf, Verdict, verdict};
@@ -15,6 +15,7 @@ pub struct Sample {
     /// From -1 to 1, shrunk by the simulation's length.
     pub reward: f32,
     pub draw_rate: f32,
+    pub uncertainty: Uncertainty,
     /// Set if every move on the way was forced.
     pub proof: Option<Proof>,
 }
@@ -40,11 +41,12 @@ impl Mcts<'_> {
                     break Sample {
                         reward: self.reward_of(proof),
                         draw_rate: 0.0,
+                        uncertainty: Uncertainty::LEAST,
                         proof: all_forced.then_some(proof),
                     };
                 }
-                Step::Estimated(Evaluation { score, draw_rate }) => {
-                    break Sample { reward: score.reward(), draw_rate, proof: None };
+                Step::Estimated(Evaluation { score, draw_rate, uncertainty }) => {
+                    break Sample { reward: score.reward(), draw_rate, uncertainty, proof: None };
                 }
             }
         };
@@ -71,7 +73,11 @@ impl Mcts<'_> {
         match verdict(self.ctx.board) {
             Some(Verdict::Win(_, plies)) => return Step::Proved(Proof::Win(plies)),
             Some(Verdict::Draw) => {
-                return Step::Estimated(Evaluation { score: Score::DRAW, draw_rate: 1.0 });
+                return Step::Estimated(Evaluation {
+                    score: Score::DRAW,
+                    draw_rate: 1.0,
+                    uncertainty: Uncertainty::LEAST,
+                });
             }
             None => {}
         }
