@@ -29,6 +29,17 @@ impl Uncertainty {
     }
 }
 
+/// A draw rate as one byte, in 255ths.
+#[inline]
+pub fn pack_draw_rate(rate: f32) -> u8 {
+    (rate * 255.0 + 0.5) as u8
+}
+
+#[inline]
+pub fn unpack_draw_rate(byte: u8) -> f32 {
+    f32::from(byte) * (1.0 / 255.0)
+}
+
 /// The variance of a game's result, as a share of an ordinary one: `(1 - D - Q² + 0.05) / 0.64`.
 pub fn relative_variance(reward: f32, draw_rate: f32) -> f32 {
     const LEAST: f32 = 0.05;

@@ -8,7 +8,9 @@ mod score;
 
 use std::sync::Arc;
 
-pub use evaluation::{Evaluation, Uncertainty, relative_variance};
+pub use evaluation::{
+    Evaluation, Uncertainty, pack_draw_rate, relative_variance, unpack_draw_rate,
+};
 pub use moves::{Logit, MoveList, RatedMove};
 pub use net::simd::InstructionSet;
 pub use patterns::PatternEvaluator;

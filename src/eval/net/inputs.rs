@@ -35,7 +35,11 @@ pub const REGIONS: usize = 9;
 pub const CORNERS: Range<usize> = 0..4;
 pub const EDGES: Range<usize> = 4..8;
 pub const CENTRE: usize = 8;
-pub const REGION_KINDS: [usize; REGIONS] = [0, 0, 0, 0, 1, 1, 1, 1, 2];
+
+/// Which layer sums up a region: 0 for the corners, 1 for the edges and 2 for the centre.
+pub fn region_kind(region: usize) -> usize {
+    usize::from(region >= CORNERS.end) + usize::from(region >= EDGES.end)
+}
 
 /// Cells are laid out with an empty border, so that the policy's rays need no bounds.
 const BORDER: usize = 3;

@@ -30,7 +30,9 @@ use self::judgement::{Judgement, Judgements};
 use self::mixer::{Mixer, Nodes};
 use self::simd::{Backend, InstructionSet, Simd, with_simd};
 use self::weights::Weights;
-use super::{Evaluation, MoveList, RatedMove, Score, Uncertainty};
+use super::{
+    Evaluation, MoveList, RatedMove, Score, Uncertainty, pack_draw_rate, unpack_draw_rate,
+};
 use crate::game::{Bitboard, Board, PointList};
 use crate::memory::prefetch;
 
@@ -143,14 +145,13 @@ impl NetEvaluator {
         if word >> 32 != check {
             let Evaluation { score, draw_rate, uncertainty } =
                 heads::evaluate(&self.view(board).judgement);
-            let draws = (draw_rate * 255.0 + 0.5) as u8;
             word = check << 32
                 | u64::from(uncertainty.0) << 24
-                | u64::from(draws) << 16
+                | u64::from(pack_draw_rate(draw_rate)) << 16
                 | u64::from(score.to_bits());
             self.values[slot].store(word, Relaxed);
         }
-        let draw_rate = f32::from((word >> 16) as u8) * (1.0 / 255.0);
+        let draw_rate = unpack_draw_rate((word >> 16) as u8);
         let uncertainty = Uncertainty((word >> 24) as u8);
         Evaluation { score: Score::from_bits(word as u16), draw_rate, uncertainty }
     }

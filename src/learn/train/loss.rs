@@ -61,9 +61,15 @@ fn surprise(probability: f32) -> f32 {
     if probability > 0.0 { -probability * probability.ln() } else { 0.0 }
 }
 
-/// The loss, and its gradient. A win, a loss and a draw have odds of `e^win : e^loss : 2`.
+/// Of the win rate, in which a draw counts a half. A win, a loss and a draw have odds of
+/// `e^win : e^loss : 2`.
+pub fn log_odds([win, loss]: [f32; 2]) -> f32 {
+    softplus(win) - softplus(loss)
+}
+
+/// The loss, and its gradient.
 pub fn value([win, loss]: [f32; 2], example: &Example) -> (Losses, [f32; 2]) {
-    let (log_odds, target) = (softplus(win) - softplus(loss), example.win_rate);
+    let (log_odds, target) = (log_odds([win, loss]), example.win_rate);
     let value = softplus(log_odds) - target * log_odds - surprise(target) - surprise(1.0 - target);
     let error = WIN_RATE_WEIGHT * (sigmoid(log_odds) - target);
     let mut gradient = [error * sigmoid(win), -error * sigmoid(loss)];

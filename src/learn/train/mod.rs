@@ -30,8 +30,9 @@ pub use checkpoint::Checkpoint;
 
 use self::activity::Activity;
 use self::loss::Losses;
+use self::model::Pass;
 use self::optimiser::Optimiser;
-use self::sample::Sample;
+use self::sample::{Example, Sample};
 use self::uncertainty::Observation;
 use self::worker::Worker;
 use super::game::SelfPlayGame;
@@ -237,8 +238,9 @@ impl Trainer<'_> {
     fn report(&mut self) -> Report {
         let mut weights =
             self.state.optimiser.average.clone().convert(quantise).convert(dequantise);
-        let [(training, _), (held_out, errors)] =
-            self.tested.each_ref().map(|samples| test(&mut self.workers, &weights, samples));
+        let (training, _) = test(&mut self.workers, &weights, &self.tested[0], |_, _| ());
+        let (held_out, errors) =
+            test(&mut self.workers, &weights, &self.tested[1], Observation::new);
         let activity = self.workers[0].probe(&weights, &self.probed);
         uncertainty::fit(&mut weights.layers.output, &errors);
         let net = Net::new(weights.convert(quantise), self.state.lineage);
@@ -246,22 +248,20 @@ impl Trainer<'_> {
     }
 }
 
-fn test(
+/// The losses on `samples`, and what `observe` makes of each.
+fn test<T: Send>(
     workers: &mut [Worker],
     weights: &Weights<f32>,
     samples: &[Sample<'_>],
-) -> (Losses, Vec<Observation>) {
+    observe: fn(&Pass, &Example) -> T,
+) -> (Losses, Vec<T>) {
     let shares = samples.par_chunks(samples.len() / workers.len() + 1).zip(workers);
     let test = |(share, worker): (_, &mut Worker)| {
-        let mut errors = Vec::new();
-        let observe = |pass: &_, example: &_| errors.push(Observation::new(pass, example));
-        (worker.test(weights, share, observe), errors)
+        let mut seen = Vec::new();
+        (worker.test(weights, share, |pass, example| seen.push(observe(pass, example))), seen)
     };
-    let (losses, errors): (Vec<_>, Vec<_>) = shares.map(test).unzip();
-    (
-        losses.into_iter().fold(Losses::default(), Losses::add),
-        errors.into_iter().flatten().collect(),
-    )
+    let (losses, seen): (Vec<_>, Vec<_>) = shares.map(test).unzip();
+    (losses.into_iter().fold(Losses::default(), Losses::add), seen.into_iter().flatten().collect())
 }
 
 /// At most `count` of `samples`, evenly spaced.

@@ -5,7 +5,7 @@ use super::loss::{self, Losses};
 use super::math::*;
 use super::mixing::{Mixing, UNIT_TOP};
 use super::sample::Example;
-use crate::eval::net::inputs::{self, REGION_KINDS, REGIONS, RINGS, SLOTS};
+use crate::eval::net::inputs::{self, REGIONS, RINGS, SLOTS};
 use crate::eval::net::weights::*;
 
 const CELL_TOP: f32 = MAX_CELL as f32 / (1 << bits::CELL) as f32;
@@ -129,8 +129,8 @@ impl Pass {
     #[inline(always)]
     fn forward_value(&mut self, layers: &Layers<f32>, example: &Example) {
         self.inputs = [0.0; _];
-        for ((sum, summary), kind) in self.sums.iter().zip(&mut self.summaries).zip(REGION_KINDS) {
-            *summary = clip(layers.regions[kind].forward(sum), SUMMARY_TOP);
+        for (region, (sum, summary)) in self.sums.iter().zip(&mut self.summaries).enumerate() {
+            *summary = clip(layers.regions[inputs::region_kind(region)].forward(sum), SUMMARY_TOP);
             add(&mut self.inputs[pooled::SUMMARIES..][..HIDDEN], summary);
             let cell_sums = &mut self.inputs[pooled::CELL_SUMS..][..CHANNELS];
             add_scaled(cell_sums, BOARD_SCALE / REGION_SCALE, sum);
@@ -240,7 +240,7 @@ impl Pass {
         self.backward_nodes(&grad_inputs);
 
         let mut grad_cells = [[0.0; CHANNELS]; REGIONS];
-        for (region, kind) in REGION_KINDS.into_iter().enumerate() {
+        for (region, kind) in (0..REGIONS).map(inputs::region_kind).enumerate() {
             let grad_summary = unclip(grad_pooled, &self.summaries[region], SUMMARY_TOP);
             let grad_sum = layers.regions[kind].backward(
                 &self.sums[region],

@@ -6,7 +6,8 @@ use std::num::NonZeroUsize;
 use rand::RngExt;
 
 use super::activity::Stage;
-use super::math::{sigmoid, softplus};
+use super::loss::log_odds;
+use super::math::sigmoid;
 use super::model::Pass;
 use super::sample::Example;
 use super::worker::run;
@@ -99,8 +100,7 @@ fn the_fixed_point_net_agrees_with_the_float_one() {
     for seed in 0..200 {
         let (board, example) = example(seed);
         pass.forward(&weights, &example);
-        let expected =
-            Score::from_log_odds(softplus(pass.outputs[WIN]) - softplus(pass.outputs[LOSS]));
+        let expected = Score::from_log_odds(log_odds([pass.outputs[WIN], pass.outputs[LOSS]]));
         let win_rate_error =
             (evaluator.evaluate(&board).score.reward() - expected.reward()).abs() / 2.0;
         assert!(win_rate_error < 0.015, "seed {seed}: {win_rate_error}");
@@ -155,7 +155,7 @@ fn no_layer_of_the_shipped_net_is_over_a_tenth_dead() {
 fn the_shipped_net_errs_more_where_its_uncertainty_says_so() {
     let (games, mut errors) = (sample_games(), Vec::new());
     Worker::new(0).test(&shipped(), &sample::split(&games).unwrap().concat(), |pass, example| {
-        let win_rate = sigmoid(softplus(pass.outputs[WIN]) - softplus(pass.outputs[LOSS]));
+        let win_rate = sigmoid(log_odds([pass.outputs[WIN], pass.outputs[LOSS]]));
         if (0.25..0.75).contains(&win_rate) {
             errors.push((pass.outputs[UNCERTAINTY], (win_rate - example.win_rate).abs()));
         }

@@ -3,7 +3,8 @@
 //! It is a Poisson regression on the value's last hidden layer. That layer is left as it is, so the
 //! fit costs the value and the policy nothing.
 
-use super::math::{sigmoid, softplus};
+use super::loss::log_odds;
+use super::math::sigmoid;
 use super::model::Pass;
 use super::sample::Example;
 use crate::eval::net::weights::{Dense, HIDDEN, LOSS, OUTPUTS, UNCERTAINTY, WIN};
@@ -27,7 +28,7 @@ impl Observation {
     /// `pass` has just run on `example`.
     pub fn new(pass: &Pass, example: &Example) -> Self {
         let [win, loss] = [pass.outputs[WIN], pass.outputs[LOSS]];
-        let win_rate = sigmoid(softplus(win) - softplus(loss));
+        let win_rate = sigmoid(log_odds([win, loss]));
         let draw_rate = 2.0 / (win.exp() + loss.exp() + 2.0);
         let variance = relative_variance(2.0 * win_rate - 1.0, draw_rate);
         Self {

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicI16, AtomicU8, AtomicU16, AtomicU32};
 
 use bytemuck::Zeroable;
 
-use crate::eval::Uncertainty;
+use crate::eval::{Uncertainty, pack_draw_rate, unpack_draw_rate};
 use crate::game::Point;
 use crate::tactics::Proof;
 
@@ -75,7 +75,6 @@ pub struct Node {
     /// The simulation made on the first visit, which stands for all visits that no child had.
     estimate: Reward,
     value: Reward,
-    /// In 255ths.
     draw_rate: AtomicU8,
     /// Stored so that zeroed memory is ordinary.
     uncertainty: AtomicU8,
@@ -150,11 +149,11 @@ impl Node {
     }
 
     pub fn draw_rate(&self) -> f32 {
-        f32::from(self.draw_rate.load(Relaxed)) * (1.0 / 255.0)
+        unpack_draw_rate(self.draw_rate.load(Relaxed))
     }
 
     pub fn set_draw_rate(&self, rate: f32) {
-        self.draw_rate.store((rate * 255.0 + 0.5) as u8, Relaxed);
+        self.draw_rate.store(pack_draw_rate(rate), Relaxed);
     }
 
     /// About the mean [`Uncertainty`] of the playouts through this node.
