@@ -1,7 +1,8 @@
 //! Choosing a move: MCTS, alpha-beta, the handover between them, and the clock.
 //!
 //! The Elo noted beside a heuristic is from `docs/measurements.md`, which has its interval and its
-//! clock. A "bundle" is a set of changes that were only measured together.
+//! clock. A "bundle" is a set of changes that were only measured together, with the net of their
+//! time, and the commit that made them has that match.
 
 mod alphabeta;
 mod budget;

@@ -63,7 +63,7 @@ impl Mcts<'_> {
     /// The best of a few visits is mostly the luckiest, so its share grows with `visits`: it is
     /// `minimax_weight` at 8, and stops at 256.
     ///
-    /// `minimax_weight * (8 + min(8, floor(log2(visits)))) / 11`. Worth 73 Elo.
+    /// `minimax_weight * (8 + min(8, floor(log2(visits)))) / 11`. Worth 49 Elo.
     fn minimax_share(&self, visits: u32) -> f32 {
         if !self.settings().minimax_backup {
             return 0.0;

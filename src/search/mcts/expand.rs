@@ -36,7 +36,7 @@ impl Mcts<'_> {
     /// complete list of refuted moves proves a loss. If that list has its nodes already, it returns
     /// the threat that made the list. Another move order's children are taken over instead.
     ///
-    /// The mask is worth 27 Elo.
+    /// The mask measures as no gain with the net.
     #[inline(never)]
     pub(super) fn grow(&mut self, node: &Node) -> Option<Pressure> {
         if self.adopt(node) {

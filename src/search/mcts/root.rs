@@ -155,7 +155,7 @@ impl<'a> Mcts<'a> {
     /// the net is unsure or the search is changing its mind.
     ///
     /// The lead is safe once `leader's visits - runner-up's > visits made * (1 - p) / p`, where `p`
-    /// is the share of the effort that is used. Worth 36 Elo.
+    /// is the share of the effort that is used. Worth 39 Elo.
     fn is_enough(&self, points: &Bitboard, trend: &mut Trend) -> bool {
         let leader = self.leader(points);
         if self.ctx.budget.max_depth < u32::MAX && self.is_deep_enough(leader) {

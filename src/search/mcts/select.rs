@@ -97,7 +97,7 @@ impl<'a> Mcts<'a> {
 
 /// A child's value and visits as if each thread below it had come back with its batch and one
 /// loss, which sends the next thread elsewhere unless the child is far ahead. A second thread
-/// is worth 46 Elo.
+/// is worth 32 Elo.
 fn with_virtual_loss(value: f32, visits: u32, virtual_losses: u16) -> (f32, f32) {
     let batch = batch_for(visits, MOST_IN_A_BATCH) as f32;
     let (visits, virtual_losses) = (visits as f32, f32::from(virtual_losses));

@@ -1,6 +1,6 @@
 //! Depth-weighted simulation: the first opinion of a new node.
 //!
-//! `reward = result * depth_discount ^ plies`. It measures as 19 Elo, which is within the noise.
+//! `reward = result * depth_discount ^ plies`. It measures as no gain by itself.
 
 use rand::RngExt;
 

@@ -1,5 +1,6 @@
 //! Transpositions. Each move order to a position has a node of its own, with its own count of
-//! visits, and all those nodes share one set of children. Worth 36 Elo.
+//! visits, and all those nodes share one set of children. It measures as 17 Elo, which is within
+//! the noise.
 
 use super::Mcts;
 use super::node::Node;
