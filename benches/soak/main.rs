@@ -93,7 +93,8 @@ fn read_the_book(player: &mut Player) {
 }
 
 fn think_long(limit: Duration, memory: u64) {
-    let moves = mizi::parse_moves("b2 h8 g4 i6").unwrap();
+    // An even position, which no proof cuts short.
+    let moves = mizi::parse_moves("h15 j13 i14 g14").unwrap();
     let mut game = Position::from_moves(Rule::Freestyle, Size::default(), &moves).unwrap();
     let mut player = Player::launch(memory);
     let settings = format!("INFO timeout_turn {}\nINFO clock_by_position off", limit.as_millis());
@@ -109,5 +110,6 @@ fn think_long(limit: Duration, memory: u64) {
         game::megabytes(memory)
     );
     assert!(game.play(point).is_ok() && time <= limit);
+    assert!(time >= limit * 3 / 4, "the move came too early to test its limit");
     player.dismiss();
 }
