@@ -3,6 +3,9 @@
 
 mod common;
 
+#[path = "common/net.rs"]
+mod net;
+
 use std::fs;
 
 use assert_cmd::cargo::cargo_bin_cmd;
@@ -12,11 +15,14 @@ use mizi::{
 };
 use serde_json::{Value, json};
 
+use self::net::OWN_NET;
+
 /// Black ignores an open three at move 7, and White then fails to use it.
 const CARELESS: &str = "h8i9j9i10i7i11o1a15";
 
 fn mizi(args: &str) -> String {
-    let run = cargo_bin_cmd!("mizi").args(shlex::split(args).unwrap()).assert().success();
+    let net: &[&str] = if args.starts_with("convert") { &[] } else { &OWN_NET };
+    let run = cargo_bin_cmd!("mizi").args(shlex::split(args).unwrap()).args(net).assert().success();
     String::from_utf8(run.get_output().stdout.clone()).unwrap()
 }
 

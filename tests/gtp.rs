@@ -1,10 +1,20 @@
 //! `mizi gtp`, behind the Computer Olympiad's relay and behind a Go-style controller.
 #![cfg(feature = "cli")]
 
+#[path = "common/net.rs"]
+mod net;
+
 use assert_cmd::cargo::cargo_bin_cmd;
 
+use self::net::OWN_NET;
+
 fn gtp(flags: &str, input: &str) -> String {
-    let run = cargo_bin_cmd!("mizi").arg("gtp").args(flags.split(' ')).write_stdin(input).assert();
+    let run = cargo_bin_cmd!("mizi")
+        .arg("gtp")
+        .args(OWN_NET)
+        .args(flags.split(' '))
+        .write_stdin(input)
+        .assert();
     String::from_utf8(run.success().stderr("").get_output().stdout.clone()).unwrap()
 }
 

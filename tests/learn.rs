@@ -1,4 +1,4 @@
-//! Self-play, training and generations, as a person runs them.
+//! Self-play, training and tuning, as a person runs them.
 #![cfg(feature = "cli")]
 
 use std::fs;
@@ -63,7 +63,7 @@ fn a_data_set_that_is_damaged_or_of_other_settings_is_refused_and_left_alone() {
     assert!(error(folder.path(), &format!("{command} --seed 5")).contains("nodes 100, seed 5"));
     // Self-play's own settings are in the file, and the user's after them.
     let other = error(folder.path(), &format!("{command} -o exploration=2"));
-    assert!(other.contains("threat_bonus=0") && other.contains("=0.7 exploration=2"), "{other}");
+    assert!(other.contains("threat_bonus=0") && other.contains("=0.5 exploration=2"), "{other}");
     for index in (0..bytes.len()).step_by(bytes.len() / 12).chain([8, 12, 15]) {
         let mut damaged = bytes.clone();
         damaged[index] ^= 0x40;
@@ -97,8 +97,10 @@ fn a_data_set_of_version_1_keeps_its_games_and_takes_more() {
 fn training_on_the_version_1_sample_lowers_the_loss_and_gives_a_net_that_plays() {
     let folder = tempfile::tempdir().unwrap();
     fs::copy(format!("{SAMPLES}/selfplay-v1.games"), folder.path().join("a.games")).unwrap();
-    let first =
-        output(folder.path(), "train . --from random --epochs 60 --learning-rate 0.02 --out a.net");
+    let first = output(
+        folder.path(),
+        "train . --from random --epochs 120 --learning-rate 0.02 --out a.net",
+    );
     let second = output(folder.path(), "train . --from a.checkpoint --epochs 10 --out b.net");
     let untrained = first.lines().next().unwrap();
     assert!(untrained.starts_with("0 examples") && second.contains(" units dead"), "{first}");
@@ -115,69 +117,28 @@ fn training_on_the_version_1_sample_lowers_the_loss_and_gives_a_net_that_plays()
 }
 
 #[test]
-fn training_for_no_epochs_changes_only_the_uncertainty() {
+fn a_net_keeps_its_opinions_through_no_epochs_and_grows_but_never_shrinks() {
     let folder = tempfile::tempdir().unwrap();
     let (old, games) = (format!("{SAMPLES}/net-v1.net"), format!("{SAMPLES}/selfplay-v2.games"));
-    let train = format!("train {games} --held-out {games} --from {old} --epochs 0 --out a.net");
+    let train =
+        format!("train {games} --from {old} --epochs 0 --out a.net --shape graph=96,rounds=3");
     output(folder.path(), &train);
-    let analysis = |net: &str, uncertainty: &str| {
-        let options = format!("--option net={net} --option uncertainty={uncertainty}");
-        let json = output(folder.path(), &format!("analyze h8i9 --nodes 5000 --json {options}"));
-        serde_json::from_str::<serde_json::Value>(json.lines().last().unwrap()).unwrap()["lines"]
-            .to_string()
-    };
-    assert_eq!(analysis("a.net", "off"), analysis(&old, "off"));
-    assert_ne!(analysis("a.net", "on"), analysis(&old, "on"));
+    let [old, new] = [&old, "a.net"].map(|net| output(folder.path(), &format!("yardstick {net}")));
+    assert!(new.contains("graph=96,rounds=3,") && old.contains("graph=32,rounds=1,"), "{old}{new}");
+    assert!(old.lines().skip(1).eq(new.lines().skip(1)) && new.lines().count() == 7, "{old}{new}");
+    let shrink = format!("train {games} --from a.net --out b.net --shape graph=64");
+    assert!(error(folder.path(), &shrink).contains("a net can only grow"));
 }
 
 #[test]
-fn a_run_resumes_and_promotes_only_what_wins_its_gate() {
+fn a_probe_keeps_one_position_of_a_game() {
     let folder = tempfile::tempdir().unwrap();
-    let learn = |rest: &str| {
-        output(
-            folder.path(),
-            &format!("learn {QUICK} --first-games 8 --games 2 --gate-games 12 {rest}"),
-        )
-    };
-    // A net that has seen eight games is no match for the patterns.
-    let first = learn("--out run --generations 1 --option net=off");
-    assert!(first.contains("Generation 1: ") && first.contains("not promoted"), "{first}");
-    assert!(!folder.path().join("run/best.net").exists());
-    let second = learn("--out run --generations 2");
-    assert!(second.contains("Generation 2: ") && !second.contains("Generation 1"), "{second}");
-    let plot = fs::read_to_string(folder.path().join("run/strength.svg")).unwrap();
-    assert_eq!(plot.matches("<circle").count(), 2);
-
-    // A run of version 1, cut off between training a good net and gating it.
-    let old = folder.path().join("old");
-    fs::create_dir(&old).unwrap();
-    fs::copy(format!("{SAMPLES}/learn-v1.json"), old.join("learn.json")).unwrap();
-    let shipped = include_bytes!("../assets/mizi.net");
-    fs::write(old.join("0002.net"), shipped).unwrap();
-    assert!(learn("--out old --generations 2").contains(", promoted"));
-    assert!(fs::read(old.join("best.net")).unwrap() == shipped);
-}
-
-#[test]
-fn a_run_of_version_1_that_was_cut_off_in_self_play_goes_on_from_its_games_and_its_net() {
-    let folder = tempfile::tempdir().unwrap();
-    let run = folder.path().join("mizi-run");
-    fs::create_dir(&run).unwrap();
-    fs::write(run.join("learn.json"), r#"{"version":1,"start":17,"generations":[]}"#).unwrap();
-    fs::copy(format!("{SAMPLES}/net-v1.net"), run.join("start.net")).unwrap();
-    fs::copy(format!("{SAMPLES}/selfplay-v1.games"), run.join("0018.games")).unwrap();
-    // A generation's number goes into its seed, and the sample's seed is 0.
-    let learn = |generations: u32| {
-        let rest = format!("--seed {} --generations {generations}", 18_u64 << 32);
-        output(
-            folder.path(),
-            &format!("learn {QUICK} --first-games 12 --games 3 --gate-games 2 {rest}"),
-        )
-    };
-    assert!(number_by(&learn(1), "Generation 18:") > 227.0);
-    assert!(run.join("0018.checkpoint").exists());
-    assert!(learn(2).contains("Generation 19: "));
-    assert!(run.join("0019.checkpoint").exists() && !run.join("0018.checkpoint").exists());
+    let played =
+        output(folder.path(), &format!("selfplay {QUICK} --games 12 --probe 500 --out a.games"));
+    assert!(
+        played.contains(" 12 games") && (6.0..=12.0).contains(&number_by(&played, "games,")),
+        "{played}"
+    );
 }
 
 #[test]

@@ -1,6 +1,9 @@
 //! `mizi play`, as a player and as an operator use it.
 #![cfg(feature = "cli")]
 
+#[path = "common/net.rs"]
+mod net;
+
 use std::fs;
 use std::path::Path;
 use std::time::Duration;
@@ -9,12 +12,14 @@ use assert_cmd::assert::Assert;
 use assert_cmd::cargo::cargo_bin_cmd;
 use tempfile::tempdir;
 
+use self::net::OWN_NET;
+
 /// Far less than an operator's Mizi thinks about a move.
 const PATIENCE: Duration = Duration::from_secs(30);
 
 fn run(folder: &Path, flags: &str, input: &str) -> Assert {
     let mut command = cargo_bin_cmd!("mizi");
-    command.current_dir(folder).arg("play").args(flags.split(' '));
+    command.current_dir(folder).arg("play").args(OWN_NET).args(flags.split(' '));
     command.timeout(PATIENCE).write_stdin(input).assert()
 }
 

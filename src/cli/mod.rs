@@ -25,6 +25,7 @@ mod tournament;
 mod train;
 mod tune;
 mod watch;
+mod yardstick;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;
@@ -74,6 +75,7 @@ enum Command {
     Selfplay(selfplay::Args),
     Train(train::Args),
     Learn(learn::Args),
+    Yardstick(yardstick::Args),
     Tune(tune::Args),
     Book(book::Args),
     Bench(bench::Args),
@@ -123,6 +125,7 @@ fn run(command: Command) -> Result<()> {
         Command::Selfplay(args) => selfplay::run(&args),
         Command::Train(args) => train::run(&args),
         Command::Learn(args) => learn::run(&args),
+        Command::Yardstick(args) => yardstick::run(&args),
         Command::Tune(args) => tune::run(&args),
         Command::Book(args) => book::run(&args),
         Command::Bench(args) => bench::run(&args),

@@ -3,7 +3,6 @@
 use std::io::Write;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::time::Duration;
 
 use anyhow::Result;
 
@@ -13,6 +12,7 @@ use super::messages::tell;
 use crate::engine::Options;
 use crate::game::{Size, Variant};
 use crate::jobs::{JobPool, Shard};
+use crate::learn::game::Tally;
 use crate::learn::selfplay::{Effort, SelfPlay};
 use crate::openings::RuleMix;
 
@@ -31,6 +31,9 @@ pub struct Args {
     /// Play only the Ith of N parts, from 1. An opening's games are all in one part.
     #[arg(long, value_name = "I/N", default_value_t = Shard::WHOLE)]
     shard: Shard,
+    /// Keep only one position of each game, searched again for this many nodes, as the yardstick does.
+    #[arg(long, value_name = "NODES", value_parser = clap::value_parser!(u64).range(1..))]
+    probe: Option<u64>,
     #[command(flatten)]
     play: PlayArgs,
     #[command(flatten)]
@@ -52,7 +55,7 @@ pub struct PlayArgs {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     cheap_nodes: Option<u64>,
     /// The percentage of moves that get a deep search.
-    #[arg(long, value_name = "PERCENT", default_value_t = 8, value_parser = clap::value_parser!(u32).range(0..=100))]
+    #[arg(long, value_name = "PERCENT", default_value_t = 5, value_parser = clap::value_parser!(u32).range(0..=100))]
     deep: u32,
     /// Games from each balanced opening. All but the first branch off an earlier one.
     #[arg(long, value_name = "N", default_value_t = 8, value_parser = clap::value_parser!(u64).range(1..=1000))]
@@ -73,7 +76,12 @@ impl PlayArgs {
             options: self.engine.apply_to(Options::default())?,
             assignments: self.engine.assignments.clone(),
             mix,
-            effort: Effort { nodes: self.nodes, cheap_nodes, deep_percent: self.deep },
+            effort: Effort {
+                nodes: self.nodes,
+                cheap_nodes,
+                deep_percent: self.deep,
+                probe_nodes: None,
+            },
             games_per_opening: self.games_per_opening,
             seed: self.seed,
         })
@@ -99,18 +107,19 @@ impl PoolArgs {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let (selfplay, pool) = (args.play.resolve()?, args.pool.start()?);
+    let (mut selfplay, pool) = (args.play.resolve()?, args.pool.start()?);
+    selfplay.effort.probe_nodes = args.probe;
     let bar = progress_bar(selfplay.games_in_shard(args.games, args.shard))?;
-    let (mut games, mut positions, mut work) = (0, 0, Duration::ZERO);
+    let mut tally = Tally::default();
     let played = selfplay.run(&args.out, args.games, args.shard, &pool, |game| {
-        (games, positions) = (games + 1, positions + game.turns.len());
-        work += Duration::from_millis(game.milliseconds.into());
-        bar.set_message(format!("{positions} positions"));
+        tally.add(game);
+        bar.set_message(format!("{} positions", tally.positions));
         bar.inc(1);
     });
     bar.finish_and_clear();
     played?;
-    let hourly = |count: usize| count as f64 * 3600.0 / work.as_secs_f64().max(1e-3);
+    let Tally { games, positions, work } = tally;
+    let hourly = |count: u64| count as f64 * 3600.0 / work.as_secs_f64().max(1e-3);
     writeln!(
         std::io::stdout(),
         "{}: {games} games, {positions} positions, {:.0} positions a core-hour, in {:.0} games",

@@ -2,16 +2,16 @@
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
 use super::event::{Interrupted, progress_bar};
 use super::selfplay::PoolArgs;
 use crate::engine::Options;
+use crate::eval::net::Shape;
 use crate::files::{FileGuard, check_output, write_atomically};
 use crate::learn::dataset;
-use crate::learn::train::{Checkpoint, Report, Start, Training, checkpoint};
+use crate::learn::train::{Checkpoint, Report, Training, checkpoint};
 
 /// Train a net on the games of `mizi selfplay`.
 #[derive(clap::Args)]
@@ -32,17 +32,26 @@ pub struct Args {
     /// Measure the held-out losses on these data sets [default: one opening in 25 of DATA]
     #[arg(long, value_name = "DATA")]
     held_out: Vec<PathBuf>,
-    /// How many times to use each position, on average. With 0, only the uncertainty is fitted.
+    /// How many times to use each position. With 0, the net is only measured.
     #[arg(long, default_value_t = 1.5, value_parser = not_negative)]
     epochs: f32,
     /// The peak rate, which falls to a tenth by the end.
-    #[arg(long, default_value_t = 0.006, value_parser = positive)]
+    #[arg(long, default_value_t = 0.004, value_parser = positive)]
     learning_rate: f32,
     /// The same seed and threads give the same weights.
     #[arg(long, default_value_t = 0)]
     seed: u64,
     #[command(flatten)]
+    shape: ShapeArgs,
+    #[command(flatten)]
     pool: PoolArgs,
+}
+
+#[derive(clap::Args)]
+pub struct ShapeArgs {
+    /// The shape that the net grows to, such as graph=96,rounds=5 [default: at least the standard one]
+    #[arg(long)]
+    pub shape: Option<Shape>,
 }
 
 pub fn positive(text: &str) -> Result<f32> {
@@ -65,41 +74,42 @@ pub fn run(args: &Args) -> Result<()> {
         check_output(output, data.iter().chain(&held_out).chain([&PathBuf::from(&args.from)]))?;
     }
     let _guard = FileGuard::new(&args.out)?;
-    let (start, pool) = (start_from(&args.from)?, args.pool.start()?);
-    let (games, held_out) = (dataset::read_all(&data)?, dataset::read_all(&held_out)?);
-    let positions = dataset::positions(&games);
-    let work = Duration::from_millis(games.iter().map(|game| u64::from(game.milliseconds)).sum());
+    let (mut start, pool) = (start_from(&args.from, args.shape.shape)?, args.pool.start()?);
+    start.grow(args.shape.shape)?;
     let training = Training {
-        games: &games,
-        held_out: (!args.held_out.is_empty()).then_some(&held_out),
-        lineage: start.lineage().next(positions, work),
-        examples: (positions as f64 * f64::from(args.epochs)) as u64,
+        data: &data,
+        held_out: &held_out,
+        epochs: args.epochs,
         learning_rate: args.learning_rate,
         seed: args.seed,
         checkpoint: &checkpoint,
     };
 
-    let bar = progress_bar(training.examples)?;
+    let bar = progress_bar(0)?;
+    let progress = |done: u64, total: u64| {
+        bar.set_length(total);
+        bar.set_position(done);
+    };
     let save = |report: &Report| {
-        write_atomically(&args.out, report.net.encode())?;
+        write_atomically(&args.out, &report.net)?;
         // Nobody reading is no reason to stop training.
         bar.suspend(|| writeln!(std::io::stdout(), "{report}").ok());
         Ok(())
     };
-    let last = training.run(start, &pool, |done| bar.set_position(done), save);
+    let last = training.run(start, &pool, progress, save);
     bar.finish_and_clear();
     let last = last?;
     save(&last)?;
-    writeln!(std::io::stdout(), "{}: {}", args.out.display(), last.net.lineage)?;
+    writeln!(std::io::stdout(), "{}: {}", args.out.display(), last.lineage)?;
     Interrupted::check(&pool.stop, "run the same command to resume")
 }
 
-fn start_from(name: &str) -> Result<Start> {
+fn start_from(name: &str, shape: Option<Shape>) -> Result<Checkpoint> {
     let path = Path::new(name);
     if path.extension().is_some_and(|it| it.eq_ignore_ascii_case(checkpoint::EXTENSION)) {
-        return Checkpoint::read(path).map(Start::Checkpoint);
+        return Checkpoint::read(path);
     }
     let mut options = Options::default();
     options.set("net", if name == "random" { "off" } else { name })?;
-    Ok(options.eval_source.net().map_or(Start::Random, Start::Net))
+    Ok(Checkpoint::new(options.eval_source.net().as_deref(), shape.unwrap_or(Shape::STANDARD)))
 }

@@ -1,7 +1,7 @@
 //! Writing a file so that it is either whole or absent.
 
 use std::fs::File;
-use std::io::Write;
+use std::io::{ErrorKind, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result};
@@ -21,6 +21,19 @@ pub fn write_atomically(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
         file.persist(path).map(drop).map_err(|failure| failure.error)
     };
     write().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// As [`write_atomically`], but of several processes only one makes the file, and gets it to append to.
+pub fn create_atomically(path: &Path, contents: &[u8]) -> Result<Option<File>> {
+    let create = || {
+        let mut file = temporary_beside(path)?;
+        file.write_all(contents)?;
+        match file.persist_noclobber(path) {
+            Err(failure) if failure.error.kind() == ErrorKind::AlreadyExists => Ok(None),
+            result => result.map(Some).map_err(|failure| failure.error),
+        }
+    };
+    create().with_context(|| format!("cannot write {}", path.display()))
 }
 
 pub(super) fn temporary_beside(path: &Path) -> std::io::Result<NamedTempFile> {

@@ -19,7 +19,7 @@ mod toml_text;
 
 #[cfg(feature = "cli")]
 pub use self::{
-    atomic::{remove_leftovers, write_atomically},
+    atomic::{create_atomically, remove_leftovers, write_atomically},
     json::read_versioned,
     lock::{FileGuard, lock},
     output::check_output,

@@ -24,29 +24,48 @@ impl<const N: usize> SealedFormat<N> {
         bytes
     }
 
-    /// The version, the facts and the body, whose length `body_bytes` gives for each version.
-    pub fn decode<'a>(
-        &self,
-        bytes: &'a [u8],
-        body_bytes: impl FnOnce(u64) -> usize,
-    ) -> Result<(u64, [u64; N], &'a [u8])> {
+    /// Reads the header, and checks nothing that comes after it.
+    pub fn open<'a>(&self, bytes: &'a [u8]) -> Result<Sealed<'a, N>> {
         let Self { noun, magic, version: newest } = *self;
         ensure!(bytes.starts_with(magic), "this is not a Mizi {noun}");
-        let cut_short = || format!("the {noun} is cut short");
-        let (header, body) =
-            bytes.split_at_checked(CHECKED_FROM + 8 * N).with_context(cut_short)?;
-        let word = |index: usize| u64::from_le_bytes(header.as_chunks().0[index]);
-        let version = word(1);
+        ensure!(bytes.len() >= Sealed::<N>::BODY_FROM, "the {noun} is cut short");
+        let word = |index: usize| u64::from_le_bytes(bytes.as_chunks().0[index]);
+        let (version, sum, facts) =
+            (word(1), word(2), std::array::from_fn(|index| word(3 + index)));
         ensure!(
             (1..=newest).contains(&version),
             "the {noun} is of version {version}, and this Mizi reads up to {newest}"
         );
-        let excess = body.len().checked_sub(body_bytes(version)).with_context(cut_short)?;
+        Ok(Sealed { version, facts, noun, sum, bytes })
+    }
+}
+
+pub struct Sealed<'a, const N: usize> {
+    pub version: u64,
+    pub facts: [u64; N],
+    noun: &'static str,
+    sum: u64,
+    bytes: &'a [u8],
+}
+
+impl<'a, const N: usize> Sealed<'a, N> {
+    const BODY_FROM: usize = CHECKED_FROM + 8 * N;
+
+    /// The start of the body, unchecked, for a format that says there how long it is.
+    pub fn first(&self, length: usize) -> Result<&'a [u8]> {
+        let start = self.bytes[Self::BODY_FROM..].get(..length);
+        start.with_context(|| format!("the {} is cut short", self.noun))
+    }
+
+    /// The body, if it is whole and of this length.
+    pub fn body(&self, length: usize) -> Result<&'a [u8]> {
+        let (body, noun) = (self.first(length)?, self.noun);
+        let excess = self.bytes.len() - Self::BODY_FROM - length;
         ensure!(excess == 0, "the {noun} has {excess} bytes too many");
         ensure!(
-            word(2) == checksum(&bytes[CHECKED_FROM..]),
+            self.sum == checksum(&self.bytes[CHECKED_FROM..]),
             "the {noun} is damaged: its checksum is wrong"
         );
-        Ok((version, std::array::from_fn(|index| word(3 + index)), body))
+        Ok(body)
     }
 }

@@ -11,11 +11,12 @@ use crate::brain::config::apply_file;
 use crate::engine::{Engine, Options};
 use crate::eval::EvalSource;
 use crate::eval::net::weights::Weights;
-use crate::eval::net::{Lineage, Net};
+use crate::eval::net::{Lineage, Net, Shape};
 use crate::files::decode_text;
 use crate::game::{Position, Rule, Size, parse_moves};
 use crate::learn::dataset::{DataSet, frame, header};
-use crate::learn::train::sample::{Boards, Example, split};
+use crate::learn::train::example::{Boards, Example};
+use crate::learn::train::sample::Sample;
 use crate::search::{Limits, StopSignal};
 
 fn few_nodes() -> Limits {
@@ -45,11 +46,11 @@ pub fn net(bytes: &[u8]) {
     crate::memory::return_large_blocks();
     _ = Net::decode(bytes);
     let mut values = bytes.as_chunks().0.iter().map(|&pair| i16::from_le_bytes(pair)).cycle();
-    let mut weights = Weights::zeroed();
+    let mut weights = Weights::<i16>::zeroed(Shape::STANDARD);
     for (tensor, _) in weights.tensors() {
         tensor.iter_mut().zip(&mut values).for_each(|(weight, value)| *weight = value);
     }
-    let net = Net::decode(&Net::new(weights, Lineage::default()).encode());
+    let net = Net::decode(&weights.encode(Lineage::default()));
     let eval_source = EvalSource::Net(Arc::new(net.expect("a net reads back")));
     for search in ["search=mcts", "search=alphabeta"] {
         let mut options = Options { eval_source: eval_source.clone(), ..light_options() };
@@ -81,8 +82,11 @@ pub fn dataset(bytes: &[u8]) {
         let Ok(DataSet { games, .. }) = DataSet::decode(file) else { continue };
         let (mut boards, mut example) = (Boards::default(), Example::new());
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(0);
-        for sample in split(&games).expect("the games have been checked").concat() {
-            boards.fill(&mut example, sample, &mut rng);
+        for game in &games {
+            let samples = Sample::deal(game, 0..game.turns.len() as u32, &mut rng);
+            for sample in samples.expect("the games have been checked") {
+                boards.fill(&mut example, &sample);
+            }
         }
     }
 }

@@ -3,7 +3,7 @@
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{Color, Point, Position, Rule, Setup, Size};
+use super::{Color, Point, Position, Rule, Setup, Size, Variant};
 
 macro_rules! as_text {
     ($($kind:ty),*) => {$(
@@ -21,7 +21,7 @@ macro_rules! as_text {
     )*};
 }
 
-as_text!(Point, Rule, Size);
+as_text!(Point, Rule, Size, Variant);
 
 #[derive(Serialize, Deserialize)]
 struct StoredPosition {

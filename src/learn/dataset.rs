@@ -10,7 +10,9 @@ use anyhow::{Context, Result, ensure};
 
 use super::game::SelfPlayGame;
 use super::game_v1;
-use crate::files::{MEGABYTE, check_size, checksum, lock, open_within, write_atomically};
+use crate::files::{
+    MEGABYTE, check_size, checksum, create_atomically, lock, open_within, write_atomically,
+};
 
 pub const EXTENSION: &str = "games";
 const MAGIC: &[u8; 8] = b"MIZIDATA";
@@ -20,6 +22,8 @@ const MAX_BYTES: u64 = 4096 * MEGABYTE;
 /// Over a game that fills the largest board, with every move searched on every turn.
 const MAX_FRAME_BYTES: u64 = 4 * MEGABYTE;
 const FRAME_HEAD: usize = 3 * size_of::<u32>();
+/// The trainer skips from game to game, so a larger buffer would mostly be read in vain.
+const PAGE: usize = 4096;
 
 pub struct DataSet {
     /// The settings of the self-play, in words.
@@ -31,12 +35,27 @@ pub struct DataSet {
 }
 
 impl DataSet {
-    pub fn read(path: &Path) -> Result<Self> {
-        Self::decode(open_within(path, MAX_BYTES)?).with_context(|| path.display().to_string())
-    }
-
     pub fn decode(input: impl Read) -> Result<Self> {
-        let mut input = BufReader::new(input);
+        let (mut reader, mut games) = (Reader::new(input)?, Vec::new());
+        while let Some(game) = reader.next_game()? {
+            games.push(game);
+        }
+        let Reader { recipe, version, offset, .. } = reader;
+        Ok(Self { recipe, games, version, whole_bytes: offset })
+    }
+}
+
+/// Reads a data set a game at a time.
+pub struct Reader<R> {
+    input: BufReader<R>,
+    recipe: String,
+    version: u32,
+    offset: u64,
+}
+
+impl<R: Read> Reader<R> {
+    fn new(input: R) -> Result<Self> {
+        let mut input = BufReader::with_capacity(PAGE, input);
         let magic = next_bytes(&mut input, MAGIC.len())?;
         ensure!(magic.is_some_and(|magic| magic == MAGIC), "this is not a Mizi data set");
         let [version] = next_words(&mut input)?.context("the data set is cut short")?;
@@ -45,51 +64,60 @@ impl DataSet {
             "the data set is of version {version}, and this Mizi reads up to {VERSION}"
         );
         let first = next_frame(&mut input)?.context("the data set is cut short")?;
-        let (recipe, mut games) = (postcard::from_bytes(&first)?, Vec::new());
-        let mut whole_bytes = header(version, &first).len() as u64;
-        while let Some(content) =
-            next_frame(&mut input).with_context(|| format!("after {} games", games.len()))?
-        {
-            let game: SelfPlayGame = match version {
-                1 => game_v1::decode(&content)?,
-                _ => postcard::from_bytes(&content)?,
-            };
-            game.check()?;
-            games.push(game);
-            whole_bytes += (FRAME_HEAD + content.len()) as u64;
-        }
-        Ok(Self { recipe, games, version, whole_bytes })
+        let offset = header(version, &first).len() as u64;
+        Ok(Self { input, recipe: postcard::from_bytes(&first)?, version, offset })
+    }
+
+    /// Where the next game starts.
+    pub fn offset(&self) -> u64 {
+        self.offset
+    }
+
+    /// `None` at the end, or at a frame that is torn or still being written. Nothing follows that.
+    pub fn next_game(&mut self) -> Result<Option<SelfPlayGame>> {
+        let content =
+            next_frame(&mut self.input).with_context(|| format!("at byte {}", self.offset))?;
+        let Some(content) = content else { return Ok(None) };
+        let game: SelfPlayGame = match self.version {
+            1 => game_v1::decode(&content)?,
+            _ => postcard::from_bytes(&content)?,
+        };
+        game.check()?;
+        self.offset += (FRAME_HEAD + content.len()) as u64;
+        Ok(Some(game))
     }
 }
 
-pub fn positions(games: &[SelfPlayGame]) -> u64 {
-    games.iter().map(|game| game.turns.len() as u64).sum()
+impl Reader<File> {
+    pub fn open(path: &Path) -> Result<Self> {
+        Self::new(open_within(path, MAX_BYTES)?).with_context(|| path.display().to_string())
+    }
+
+    /// Goes on to the game at `offset`, unless that is behind.
+    pub fn skip_to(&mut self, offset: u64) -> Result<()> {
+        let ahead = offset.saturating_sub(self.offset);
+        self.offset += ahead;
+        Ok(self.input.seek_relative(ahead.try_into()?)?)
+    }
 }
 
 /// Each file of `paths`, and each data set in each folder of them.
 pub fn files(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let mut all = Vec::new();
     for path in paths {
-        let mut files = vec![path.clone()];
-        if path.is_dir() {
-            let entries =
-                path.read_dir().with_context(|| format!("cannot read {}", path.display()))?;
-            files = entries.map(|entry| Ok(entry?.path())).collect::<Result<_>>()?;
-            files.retain(|file| file.extension().is_some_and(|extension| extension == EXTENSION));
-            files.sort();
-            ensure!(!files.is_empty(), "{} has no .{EXTENSION} file", path.display());
-        }
+        let files = if path.is_dir() { files_in(path)? } else { vec![path.clone()] };
+        ensure!(!files.is_empty(), "{} has no .{EXTENSION} file", path.display());
         all.extend(files);
     }
     Ok(all)
 }
 
-pub fn read_all(files: &[PathBuf]) -> Result<Vec<SelfPlayGame>> {
-    let mut games = Vec::new();
-    for file in files {
-        games.extend(DataSet::read(file)?.games);
-    }
-    Ok(games)
+pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    let entries = folder.read_dir().with_context(|| format!("cannot read {}", folder.display()))?;
+    let mut files: Vec<_> = entries.map(|entry| Ok(entry?.path())).collect::<Result<_>>()?;
+    files.retain(|file| file.extension().is_some_and(|extension| extension == EXTENSION));
+    files.sort();
+    Ok(files)
 }
 
 /// `None` if the input ends first, as for the other readers here.
@@ -153,6 +181,13 @@ pub struct Writer {
 }
 
 impl Writer {
+    /// Starts the file, unless there is one. It takes no lock, which on Windows would bar readers.
+    pub fn create(path: &Path, recipe: &str) -> Result<Option<Self>> {
+        let header = encode(recipe, &[])?;
+        let file = create_atomically(path, &header)?;
+        Ok(file.map(|file| Self { file, path: path.to_owned(), bytes: header.len() as u64 }))
+    }
+
     /// Starts the file, or goes on with it if it has the same recipe. Also returns its games so far.
     ///
     /// A file of version 1 is rewritten in the present version if its recipe passes `continues`.
@@ -188,6 +223,10 @@ impl Writer {
             .and_then(|()| file.seek(SeekFrom::Start(end)))
             .with_context(cannot_write)?;
         Ok((Self { file, path: path.to_owned(), bytes: end }, known.games))
+    }
+
+    pub fn is_half_full(&self) -> bool {
+        self.bytes >= MAX_BYTES / 2
     }
 
     pub fn append(&mut self, game: &SelfPlayGame) -> Result<()> {

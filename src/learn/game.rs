@@ -1,5 +1,7 @@
 //! A game of self-play, and what its searches found. Its fields, in order, are the file's format.
 
+use std::time::Duration;
+
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
@@ -41,7 +43,7 @@ pub struct SelfPlayGame {
     pub number: u64,
     /// The same for all the games that grew from one opening, which are held out together.
     pub family: u32,
-    /// What it cost to play.
+    /// The processor time that it took.
     pub milliseconds: u32,
     pub rule: u8,
     pub size: (u8, u8),
@@ -85,9 +87,14 @@ impl SelfPlayGame {
     /// A family is a hash below this round number, so that it divides evenly into parts.
     pub const FAMILIES: u64 = 1_000_000_000;
 
-    /// The game's rule and board, if every move and choice is an empty point of it.
-    pub fn check(&self) -> Result<(Rule, Size)> {
-        let size = Size::new(self.size.0.into(), self.size.1.into())?;
+    /// The game's rule and board.
+    pub fn field(&self) -> Result<(Rule, Size)> {
+        Ok((self.rule.to_string().parse()?, Size::new(self.size.0.into(), self.size.1.into())?))
+    }
+
+    /// Whether it has a field, and every move and choice is an empty point of that.
+    pub fn check(&self) -> Result<()> {
+        let (_, size) = self.field()?;
         let mut empty: Bitboard = size.points().collect();
         let opening = self.opening.iter().map(|&at| (at, &[][..]));
         for (played, choices) in
@@ -100,7 +107,7 @@ impl SelfPlayGame {
             ensure!(all_free, "game {} has an impossible move", self.number);
             empty.remove(played.point());
         }
-        Ok((self.rule.to_string().parse()?, size))
+        Ok(())
     }
 
     /// The moves that were made before turn `index`.
@@ -115,5 +122,21 @@ impl SelfPlayGame {
             GameResult::White => Some(Color::White),
             GameResult::Draw => None,
         }
+    }
+}
+
+/// What some games come to.
+#[derive(Clone, Copy, Default)]
+pub struct Tally {
+    pub games: u64,
+    pub positions: u64,
+    pub work: Duration,
+}
+
+impl Tally {
+    pub fn add(&mut self, game: &SelfPlayGame) {
+        self.games += 1;
+        self.positions += game.turns.len() as u64;
+        self.work += Duration::from_millis(game.milliseconds.into());
     }
 }

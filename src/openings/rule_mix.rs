@@ -3,6 +3,7 @@
 use anyhow::Result;
 use rand::seq::IndexedRandom;
 use rand::{Rng, RngExt};
+use serde::{Deserialize, Serialize};
 
 use super::generator::{Generator, Recipe};
 use crate::engine::Options;
@@ -10,18 +11,20 @@ use crate::game::{Position, Rule, Size, Variant};
 
 /// Out of a hundred games, by rule.
 const RULES: [(Rule, u32); 5] = [
-    (Rule::Freestyle, 50),
-    (Rule::Standard, 14),
-    (Rule::Renju, 20),
-    (Rule::Caro, 11),
-    (Rule::CaroExact, 5),
+    (Rule::Freestyle, 54),
+    (Rule::Standard, 13),
+    (Rule::Renju, 22),
+    (Rule::Caro, 8),
+    (Rule::CaroExact, 3),
 ];
 /// Openings are judged cheaply and loosely, since some imbalance is worth learning from.
 const OPENING_NODES: u64 = 400;
 const OPENING_MARGIN: f32 = 0.2;
+/// Gomocup's openings have up to twenty stones, so this share of ours has over nine.
+const CROWDED: f64 = 0.15;
 
 /// What is left open varies from game to game, mostly among Gomocup's leagues.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct RuleMix {
     pub variant: Option<Variant>,
     pub size: Option<Size>,
@@ -34,12 +37,14 @@ impl RuleMix {
         let variant = self.variant.unwrap_or(rule.into());
         let size = match (self.size, rng.random_range(0..100)) {
             (Some(size), _) => size,
-            (None, 0..5) => Size::new(rng.random_range(8..=22), rng.random_range(8..=22))?,
-            (None, 5..25) if variant == Rule::Freestyle.into() => Size::square(20)?,
+            (None, 0..4) => Size::new(rng.random_range(8..=22), rng.random_range(8..=22))?,
+            (None, 4..50) if variant == Rule::Freestyle.into() => Size::square(20)?,
             (None, _) => Size::default(),
         };
         let (nodes, margin, seed) = (OPENING_NODES, OPENING_MARGIN, rng.random());
-        let recipe = Recipe { variant, size, stones: 1..=9, margin, nodes, seed };
+        let is_crowded = rng.random_bool(CROWDED) && size.area() >= Size::default().area();
+        let stones = if is_crowded { 10..=20 } else { 1..=9 };
+        let recipe = Recipe { variant, size, stones, margin, nodes, seed };
         let moves = Generator::new(recipe, options.clone()).generate()?;
         Ok(Position::from_moves(variant.rule, size, &moves)?)
     }

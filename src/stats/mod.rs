@@ -3,5 +3,5 @@
 pub mod ratings;
 mod sprt;
 
-pub use ratings::{Elo, Pentanomial, difference};
+pub use ratings::Pentanomial;
 pub use sprt::{Sprt, Verdict};

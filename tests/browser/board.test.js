@@ -10,6 +10,7 @@ import {
   launchBrowser,
   locate,
   MIZI,
+  OWN_NET,
   openPage,
   scratchFolder,
   sees,
@@ -22,10 +23,10 @@ import {
 
 const browser = await launchBrowser();
 after(() => browser.close());
-const ONE_THREAD = ["-o", "thread_num=1", "-o", "memory=32"];
+const STEADY = ["-o", "thread_num=1", "-o", "memory=32", ...OWN_NET];
 
 async function open(t, args = [], room = "", options = {}) {
-  const board = await startBoard(t, [...args, ...ONE_THREAD]);
+  const board = await startBoard(t, [...args, ...STEADY]);
   return { board, page: await openPage(t, browser, board.address + room, options) };
 }
 
@@ -198,7 +199,7 @@ test("an operator loses nothing to a reload or a killed server, and can correct 
   await sees(page, "#answer", answer);
   await board.kill();
   await page.waitForSelector("#offline");
-  await startBoard(t, ONE_THREAD, board.state);
+  await startBoard(t, STEADY, board.state);
   await page.waitForSelector("#offline", { state: "hidden" });
   await page.reload();
   await sees(page, "#answer", answer);
@@ -261,13 +262,13 @@ test("two tabs share a study, and the engine rests when both have gone", async (
   assert.ok(isResting);
   await sleep(1000);
   await board.kill();
-  await stones(await openPage(t, browser, `${(await startBoard(t, ONE_THREAD, board.state)).address}#analyse`), 2);
+  await stones(await openPage(t, browser, `${(await startBoard(t, STEADY, board.state)).address}#analyse`), 2);
 });
 
 test("a state folder of version 1 opens with its token, its study and its place", async (t) => {
   const state = scratchFolder(t);
   cpSync(new URL("../samples/board-v1", import.meta.url), state, { recursive: true });
-  const board = await startBoard(t, ONE_THREAD, state);
+  const board = await startBoard(t, STEADY, state);
   assert.match(board.address, /0123456789abcdef0123456789abcdef/);
   const page = await openPage(t, browser, board.address);
   await stones(page, 20);

@@ -11,6 +11,9 @@ import { chromium } from "playwright-core";
 
 export const MIZI = process.env.MIZI ?? fileURLToPath(new URL("../../target/debug/mizi", import.meta.url));
 
+/** The tests' own small net, so that shipping a net breaks none of them. */
+export const OWN_NET = ["-o", `net=${fileURLToPath(new URL("../samples/net-v3.net", import.meta.url))}`];
+
 export function launchBrowser() {
   const find = () =>
     execFileSync("sh", ["-c", "command -v chromium || command -v chromium-browser || command -v google-chrome"]);

@@ -5,8 +5,9 @@
 
 use super::inputs::{self, FLANK_LENGTH, Flanks, REGIONS, ROWS, RowId, SLOTS, ThreatRows};
 use super::layer::Aligned;
+use super::shape::CHANNELS;
 use super::simd::{LANES, Simd};
-use super::weights::{CHANNELS, MAX_CELL, Row, Weights};
+use super::weights::{MAX_CELL, Row, Weights, bits};
 use crate::game::{Bitboard, Board, Color, Direction, Point, PointList, Rule, Size};
 
 /// What a point's features are made of, and where they go.
@@ -24,7 +25,7 @@ pub struct Site {
 #[derive(Clone)]
 pub struct Accumulator {
     pub cells: [Row<i16>; SLOTS],
-    pub sums: [Aligned<[i16; CHANNELS]>; REGIONS],
+    pub sums: Aligned<[[i16; CHANNELS]; REGIONS]>,
     /// By [`Point::index`], which has room for points just off the board.
     pub sites: [Site; Point::SLOTS],
     stones: [Bitboard; 2],
@@ -37,7 +38,7 @@ impl Accumulator {
     pub fn new() -> Self {
         Self {
             cells: [Row([0; _]); _],
-            sums: [Aligned([0; _]); _],
+            sums: Aligned([[0; _]; _]),
             sites: [Site::default(); _],
             stones: [Bitboard::EMPTY; 2],
             double_threes: Bitboard::EMPTY,
@@ -78,7 +79,7 @@ impl Accumulator {
             field.2
         };
         (self.stones, self.double_threes) = (stones, threats.double_threes);
-        let (rows, gains) = (weights.rows(), &weights.layers.diagonal);
+        let (rows, gains) = (weights.rows(), &weights.layers.diagonal.as_chunks().0[0]);
         list.fill(&(stale & field.2), board.size());
         for point in list.iter() {
             self.recompute(simd, point, threats.at(point), rows, gains);
@@ -88,7 +89,7 @@ impl Accumulator {
     #[cold]
     fn restart(&mut self, board: &Board, field: (Rule, Size, Bitboard)) {
         self.cells.fill(Row([0; _]));
-        self.sums.fill(Aligned([0; _]));
+        self.sums.0.fill([0; _]);
         self.field = Some(field);
         for point in field.2.iter() {
             self.sites[point.index()] = Site {
@@ -137,7 +138,7 @@ impl Accumulator {
             [row(lines[0]), row(lines[1]), row(lines[2]), row(lines[3]), row(threats)];
         let gains = gains.as_chunks().0;
         let cell = self.cells[usize::from(site.slot)].0.as_chunks_mut().0;
-        let sum = self.sums[usize::from(site.region)].0.as_chunks_mut().0;
+        let sum = self.sums.0[usize::from(site.region)].as_chunks_mut().0;
         for i in 0..CHANNELS / LANES {
             let straight = simd.add(simd.load(&row[i]), simd.load(&column[i]));
             let slanted = simd.add(simd.load(&diagonal[i]), simd.load(&anti_diagonal[i]));
@@ -147,4 +148,20 @@ impl Accumulator {
             cell[i] = simd.store(new);
         }
     }
+}
+
+/// In units, one vector of the channels of the cells at the places of `ring`, summed and weighed.
+#[inline(always)]
+pub fn weigh_ring<S: Simd>(
+    simd: S,
+    around: &[Row<i16>],
+    ring: &[usize],
+    vector: usize,
+    weights: S::Words,
+) -> S::Words {
+    let mut sum = simd.repeat([0; 2]);
+    for &at in ring {
+        sum = simd.add(sum, simd.load(&around[at].0.as_chunks().0[vector]));
+    }
+    simd.scale(simd.shift_left(sum, bits::RING_BOOST), weights)
 }

@@ -1,16 +1,16 @@
-//! A net as bytes: its lineage, then every weight as a little-endian `i16`.
+//! A net as bytes: its lineage, its shape, then every weight as a little-endian `i16`.
 
 use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 
+use super::layout::{self, SHAPE_1, SHAPE_2};
 use super::weights::Weights;
-use super::{Lineage, Net, version_1};
-use crate::files::{MEGABYTE, SealedFormat, read_bytes};
+use super::{Lineage, Net, Shape};
+use crate::files::{MEGABYTE, SealedFormat, checksum, read_bytes};
 
-/// A version fixes the shape as well as the layout.
-const FORMAT: SealedFormat<3> = SealedFormat { noun: "net", magic: b"MIZI-NET", version: 2 };
+const FORMAT: SealedFormat<3> = SealedFormat { noun: "net", magic: b"MIZI-NET", version: 3 };
 const MAX_BYTES: u64 = 8 * MEGABYTE;
 
 impl Net {
@@ -19,41 +19,43 @@ impl Net {
     }
 
     pub fn decode(bytes: &[u8]) -> Result<Self> {
-        let mut weights = Weights::zeroed();
-        let (version, [generation, positions, seconds], mut body) =
-            FORMAT.decode(bytes, |version| {
-                tensors(&mut weights, version).iter().map(|tensor| size_of_val(&**tensor)).sum()
-            })?;
-        for tensor in tensors(&mut weights, version) {
+        let file = FORMAT.open(bytes)?;
+        let (shape, start) = match file.version {
+            1 => (SHAPE_1, 0),
+            2 => (SHAPE_2, 0),
+            _ => (
+                Shape::decode(file.first(Shape::BYTES)?).context("the net's shape is wrong")?,
+                Shape::BYTES,
+            ),
+        };
+        let mut weights = Weights::<i16>::zeroed(shape);
+        let tensors = layout::tensors(&mut weights, file.version);
+        let length: usize = tensors.iter().map(|tensor| size_of_val(&**tensor)).sum();
+        let mut body = &file.body(start + length)?[start..];
+        for tensor in tensors {
             let part;
             (part, body) = body.split_at(size_of_val(tensor));
             for (weight, &pair) in tensor.iter_mut().zip(part.as_chunks().0) {
                 *weight = i16::from_le_bytes(pair).max(-i16::MAX);
             }
         }
-        if version == 1 {
-            version_1::fill_in_fouls(&mut weights);
+        if file.version == 1 {
+            layout::fill_in_fouls(&mut weights);
         }
-        Ok(Self::new(
-            weights,
-            Lineage { generation, positions, work: Duration::from_secs(seconds) },
-        ))
-    }
-
-    pub fn encode(&self) -> Vec<u8> {
-        let Lineage { generation, positions, work } = self.lineage;
-        FORMAT.encode([generation, positions, work.as_secs()], |bytes| {
-            for (tensor, _) in self.weights.clone().tensors() {
-                bytes.extend(tensor.iter().flat_map(|weight| weight.to_le_bytes()));
-            }
-        })
+        let [generation, positions, seconds] = file.facts;
+        let lineage = Lineage { generation, positions, work: Duration::from_secs(seconds) };
+        Ok(Self::new(weights, lineage, checksum(bytes)))
     }
 }
 
-/// What a file of this version holds, in its order.
-fn tensors(weights: &mut Weights<i16>, version: u64) -> Vec<&mut [i16]> {
-    match version {
-        1 => version_1::tensors(weights),
-        _ => weights.tensors().map(|(tensor, _)| tensor).collect(),
+impl Weights<i16> {
+    /// The file of the net that has these weights.
+    pub fn encode(mut self, Lineage { generation, positions, work }: Lineage) -> Vec<u8> {
+        FORMAT.encode([generation, positions, work.as_secs()], |bytes| {
+            bytes.extend(self.layers.shape.encode());
+            for (tensor, _) in self.tensors() {
+                bytes.extend(tensor.iter().flat_map(|weight| weight.to_le_bytes()));
+            }
+        })
     }
 }

@@ -1,12 +1,13 @@
 //! From the cells' features to a value and a policy.
 
-use super::accumulator::Accumulator;
+use super::accumulator::{Accumulator, weigh_ring};
 use super::graph::Graph;
-use super::inputs::{self, CENTRE, CONTEXTS, CORNERS, EDGES, REGIONS, RINGS};
+use super::inputs::{self, CENTRE, CORNERS, EDGES, REGIONS, RINGS};
 use super::judgement::Judgement;
-use super::layer::{Aligned, Bias, GROUP, Layer};
+use super::layer::{Aligned, Layer, add_units};
 use super::mixer::Nodes;
-use super::simd::{MOST_IN_A_BATCH, Simd};
+use super::shape::{CHANNELS, MOST_NODE_CHANNELS, MOST_UNITS};
+use super::simd::{LANES, MOST_IN_A_BATCH, Simd};
 use super::weights::*;
 use crate::eval::{Evaluation, Logit, RatedMove, Score, Uncertainty, relative_variance};
 use crate::game::{Board, Point};
@@ -17,16 +18,17 @@ const MAX_LOGIT: i32 = 16_000;
 /// Each step of the policy runs over this many moves, so that one's latency hides behind the others.
 const BATCH: usize = 8;
 
-#[derive(Clone)]
+type Pool = Aligned<[i16; pooled::count(MOST_NODE_CHANNELS)]>;
+
 pub struct Heads {
-    regions: [Layer<{ CHANNELS / 2 }, { HIDDEN / GROUP }>; 3],
-    trunk: Layer<{ pooled::COUNT / 2 }, { TRUNK / GROUP }>,
-    trunk_biases: [Bias<{ TRUNK / GROUP }>; CONTEXTS],
-    hidden: Layer<{ TRUNK / 2 }, { HIDDEN / GROUP }>,
-    output: Layer<{ HIDDEN / 2 }, { OUTPUTS / GROUP }>,
+    regions: [Layer; 3],
+    /// By context.
+    trunks: Vec<Layer>,
+    hidden: Layer,
+    output: Layer,
     rings: Aligned<[[i16; POLICY_CHANNELS]; RINGS.len()]>,
     ring_bias: [i16; POLICY_CHANNELS],
-    policy: Layer<{ POLICY_CHANNELS / 2 }, { POLICY_HIDDEN / GROUP }>,
+    policy: Layer<1>,
 }
 
 impl Heads {
@@ -34,12 +36,11 @@ impl Heads {
         let trunk = Layer::new(&layers.trunk, bits::UNIT);
         Self {
             regions: layers.regions.each_ref().map(|dense| Layer::new(dense, bits::REGION_SUM)),
-            trunk_biases: layers.contexts.map(|context| trunk.bias_plus(&context)),
-            trunk,
+            trunks: layers.contexts.rows().map(|bias| trunk.clone().plus(bias)).collect(),
             hidden: Layer::new(&layers.hidden, bits::UNIT),
             output: Layer::new(&layers.output, bits::UNIT),
-            rings: Aligned(layers.rings),
-            ring_bias: layers.ring_bias,
+            rings: Aligned(std::array::from_fn(|ring| layers.rings.as_chunks().0[ring])),
+            ring_bias: layers.ring_bias.as_chunks().0[0],
             policy: Layer::new(&layers.policy, bits::UNIT),
         }
     }
@@ -53,18 +54,20 @@ impl Heads {
         board: &Board,
         judgement: &mut Judgement,
     ) {
-        let pool = self.pool(simd, accumulator, nodes, board);
-        let bias = &self.trunk_biases[inputs::context(board)];
-        let trunk: Aligned<[i16; TRUNK]> = self.trunk.apply(simd, &pool, bias, ANY_POSITIVE);
-        let hidden: Aligned<[i16; HIDDEN]> =
-            self.hidden.apply(simd, &trunk, &self.hidden.bias, ANY_POSITIVE);
-        let Aligned::<[i16; OUTPUTS]>(outputs) =
-            self.output.apply(simd, &hidden, &self.output.bias, None);
+        let (pool, [a, b]) =
+            (self.pool(simd, accumulator, nodes, board), &mut [Aligned([0; MOST_UNITS]); 2]);
+        let trunk =
+            self.trunks[inputs::context(board)].apply(simd, &pool.0, &mut a.0, ANY_POSITIVE);
+        let hidden = self.hidden.apply(simd, trunk, &mut b.0, ANY_POSITIVE);
+        let outputs = self.output.apply(simd, hidden, &mut a.0, None);
 
         judgement.outputs.copy_from_slice(&outputs[..=UNCERTAINTY]);
-        let weights = simd.load(&outputs[NODE_WEIGHTS..].as_chunks().0[0]);
-        for (term, features) in judgement.node_terms.iter_mut().zip(nodes.features()) {
-            let sums = simd.dot_pairs(simd.load_sums(&[0; _]), simd.load(&features.0), weights);
+        let weights = outputs[NODE_WEIGHTS..].as_chunks::<LANES>().0;
+        for (node, term) in judgement.node_terms[..nodes.count()].iter_mut().enumerate() {
+            let mut sums = simd.load_sums(&[0; _]);
+            for (features, weights) in nodes.features(node).as_chunks().0.iter().zip(weights) {
+                sums = simd.dot_pairs(sums, simd.load(features), simd.load(weights));
+            }
             *term = simd.store_sums(sums).into_iter().fold(0, i32::wrapping_add);
         }
     }
@@ -77,29 +80,30 @@ impl Heads {
         accumulator: &Accumulator,
         nodes: &Nodes,
         board: &Board,
-    ) -> Aligned<[i16; pooled::COUNT]> {
-        let (sums, [corner, edge, centre]) = (&accumulator.sums, &self.regions);
-        let (mut summaries, most) = ([Aligned([0; HIDDEN]); REGIONS], Some(MAX_SUMMARY));
+    ) -> Pool {
+        let (sums, [corner, edge, centre]) = (&accumulator.sums.0, &self.regions);
+        let (Aligned(summaries), most) = (&mut Aligned([[0; SUMMARY]; REGIONS]), Some(MAX_SUMMARY));
         for (layer, regions) in [(corner, CORNERS), (edge, EDGES)] {
-            layer.apply_to_rows(simd, &sums[regions.clone()], &mut summaries[regions], most);
+            let inputs = sums[regions.clone()].as_flattened();
+            layer.apply_to_rows(simd, inputs, summaries[regions].as_flattened_mut(), most);
         }
-        summaries[CENTRE] = centre.apply(simd, &sums[CENTRE], &centre.bias, most);
+        centre.apply(simd, &sums[CENTRE], &mut summaries[CENTRE], most);
         let (mut summed, mut totals) = (simd.repeat([0; 2]), [0; CHANNELS]);
         for (summary, sum) in summaries.iter().zip(sums) {
-            summed = simd.add(summed, simd.load(&summary.0));
-            (0..CHANNELS).for_each(|i| totals[i] += i32::from(sum.0[i]));
+            summed = simd.add(summed, simd.load(summary));
+            (0..CHANNELS).for_each(|i| totals[i] += i32::from(sum[i]));
         }
 
-        let mut pool = Aligned([0; pooled::COUNT]);
+        let mut pool: Pool = Aligned([0; _]);
         let inputs = &mut pool.0;
-        inputs[pooled::SUMMARIES..][..HIDDEN].copy_from_slice(&simd.store(summed));
+        inputs[pooled::SUMMARIES..][..SUMMARY].copy_from_slice(&simd.store(summed));
         for (input, total) in inputs[pooled::CELL_SUMS..].iter_mut().zip(totals) {
             *input = (total >> (bits::BOARD_SUM - bits::UNIT)) as i16;
         }
-        nodes.pool(simd, &mut inputs[pooled::NODE_SUMS..pooled::ROOM]);
         for (input, count) in inputs[pooled::ROOM..].iter_mut().zip(inputs::room(board)) {
             *input = count << (bits::UNIT - bits::ROOM);
         }
+        nodes.pool(inputs);
         pool
     }
 
@@ -114,24 +118,26 @@ impl Heads {
         Judgement { outputs, node_terms }: &Judgement,
         moves: &mut [RatedMove],
     ) {
-        let bias = self.policy.bias_plus(&outputs[..POLICY_HIDDEN]);
+        let mut bias = [self.policy.bias[0]];
+        add_units(&mut bias[0].0[0], &outputs[..POLICY_HIDDEN], self.policy.shift);
         // The hidden units of two moves fill a vector.
         let last_layer: [i16; POLICY_HIDDEN] = outputs.as_chunks().0[1];
         let last_layer = simd.load(&bytemuck::cast([last_layer; 2]));
-        let mut surroundings = [Aligned([0; POLICY_CHANNELS]); BATCH];
+        let mut surroundings = Aligned([[0; POLICY_CHANNELS]; BATCH]);
         let mut products = Aligned([[0; POLICY_HIDDEN / 2]; BATCH]);
         for moves in moves.chunks_mut(BATCH) {
-            for (inputs, rated) in surroundings.iter_mut().zip(&*moves) {
-                inputs.0 = simd.store(self.surroundings(simd, accumulator, rated.point()));
+            for (inputs, rated) in surroundings.0.iter_mut().zip(&*moves) {
+                *inputs = simd.store(self.surroundings(simd, accumulator, rated.point()));
             }
-            let groups = surroundings.as_chunks::<MOST_IN_A_BATCH>().0;
+            let groups = surroundings.0.as_chunks::<MOST_IN_A_BATCH>().0;
             let groups = groups[..moves.len().div_ceil(MOST_IN_A_BATCH)].iter();
             for (group, products) in groups.zip(products.0.as_chunks_mut::<MOST_IN_A_BATCH>().0) {
-                let sums = self.policy.sums(simd, group, &bias);
-                for (&[[a], [b]], products) in
+                let sums =
+                    self.policy.sums::<S, MOST_IN_A_BATCH, 1>(simd, group.as_flattened(), 0, &bias);
+                for (&[[[a]], [[b]]], products) in
                     sums.as_chunks().0.iter().zip(products.as_chunks_mut::<2>().0)
                 {
-                    let hidden = simd.clip(simd.narrow(a, b, self.policy.shift()), i16::MAX);
+                    let hidden = simd.clip(simd.narrow(a, b, self.policy.shift), i16::MAX);
                     let sums = simd.dot_pairs(simd.load_sums(&[0; _]), hidden, last_layer);
                     *products = bytemuck::cast(simd.store_sums(sums));
                 }
@@ -149,12 +155,8 @@ impl Heads {
         let around = &accumulator.cells[inputs::span(point)];
         let mut total = simd.load(&self.ring_bias);
         for (ring, weights) in RINGS.into_iter().zip(&self.rings.0) {
-            let mut sum = simd.repeat([0; 2]);
-            for &at in ring {
-                sum = simd.add(sum, simd.load(&around[at].0.as_chunks().0[0]));
-            }
-            let boosted = simd.shift_left(sum, bits::RING_BOOST);
-            total = simd.add_saturating(total, simd.scale(boosted, simd.load(weights)));
+            let weighed = weigh_ring(simd, around, ring, 0, simd.load(weights));
+            total = simd.add_saturating(total, weighed);
         }
         simd.clip(total, i16::MAX)
     }

@@ -69,6 +69,8 @@ pub const RINGS: [&[usize]; 5] = {
     const NEXT: [usize; 8] = at(1);
     [&[SPAN / 2], NEXT.split_at(4).0, NEXT.split_at(4).1, &at(2), &at(3)]
 };
+/// Those that a node of the graph reads round itself.
+pub const NODE_RINGS: [&[usize]; 3] = [RINGS[1], RINGS[2], RINGS[3]];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Content {

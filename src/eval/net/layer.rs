@@ -5,151 +5,156 @@ use super::weights::{Dense, bits};
 
 /// The outputs whose sums fill a vector.
 pub const GROUP: usize = LANES / 2;
-/// The pairs of inputs in one turn of the inner loop, over all its rows.
-const RUN: usize = 8;
 
 /// Vectors that no load has to fetch from two cache lines.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
 pub struct Aligned<T>(pub T);
 
-/// `PAIRS` is half the inputs, and `GROUPS` the outputs over [`GROUP`].
+/// Its outputs come in blocks of `GROUPS` groups. Zeros fill up the last block.
 #[derive(Clone)]
-pub struct Layer<const PAIRS: usize, const GROUPS: usize> {
-    /// For each two inputs, and each group of outputs, the weights between them.
-    weights: Aligned<[[Words; GROUPS]; PAIRS]>,
-    pub bias: Bias<GROUPS>,
-    input_bits: u32,
+pub struct Layer<const GROUPS: usize = 2> {
+    /// For each block, and each two inputs, the weights between them.
+    weights: Vec<Aligned<[Words; GROUPS]>>,
+    /// For each block, where its sums start, at their own scale.
+    pub bias: Vec<Aligned<[Sums; GROUPS]>>,
+    pairs: usize,
+    /// What takes a sum to units.
+    pub shift: u32,
 }
 
-/// Where the sums start, at their own scale.
-pub type Bias<const GROUPS: usize> = Aligned<[Sums; GROUPS]>;
-
-impl<const PAIRS: usize, const GROUPS: usize> Layer<PAIRS, GROUPS> {
-    pub fn new<const I: usize, const O: usize>(dense: &Dense<i16, I, O>, input_bits: u32) -> Self {
+impl<const GROUPS: usize> Layer<GROUPS> {
+    pub fn new(dense: &Dense<i16>, input_bits: u32) -> Self {
         use std::array::from_fn;
-        const { assert!(I == 2 * PAIRS && O == GROUP * GROUPS) };
-        let weight = |pair: usize, group: usize, lane: usize| {
-            dense.weights[2 * pair + lane % 2][GROUP * group + lane / 2]
+        let (pairs, shift) = (dense.weights.height() / 2, input_bits + bits::WEIGHT - bits::UNIT);
+        let blocks = dense.bias.len().div_ceil(GROUP * GROUPS);
+        let weight = |index: usize, group: usize, lane: usize| {
+            let output = GROUP * (index / pairs * GROUPS + group) + lane / 2;
+            dense.weights.row(2 * (index % pairs) + lane % 2).get(output).copied().unwrap_or(0)
         };
-        let weights = from_fn(|pair| from_fn(|group| from_fn(|lane| weight(pair, group, lane))));
-        let mut layer = Self { weights: Aligned(weights), bias: Aligned([[0; _]; _]), input_bits };
+        let vectors = |index| Aligned(from_fn(|group| from_fn(|lane| weight(index, group, lane))));
+        let weights = (0..blocks * pairs).map(vectors).collect();
         // Half a unit makes the final shift round to nearest.
-        layer.bias.0 = [[1 << (layer.shift() - 1); _]; _];
-        layer.bias = layer.bias_plus(&dense.bias);
-        layer
+        let bias = vec![Aligned([[1 << (shift - 1); _]; _]); blocks];
+        Self { weights, bias, pairs, shift }.plus(&dense.bias)
     }
 
-    /// What takes a sum to units.
-    #[inline(always)]
-    pub fn shift(&self) -> u32 {
-        self.input_bits + bits::WEIGHT - bits::UNIT
-    }
-
-    #[inline(always)]
-    pub fn bias_plus(&self, units: &[i16]) -> Bias<GROUPS> {
-        let mut bias = self.bias;
-        for (sum, &unit) in bias.0.as_flattened_mut().iter_mut().zip(units) {
-            *sum = sum.wrapping_add(i32::from(unit) << self.shift());
+    /// The same layer with `units` added to its bias.
+    pub fn plus(mut self, units: &[i16]) -> Self {
+        for (bias, units) in self.bias.iter_mut().zip(units.chunks(GROUP * GROUPS)) {
+            add_units(bias.0.as_flattened_mut(), units, self.shift);
         }
-        bias
+        self
     }
 
-    /// The outputs in units, limited to `0..=most` if there is a `most`.
+    /// For each of `ROWS` rows of `inputs`, the sums of the blocks from `first`. The rows share each
+    /// load of the weights, and no sum waits on another.
     #[inline(always)]
-    pub fn apply<S: Simd, const I: usize, const O: usize>(
+    pub fn sums<S: Simd, const ROWS: usize, const BLOCKS: usize>(
         &self,
         simd: S,
-        inputs: &Aligned<[i16; I]>,
-        bias: &Bias<GROUPS>,
+        inputs: &[i16],
+        first: usize,
+        bias: &[Aligned<[Sums; GROUPS]>],
+    ) -> [[[S::Sums; GROUPS]; BLOCKS]; ROWS] {
+        let (pairs, inputs) = (self.pairs, inputs.as_chunks::<2>().0);
+        let (mut rows, mut blocks) = ([&inputs[..pairs]; ROWS], [&self.weights[..pairs]; BLOCKS]);
+        let mut start = [[simd.load_sums(&[0; _]); GROUPS]; BLOCKS];
+        for (index, row) in rows.iter_mut().enumerate() {
+            *row = &inputs[index * pairs..][..pairs];
+        }
+        for block in 0..BLOCKS {
+            blocks[block] = &self.weights[(first + block) * pairs..][..pairs];
+            for (sums, bias) in start[block].iter_mut().zip(&bias[first + block].0) {
+                *sums = simd.load_sums(bias);
+            }
+        }
+        let mut sums = [start; ROWS];
+        for pair in 0..pairs {
+            for (sums, row) in sums.iter_mut().zip(rows) {
+                let inputs = simd.repeat(row[pair]);
+                for (sums, block) in sums.iter_mut().zip(blocks) {
+                    for (sums, weights) in sums.iter_mut().zip(&block[pair].0) {
+                        *sums = simd.dot_pairs(*sums, inputs, simd.load(weights));
+                    }
+                }
+            }
+        }
+        sums
+    }
+}
+
+impl Layer {
+    /// Writes the outputs in units, limited to `0..=most` if there is a `most`, and returns them.
+    #[inline(always)]
+    pub fn apply<'a, S: Simd>(
+        &self,
+        simd: S,
+        inputs: &[i16],
+        room: &'a mut [i16],
         most: Option<i16>,
-    ) -> Aligned<[i16; O]> {
-        let [sums] = self.sums(simd, std::array::from_ref(inputs), bias);
-        self.units(simd, &sums, most)
+    ) -> &'a [i16] {
+        let (blocks, mut done) = (self.bias.len(), 0);
+        while done < blocks {
+            done += match (blocks - done).min(S::BATCH) {
+                1 => self.tile::<S, 1, 1>(simd, inputs, done, room, most),
+                2 | 3 => self.tile::<S, 1, 2>(simd, inputs, done, room, most),
+                _ => self.tile::<S, 1, MOST_IN_A_BATCH>(simd, inputs, done, room, most),
+            };
+        }
+        &room[..blocks * LANES]
     }
 
     /// [`Layer::apply`] for each row of `inputs`, whose number is a multiple of [`Simd::BATCH`].
     #[inline(always)]
-    pub fn apply_to_rows<S: Simd, const I: usize, const O: usize>(
+    pub fn apply_to_rows<S: Simd>(
         &self,
         simd: S,
-        inputs: &[Aligned<[i16; I]>],
-        outputs: &mut [Aligned<[i16; O]>],
+        mut inputs: &[i16],
+        mut outputs: &mut [i16],
         most: Option<i16>,
     ) {
-        debug_assert!(inputs.len() == outputs.len() && inputs.len().is_multiple_of(S::BATCH));
-        if S::BATCH == 1 {
-            for (inputs, outputs) in inputs.iter().zip(outputs) {
-                *outputs = self.apply(simd, inputs, &self.bias, most);
+        let blocks = self.bias.len();
+        while !inputs.is_empty() {
+            for block in 0..blocks {
+                match S::BATCH {
+                    1 => self.tile::<S, 1, 1>(simd, inputs, block, outputs, most),
+                    2 => self.tile::<S, 2, 1>(simd, inputs, block, outputs, most),
+                    _ => self.tile::<S, MOST_IN_A_BATCH, 1>(simd, inputs, block, outputs, most),
+                };
             }
-            return;
-        }
-        let batches = inputs.as_chunks::<MOST_IN_A_BATCH>().0;
-        for (inputs, outputs) in batches.iter().zip(outputs.as_chunks_mut::<MOST_IN_A_BATCH>().0) {
-            for (sums, outputs) in self.sums(simd, inputs, &self.bias).iter().zip(outputs) {
-                *outputs = self.units(simd, sums, most);
-            }
+            inputs = &inputs[S::BATCH * 2 * self.pairs..];
+            outputs = &mut outputs[S::BATCH * LANES * blocks..];
         }
     }
 
-    /// The outputs of each of `rows`, before their [`Layer::shift`]. The rows share each load of
-    /// the weights, and their sums do not wait on each other.
+    /// Writes some blocks of the first rows of `outputs`, and returns how many.
     #[inline(always)]
-    pub fn sums<S: Simd, const I: usize, const ROWS: usize>(
+    fn tile<S: Simd, const ROWS: usize, const BLOCKS: usize>(
         &self,
         simd: S,
-        rows: &[Aligned<[i16; I]>; ROWS],
-        bias: &Bias<GROUPS>,
-    ) -> [[S::Sums; GROUPS]; ROWS] {
-        const { assert!(I == 2 * PAIRS) };
-        let mut start = [simd.load_sums(&bias.0[0]); GROUPS];
-        for (sums, bias) in start.iter_mut().zip(&bias.0) {
-            *sums = simd.load_sums(bias);
-        }
-        let mut sums = [start; ROWS];
-        // The compiler unrolls a run of pairs, but leaves a longer loop as it is.
-        let run = RUN.div_ceil(ROWS);
-        for first in (0..PAIRS / run).map(|index| index * run) {
-            for pair in 0..run {
-                self.add_products(simd, &mut sums, rows, first + pair);
-            }
-        }
-        for pair in PAIRS / run * run..PAIRS {
-            self.add_products(simd, &mut sums, rows, pair);
-        }
-        sums
-    }
-
-    #[inline(always)]
-    fn add_products<S: Simd, const I: usize, const ROWS: usize>(
-        &self,
-        simd: S,
-        sums: &mut [[S::Sums; GROUPS]; ROWS],
-        rows: &[Aligned<[i16; I]>; ROWS],
-        pair: usize,
-    ) {
-        for (sums, row) in sums.iter_mut().zip(rows) {
-            let inputs = simd.repeat(row.0.as_chunks().0[pair]);
-            for (sums, weights) in sums.iter_mut().zip(&self.weights.0[pair]) {
-                *sums = simd.dot_pairs(*sums, inputs, simd.load(weights));
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn units<S: Simd, const O: usize>(
-        &self,
-        simd: S,
-        sums: &[S::Sums; GROUPS],
+        inputs: &[i16],
+        first: usize,
+        outputs: &mut [i16],
         most: Option<i16>,
-    ) -> Aligned<[i16; O]> {
-        const { assert!(O == GROUP * GROUPS) };
-        let mut outputs = Aligned([0; O]);
-        for (words, sums) in outputs.0.chunks_mut(LANES).zip(sums.chunks(2)) {
-            let units = simd.narrow(sums[0], sums[sums.len() - 1], self.shift());
-            let units = if let Some(most) = most { simd.clip(units, most) } else { units };
-            words.copy_from_slice(&simd.store(units)[..words.len()]);
+    ) -> usize {
+        let sums = self.sums::<S, ROWS, BLOCKS>(simd, inputs, first, &self.bias);
+        let outputs = outputs.as_chunks_mut().0;
+        for (row, sums) in sums.iter().enumerate() {
+            for (block, &[low, high]) in sums.iter().enumerate() {
+                let units = simd.narrow(low, high, self.shift);
+                let units = if let Some(most) = most { simd.clip(units, most) } else { units };
+                outputs[row * self.bias.len() + first + block] = simd.store(units);
+            }
         }
-        outputs
+        BLOCKS
+    }
+}
+
+/// Adds `units` to sums that `shift` takes to units.
+#[inline(always)]
+pub fn add_units(sums: &mut [i32], units: &[i16], shift: u32) {
+    for (sum, &unit) in sums.iter_mut().zip(units) {
+        *sum = sum.wrapping_add(i32::from(unit) << shift);
     }
 }

@@ -1,88 +1,85 @@
-//! Two rounds of mixing over the graph, by which a threat learns of the threats that it could be
+//! Rounds of mixing over the graph, by which a threat learns of the threats that it could be
 //! combined with. A move changes most nodes' neighbourhoods, so this starts afresh each time from
 //! the accumulator's cells.
 
-use super::accumulator::Accumulator;
+use super::accumulator::{Accumulator, weigh_ring};
 use super::graph::{EDGE_KINDS, Edge, Graph};
-use super::inputs::THREAT_ROWS;
-use super::layer::{Aligned, GROUP, Layer};
+use super::inputs::{self, NODE_RINGS, THREAT_ROWS};
+use super::layer::{Aligned, Layer};
+use super::matrix::Matrix;
+use super::shape::{CHANNELS, MOST_NODE_CHANNELS, with_channels};
 use super::simd::{LANES, Simd};
-use super::weights::{CHANNELS, Layers, MAX_NODE, NODE_CHANNELS, Round, Weights, bits};
-
-type Features = Aligned<[i16; NODE_CHANNELS]>;
-
-/// What each node sends along its edges in one round, and the sum of what it has received.
-#[derive(Clone, Default)]
-struct Mailboxes<const C: usize> {
-    messages: Vec<Aligned<[i16; C]>>,
-    sums: Vec<Aligned<[i16; C]>>,
-}
+use super::weights::{Layers, MAX_NODE, Round, Weights, bits, pooled};
 
 /// The nodes of the position that was mixed last, by number. A few spare ones fill the last batch.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Nodes {
     count: usize,
-    first: Mailboxes<CHANNELS>,
-    second: Mailboxes<NODE_CHANNELS>,
-    features: Vec<Features>,
+    features: Matrix<i16>,
+    /// What each node sends along its edges in one round, and the sum of what it has received.
+    messages: Matrix<i16>,
+    sums: Matrix<i16>,
+    /// Each channel's, over the nodes.
+    maxima: Aligned<[i16; MOST_NODE_CHANNELS]>,
 }
 
 impl Nodes {
-    #[cold]
-    fn grow(&mut self, room: usize) {
-        for rows in [&mut self.first.messages, &mut self.first.sums] {
-            rows.resize(room, Aligned([0; _]));
+    pub fn new(channels: usize) -> Self {
+        let mailboxes = Matrix::zeroed(0, channels.max(CHANNELS));
+        Self {
+            count: 0,
+            features: Matrix::zeroed(0, channels),
+            messages: mailboxes.clone(),
+            sums: mailboxes,
+            maxima: Aligned([0; _]),
         }
-        for rows in [&mut self.second.messages, &mut self.second.sums, &mut self.features] {
-            rows.resize(room, Aligned([0; _]));
+    }
+
+    /// Writes the nodes' part of the trunk's `inputs`.
+    #[inline(always)]
+    pub fn pool(&self, inputs: &mut [i16]) {
+        for first in (0..self.features.width()).step_by(LANES) {
+            let mut sums = [0; LANES];
+            for node in 0..self.count {
+                for (sum, &feature) in sums.iter_mut().zip(&self.features(node)[first..][..LANES]) {
+                    *sum += i32::from(feature);
+                }
+            }
+            let [at_sums, at_maxima] = pooled::of_nodes(first);
+            for (input, sum) in inputs[at_sums..][..LANES].iter_mut().zip(sums) {
+                *input = (sum >> (bits::NODE_SUM - bits::UNIT)).min(i16::MAX.into()) as i16;
+            }
+            inputs[at_maxima..][..LANES].copy_from_slice(&self.maxima.0[first..][..LANES]);
         }
     }
 
     #[inline(always)]
-    pub fn features(&self) -> &[Features] {
-        &self.features[..self.count]
+    pub fn count(&self) -> usize {
+        self.count
     }
 
-    /// Writes each channel's sum over the nodes, and then each one's maximum.
     #[inline(always)]
-    pub fn pool<S: Simd>(&self, simd: S, pooled: &mut [i16]) {
-        let (mut sums, mut maxima) = ([0; NODE_CHANNELS], [0; NODE_CHANNELS]);
-        for features in self.features() {
-            for (sum, &feature) in sums.iter_mut().zip(&features.0) {
-                *sum += i32::from(feature);
-            }
-            for (most, words) in maxima.as_chunks_mut().0.iter_mut().zip(features.0.as_chunks().0) {
-                *most = simd.store(simd.max(simd.load(most), simd.load(words)));
-            }
-        }
-        for (input, sum) in pooled.iter_mut().zip(sums) {
-            *input = (sum >> (bits::NODE_SUM - bits::UNIT)).min(i16::MAX.into()) as i16;
-        }
-        pooled[NODE_CHANNELS..].copy_from_slice(&maxima);
+    pub fn features(&self, node: usize) -> &[i16] {
+        self.features.row(node)
     }
 }
 
 pub struct Mixer {
-    first: Depthwise<CHANNELS>,
-    first_dense: Layer<{ CHANNELS / 2 }, { NODE_CHANNELS / GROUP }>,
-    second: Depthwise<NODE_CHANNELS>,
-    second_bias: Features,
-    second_dense: Layer<{ NODE_CHANNELS / 2 }, { NODE_CHANNELS / GROUP }>,
+    /// Each round's dense layer.
+    dense: Vec<Layer>,
+    /// Of the rounds after the first.
+    overviews: Vec<Layer>,
 }
 
 impl Mixer {
     /// `None` if every node's features would be zero, as in a net of version 1.
-    pub fn new(layers: &Layers<i16>) -> Option<Box<Self>> {
-        let (first, second) = (&layers.first.dense, &layers.second.dense);
-        let rows = first.weights.iter().chain(&second.weights).chain([&first.bias, &second.bias]);
-        rows.flatten().any(|&weight| weight != 0).then(|| {
-            Box::new(Self {
-                first: Depthwise::new(&layers.first),
-                first_dense: Layer::new(first, bits::UNIT),
-                second: Depthwise::new(&layers.second),
-                second_bias: Aligned(layers.second_bias),
-                second_dense: Layer::new(second, bits::UNIT),
-            })
+    pub fn new(Layers { rounds, .. }: &Layers<i16>) -> Option<Self> {
+        let dense = rounds.iter().map(|round| &round.dense);
+        let overviews = rounds.iter().flat_map(|round| &round.overview);
+        let mut weights = dense.clone().flat_map(|dense| dense.weights.iter().chain(&*dense.bias));
+        weights.any(|&weight| weight != 0).then(|| Self {
+            dense: dense.map(|dense| Layer::new(dense, bits::UNIT)).collect(),
+            overviews: overviews.map(|dense| Layer::new(dense, bits::UNIT)).collect(),
         })
     }
 
@@ -98,66 +95,121 @@ impl Mixer {
     ) {
         graph.find_edges(|point| accumulator.sites[point.index()].flanks);
         nodes.count = graph.points.len();
-        let padded = nodes.count.next_multiple_of(S::BATCH);
-        if nodes.features.len() < padded {
-            nodes.grow(padded);
-        }
-        let (mut first, mut second) = (nodes.first.take(padded), nodes.second.take(padded));
-        let (features, rows) = (&mut nodes.features[..padded], weights.rows());
+        let (padded, layers) = (nodes.count.next_multiple_of(S::BATCH), &weights.layers);
+        let (rows, rings) =
+            (weights.rows(), &layers.node_rings.as_chunks::<CHANNELS>().0[..NODE_RINGS.len()]);
 
+        let mut mail = Mailboxes::<CHANNELS>::new(
+            &mut nodes.messages,
+            &mut nodes.sums,
+            padded,
+            &layers.rounds[0],
+        );
         for (node, point) in graph.points.iter().enumerate() {
             let site = &accumulator.sites[point.index()];
-            let bias = &rows[usize::from(site.threats) + THREAT_ROWS];
-            let cell = &accumulator.cells[usize::from(site.slot)];
-            self.first.open(simd, &mut first, node, &cell.0, &bias.0, bits::CELL);
+            let (row, mut bias) = (&rows[usize::from(site.threats) + THREAT_ROWS].0, [0; CHANNELS]);
+            let around = &accumulator.cells[inputs::span(point)];
+            for i in 0..CHANNELS / LANES {
+                let mut total = simd.shift_left(load(simd, row, i), bits::UNIT - bits::CELL);
+                for (ring, weights) in NODE_RINGS.iter().zip(rings) {
+                    total =
+                        simd.add(total, weigh_ring(simd, around, ring, i, load(simd, weights, i)));
+                }
+                store(simd, &mut bias, i, total);
+            }
+            let cell = &accumulator.cells[usize::from(site.slot)].0;
+            mail.open(simd, node, cell, &bias, bits::CELL);
         }
-        self.first.exchange(simd, graph.edges(), &mut first);
-        self.first_dense.apply_to_rows(simd, first.sums, features, Some(MAX_NODE));
-
-        for (node, features) in features.iter().enumerate() {
-            self.second.open(simd, &mut second, node, &features.0, &self.second_bias.0, bits::UNIT);
-        }
-        self.second.exchange(simd, graph.edges(), &mut second);
-        // The messages are delivered, so their room is free.
-        let changes = second.messages;
-        self.second_dense.apply_to_rows(simd, second.sums, changes, None);
-        for (features, change) in features.iter_mut().zip(changes) {
-            let changed = simd.add_saturating(simd.load(&features.0), simd.load(&change.0));
-            features.0 = simd.store(simd.clip(changed, MAX_NODE));
-        }
+        mail.exchange(simd, graph.edges());
+        let features = nodes.features.room_for(padded);
+        self.dense[0].apply_to_rows(simd, mail.sums.as_flattened(), features, Some(MAX_NODE));
+        with_channels!(layers.shape.graph, |C| self.go_on::<S, C>(
+            simd,
+            layers,
+            graph.edges(),
+            nodes
+        ));
     }
-}
 
-/// The part of [`Mailboxes`] that is in use.
-struct OpenMailboxes<'a, const C: usize> {
-    messages: &'a mut [Aligned<[i16; C]>],
-    sums: &'a mut [Aligned<[i16; C]>],
-}
-
-impl<const C: usize> Mailboxes<C> {
+    /// The rounds after the first, each of which adds to the nodes' features.
     #[inline(always)]
-    fn take(&mut self, nodes: usize) -> OpenMailboxes<'_, C> {
-        OpenMailboxes { messages: &mut self.messages[..nodes], sums: &mut self.sums[..nodes] }
+    fn go_on<S: Simd, const C: usize>(
+        &self,
+        simd: S,
+        layers: &Layers<i16>,
+        edges: &[Edge],
+        nodes: &mut Nodes,
+    ) {
+        let padded = nodes.count.next_multiple_of(S::BATCH);
+        let features = &mut nodes.features.as_chunks_mut::<C>().0[..nodes.count];
+        let (mut most, mut bias) = (maxima(simd, features), Aligned([0; C]));
+        for ((round, dense), overview) in
+            layers.rounds.iter().zip(&self.dense).skip(1).zip(&self.overviews)
+        {
+            overview.apply(simd, &most.0, &mut bias.0, None);
+            let mut mail = Mailboxes::<C>::new(&mut nodes.messages, &mut nodes.sums, padded, round);
+            for (node, features) in features.iter().enumerate() {
+                mail.open(simd, node, features, &bias.0, bits::UNIT);
+            }
+            mail.exchange(simd, edges);
+            // The messages are delivered, so their room is free.
+            let changes = mail.messages;
+            dense.apply_to_rows(simd, mail.sums.as_flattened(), changes.as_flattened_mut(), None);
+            for (features, change) in features.iter_mut().zip(changes) {
+                for i in 0..C / LANES {
+                    let changed =
+                        simd.add_saturating(load(simd, features, i), load(simd, change, i));
+                    store(simd, features, i, simd.clip(changed, MAX_NODE));
+                }
+            }
+            most = maxima(simd, features);
+        }
+        nodes.maxima.0[..C].copy_from_slice(&most.0);
     }
+}
+
+#[inline(always)]
+fn maxima<S: Simd, const C: usize>(simd: S, features: &[[i16; C]]) -> Aligned<[i16; C]> {
+    let mut maxima = Aligned([0; C]);
+    for i in 0..C / LANES {
+        let mut most = simd.repeat([0; 2]);
+        for features in features {
+            most = simd.max(most, load(simd, features, i));
+        }
+        store(simd, &mut maxima.0, i, most);
+    }
+    maxima
 }
 
 /// The part of a round that keeps the channels apart.
-struct Depthwise<const C: usize> {
-    own: Aligned<[i16; C]>,
-    edges: Aligned<[[i16; C]; EDGE_KINDS]>,
+struct Mailboxes<'a, const C: usize> {
+    messages: &'a mut [[i16; C]],
+    sums: &'a mut [[i16; C]],
+    own: &'a [i16; C],
+    edges: &'a [[i16; C]; EDGE_KINDS],
 }
 
-impl<const C: usize> Depthwise<C> {
-    fn new(round: &Round<i16, C>) -> Self {
-        Self { own: Aligned(round.own), edges: Aligned(round.edges) }
+impl<'a, const C: usize> Mailboxes<'a, C> {
+    #[inline(always)]
+    fn new(
+        messages: &'a mut Matrix<i16>,
+        sums: &'a mut Matrix<i16>,
+        nodes: usize,
+        round: &'a Round<i16>,
+    ) -> Self {
+        Self {
+            messages: &mut messages.room_for(nodes).as_chunks_mut().0[..nodes],
+            sums: &mut sums.room_for(nodes).as_chunks_mut().0[..nodes],
+            own: &round.own.as_chunks().0[0],
+            edges: round.edges.as_chunks().0.first_chunk().expect("there is a row for each kind"),
+        }
     }
 
     /// Starts a node's sum with its bias and its own features, which have `input_bits`.
     #[inline(always)]
     fn open<S: Simd>(
-        &self,
+        &mut self,
         simd: S,
-        mail: &mut OpenMailboxes<'_, C>,
         node: usize,
         features: &[i16; C],
         bias: &[i16; C],
@@ -165,33 +217,29 @@ impl<const C: usize> Depthwise<C> {
     ) {
         for i in 0..C / LANES {
             let message = simd.shift_left(load(simd, features, i), bits::MESSAGE - input_bits);
-            let bias = simd.shift_left(load(simd, bias, i), bits::UNIT - input_bits);
-            let own = simd.scale(message, load(simd, &self.own.0, i));
-            store(simd, &mut mail.messages[node].0, i, message);
-            store(simd, &mut mail.sums[node].0, i, simd.add(bias, own));
+            let own = simd.scale(message, load(simd, self.own, i));
+            store(simd, &mut self.messages[node], i, message);
+            store(simd, &mut self.sums[node], i, simd.add(load(simd, bias, i), own));
         }
     }
 
     /// Sends the messages both ways along each edge, and rectifies the sums. They wrap, so that
     /// the order of the edges, which turning the board changes, makes no difference.
     #[inline(always)]
-    fn exchange<S: Simd>(&self, simd: S, edges: &[Edge], mail: &mut OpenMailboxes<'_, C>) {
+    fn exchange<S: Simd>(&mut self, simd: S, edges: &[Edge]) {
         for &Edge { ends: [a, b], kind } in edges {
-            let (a, b, weights) =
-                (usize::from(a), usize::from(b), &self.edges.0[usize::from(kind)]);
+            let (a, b, weights) = (usize::from(a), usize::from(b), &self.edges[usize::from(kind)]);
             for i in 0..C / LANES {
                 let weights = load(simd, weights, i);
                 for (from, to) in [(a, b), (b, a)] {
-                    let message = simd.scale(load(simd, &mail.messages[from].0, i), weights);
-                    let sum = &mut mail.sums[to].0;
+                    let message = simd.scale(load(simd, &self.messages[from], i), weights);
+                    let sum = &mut self.sums[to];
                     store(simd, sum, i, simd.add(load(simd, sum, i), message));
                 }
             }
         }
-        for sum in &mut *mail.sums {
-            for words in sum.0.as_chunks_mut().0 {
-                *words = simd.store(simd.clip(simd.load(words), i16::MAX));
-            }
+        for words in self.sums.as_flattened_mut().as_chunks_mut().0 {
+            *words = simd.store(simd.clip(simd.load(words), i16::MAX));
         }
     }
 }

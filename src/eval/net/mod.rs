@@ -7,13 +7,15 @@ pub mod graph;
 mod heads;
 pub mod inputs;
 mod judgement;
-mod layer;
+pub mod layer;
+pub mod layout;
 mod lineage;
+pub mod matrix;
 mod mixer;
+pub mod shape;
 pub mod simd;
 #[cfg(test)]
 mod tests;
-mod version_1;
 pub mod weights;
 
 use std::fmt;
@@ -22,6 +24,7 @@ use std::sync::{Arc, LazyLock};
 
 use bytemuck::Zeroable;
 pub use lineage::Lineage;
+pub use shape::Shape;
 
 use self::accumulator::Accumulator;
 use self::graph::Graph;
@@ -38,23 +41,30 @@ use crate::memory::prefetch;
 
 const REMEMBERED: usize = 1 << 15;
 
+#[cfg(not(test))]
+const EMBEDDED: &[u8] = include_bytes!("../../../assets/mizi.net");
+/// The unit tests have a small net of their own, so that shipping another breaks none of them.
+#[cfg(test)]
+const EMBEDDED: &[u8] = include_bytes!("../../../tests/samples/net-v3.net");
+
 pub struct Net {
     pub weights: Weights<i16>,
     pub lineage: Lineage,
-    mixer: Option<Box<Mixer>>,
+    /// Of the file that it was read from.
+    pub checksum: u64,
+    mixer: Option<Mixer>,
     heads: Box<Heads>,
 }
 
 impl Net {
-    pub fn new(weights: Weights<i16>, lineage: Lineage) -> Self {
+    fn new(weights: Weights<i16>, lineage: Lineage, checksum: u64) -> Self {
         let (mixer, heads) = (Mixer::new(&weights.layers), Box::new(Heads::new(&weights.layers)));
-        Self { weights, lineage, mixer, heads }
+        Self { weights, lineage, checksum, mixer, heads }
     }
 
     pub fn shipped() -> Arc<Self> {
         static SHIPPED: LazyLock<Arc<Net>> = LazyLock::new(|| {
-            let net = Net::decode(include_bytes!("../../../assets/mizi.net"));
-            Arc::new(net.expect("the tests read the embedded net"))
+            Arc::new(Net::decode(EMBEDDED).expect("the tests read the embedded net"))
         });
         SHIPPED.clone()
     }
@@ -125,7 +135,7 @@ impl NetEvaluator {
         let values = (0..REMEMBERED).map(|_| AtomicU64::new(0)).collect();
         let workspace = Workspace {
             points: PointList::new(),
-            nodes: Nodes::default(),
+            nodes: Nodes::new(net.weights.layers.shape.graph),
             recent: Judgements::new(),
         };
         let backend = Backend::detect(widest);

@@ -60,17 +60,24 @@ fn catching_up_on_any_instructions_equals_starting_afresh_on_the_portable_ones()
 
 #[test]
 fn every_instruction_set_overflows_alike_on_a_net_of_extreme_weights() {
-    let (mut weights, mut rng) = (Weights::zeroed(), rng(1));
-    for (tensor, format) in weights.tensors() {
-        let most = (format.limit * (1 << format.bits) as f32) as i16;
-        tensor.fill_with(|| rng.random_range(-most..=most));
-    }
-    let net = Arc::new(Net::new(weights, Net::shipped().lineage));
-    for seed in 0..20 {
-        let game = crowded_position(seed);
-        let [portable, avx2, avx512] = [Portable, Avx2, Avx512]
-            .map(|set| opinion(&mut NetEvaluator::new(net.clone(), set), game.board()));
-        assert!(portable == avx2 && portable == avx512, "seed {seed}");
+    let shapes = [
+        "graph=32,rounds=1,trunk=32",
+        "graph=96,trunk=96,hidden=160",
+        "graph=128,rounds=8,trunk=256",
+    ];
+    for shape in shapes.map(|shape| shape.parse().unwrap()).into_iter().chain([Shape::STANDARD]) {
+        let (mut weights, mut rng) = (Weights::zeroed(shape), rng(1));
+        for (tensor, format) in weights.tensors() {
+            let most = (format.limit * (1 << format.bits) as f32) as i16;
+            tensor.fill_with(|| rng.random_range(-most..=most));
+        }
+        let net = Arc::new(Net::decode(&weights.encode(Lineage::default())).unwrap());
+        for seed in 0..8 {
+            let game = crowded_position(seed);
+            let [portable, avx2, avx512] = [Portable, Avx2, Avx512]
+                .map(|set| opinion(&mut NetEvaluator::new(net.clone(), set), game.board()));
+            assert!(portable == avx2 && portable == avx512, "{shape}, seed {seed}");
+        }
     }
 }
 
@@ -186,19 +193,43 @@ fn a_distant_stone_that_makes_a_double_three_false_is_seen() {
     }
 }
 
-#[test]
-fn a_net_of_version_1_says_what_it_did_and_survives_the_present_format() {
-    let old = Net::decode(include_bytes!("../../../tests/samples/net-v1.net")).unwrap();
-    assert_eq!(old.lineage.to_string(), "generation 17, 6617244 positions, 5.85 core-hours");
-    for net in [Net::decode(&old.encode()).unwrap(), old] {
-        let (mut evaluator, mut facts) = (NetEvaluator::new(net.into(), Avx512), Vec::new());
-        for seed in 0..50 {
-            let (score, moves) = opinion(&mut evaluator, crowded_position(seed).board());
-            facts.extend(score.to_bits().to_le_bytes());
-            facts.extend(moves.iter().flat_map(|rated| rated.logit().to_le_bytes()));
-        }
-        assert_eq!(crate::files::checksum(&facts), 3_335_799_526_154_300_304);
+fn checksum_of_opinions(net: Net) -> u64 {
+    let (mut evaluator, mut facts) = (NetEvaluator::new(net.into(), Avx512), Vec::new());
+    for seed in 0..50 {
+        let (score, moves) = opinion(&mut evaluator, crowded_position(seed).board());
+        facts.extend(score.to_bits().to_le_bytes());
+        facts.extend(moves.iter().flat_map(|rated| rated.logit().to_le_bytes()));
     }
+    crate::files::checksum(&facts)
+}
+
+#[test]
+fn a_net_of_each_version_says_what_it_did_when_it_is_written_again_and_when_it_is_grown() {
+    let samples: [(&[u8], _, _); 3] = [
+        (include_bytes!("../../../tests/samples/net-v1.net"), 17, 3_335_799_526_154_300_304),
+        (include_bytes!("../../../tests/samples/net-v2.net"), 21, 14_427_639_520_708_596_557),
+        (include_bytes!("../../../tests/samples/net-v3.net"), 1, 5_966_774_754_971_671_194),
+    ];
+    for (bytes, generation, expected) in samples {
+        let old = Net::decode(bytes).unwrap();
+        let mut grown = old.weights.clone();
+        grown.layers.grow("graph=96,rounds=5,trunk=160,hidden=96".parse().unwrap());
+        let [again, grown] = [old.weights.clone(), grown]
+            .map(|weights| Net::decode(&weights.encode(old.lineage)).unwrap());
+        assert_eq!([old.lineage, grown.lineage].map(|lineage| lineage.generation), [generation; 2]);
+        assert_eq!([old, again, grown].map(checksum_of_opinions), [expected; 3]);
+    }
+}
+
+#[test]
+fn a_shape_is_read_as_it_is_written_and_each_fault_is_named() {
+    assert_eq!(Shape::STANDARD.to_string().parse::<Shape>().unwrap(), Shape::STANDARD);
+    assert_eq!(" Rounds = 2 ".parse::<Shape>().unwrap(), Shape { rounds: 2, ..Shape::STANDARD });
+    let error = |text: &str| text.parse::<Shape>().unwrap_err().to_string();
+    assert_eq!(error("graph=48"), "graph has to be a multiple of 32");
+    assert_eq!(error("rounds=0"), "rounds has to be from 1 to 8");
+    assert_eq!(error("trunk"), "trunk takes a number");
+    assert!(error("64x4").starts_with("a shape is written as cells="));
 }
 
 #[test]
@@ -212,9 +243,9 @@ fn every_line_has_a_row_of_its_own() {
 }
 
 #[test]
-fn the_shipped_net_survives_its_format_and_each_fault_is_named() {
-    let bytes = Net::shipped().encode();
-    assert!(bytes == include_bytes!("../../../assets/mizi.net") && bytes.len() < 6_000_000);
+fn a_net_survives_its_format_and_each_fault_is_named() {
+    let bytes = Net::shipped().weights.clone().encode(Net::shipped().lineage);
+    assert!(bytes == EMBEDDED);
     let error = |change: &dyn Fn(&mut Vec<u8>)| {
         let mut bytes = bytes.clone();
         change(&mut bytes);
@@ -223,13 +254,14 @@ fn the_shipped_net_survives_its_format_and_each_fault_is_named() {
     assert_eq!(error(&|bytes| bytes.clear()), "this is not a Mizi net");
     assert_eq!(
         error(&|bytes| bytes[8] = 9),
-        "the net is of version 9, and this Mizi reads up to 2"
+        "the net is of version 9, and this Mizi reads up to 3"
     );
     assert_eq!(error(&|bytes| bytes.push(0)), "the net has 1 bytes too many");
-    for length in [8, 47, 48, bytes.len() - 1] {
+    assert_eq!(error(&|bytes| bytes[63] = 1), "the net's shape is wrong");
+    for length in [8, 47, 48, 87, bytes.len() - 1] {
         assert_eq!(error(&|bytes| bytes.truncate(length)), "the net is cut short");
     }
-    for index in [16, 24, 47, 48, 1_000_001, bytes.len() - 1] {
+    for index in [16, 24, 47, 88, 500_001, bytes.len() - 1] {
         assert_eq!(
             error(&|bytes| bytes[index] ^= 0x80),
             "the net is damaged: its checksum is wrong"

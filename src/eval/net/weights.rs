@@ -1,29 +1,37 @@
-//! The net's shape and its fixed-point scales. The trainer fills this shape with floats; a file
-//! holds it as `i16`.
+//! The net's tensors and their fixed-point scales. The trainer fills them with floats; a file holds
+//! them as `i16`. Whatever a larger [`Shape`] adds to a tensor comes after its rows and its columns.
 
 use super::graph::EDGE_KINDS;
-use super::inputs::{CONTEXTS, RINGS, ROWS};
+use super::inputs::{CONTEXTS, NODE_RINGS, RINGS, ROWS};
+use super::matrix::Matrix;
+use super::shape::{CHANNELS, Shape};
 
-/// The features of a cell. The policy reads the first [`POLICY_CHANNELS`].
-pub const CHANNELS: usize = 64;
+/// The features of a cell that the policy reads, which are the first.
 pub const POLICY_CHANNELS: usize = 32;
 pub const POLICY_HIDDEN: usize = 16;
-/// The features of a node of the graph, after each round of mixing.
-pub const NODE_CHANNELS: usize = 32;
-/// The width of a region's summary, and of the last hidden layer.
-pub const HIDDEN: usize = 32;
-pub const TRUNK: usize = 64;
+/// The features that sum up a region.
+pub const SUMMARY: usize = 32;
 
 /// Where each part of the trunk's inputs starts.
 pub mod pooled {
-    use super::{CHANNELS, HIDDEN, NODE_CHANNELS};
+    use super::super::simd::LANES;
+    use super::{CHANNELS, SUMMARY};
 
     pub const SUMMARIES: usize = 0;
-    pub const CELL_SUMS: usize = SUMMARIES + HIDDEN;
-    pub const NODE_SUMS: usize = CELL_SUMS + CHANNELS;
-    pub const NODE_MAXIMA: usize = NODE_SUMS + NODE_CHANNELS;
-    pub const ROOM: usize = NODE_MAXIMA + NODE_CHANNELS;
-    pub const COUNT: usize = ROOM + 2;
+    pub const CELL_SUMS: usize = SUMMARIES + SUMMARY;
+    pub const ROOM: usize = CELL_SUMS + CHANNELS;
+    /// For each vector of the nodes' channels, their sums and then their maxima.
+    pub const NODES: usize = ROOM + 2;
+
+    pub const fn count(graph: usize) -> usize {
+        NODES + 2 * graph
+    }
+
+    /// The inputs that hold the sum and the maximum of one of the nodes' channels.
+    pub const fn of_nodes(channel: usize) -> [usize; 2] {
+        let sum = NODES + channel + channel / LANES * LANES;
+        [sum, sum + LANES]
+    }
 }
 
 /// The outputs start with a bias and an output weight for each hidden unit of the policy. Then come
@@ -32,9 +40,10 @@ pub const WIN: usize = 2 * POLICY_HIDDEN;
 pub const LOSS: usize = WIN + 1;
 /// The logarithm of how much more the value is likely to err than its variance suggests.
 pub const UNCERTAINTY: usize = WIN + 2;
+/// The logarithm of the plies until the game is decided, over 16.
+pub const PLIES: usize = WIN + 3;
 /// After some padding, the policy's weight for each channel of a node.
 pub const NODE_WEIGHTS: usize = WIN + 16;
-pub const OUTPUTS: usize = NODE_WEIGHTS + NODE_CHANNELS;
 
 /// The powers of two that stand for 1.0.
 pub mod bits {
@@ -64,45 +73,49 @@ pub const MAX_NODE: i16 = i16::MAX >> (bits::MESSAGE - bits::UNIT);
 #[repr(align(64))]
 pub struct Row<T>(pub [T; CHANNELS]);
 
+/// The weights have a row for each input.
 #[derive(Clone)]
-pub struct Dense<T, const INPUTS: usize, const OUTPUTS: usize> {
-    pub weights: [[T; OUTPUTS]; INPUTS],
-    pub bias: [T; OUTPUTS],
+pub struct Dense<T> {
+    pub weights: Matrix<T>,
+    pub bias: Matrix<T>,
 }
 
 /// One round of mixing: a sum over a node's edges, channel by channel, and then a dense layer.
 #[derive(Clone)]
-pub struct Round<T, const C: usize> {
-    pub own: [T; C],
-    pub edges: [[T; C]; EDGE_KINDS],
-    pub dense: Dense<T, C, NODE_CHANNELS>,
+pub struct Round<T> {
+    pub own: Matrix<T>,
+    pub edges: Matrix<T>,
+    /// From each channel's maximum over the nodes to the bias of their sums. The first round has
+    /// none, since its bias is each node's row of the embeddings.
+    pub overview: Option<Dense<T>>,
+    pub dense: Dense<T>,
 }
 
 /// All but the embeddings.
 #[derive(Clone)]
 pub struct Layers<T> {
+    pub shape: Shape,
     /// What a diagonal line's row is multiplied by.
-    pub diagonal: [T; CHANNELS],
+    pub diagonal: Matrix<T>,
     /// For a corner, an edge and the centre.
-    pub regions: [Dense<T, CHANNELS, HIDDEN>; 3],
-    /// Its bias is each node's row of the embeddings.
-    pub first: Round<T, CHANNELS>,
-    pub second: Round<T, NODE_CHANNELS>,
-    pub second_bias: [T; NODE_CHANNELS],
-    pub trunk: Dense<T, { pooled::COUNT }, TRUNK>,
+    pub regions: [Dense<T>; 3],
+    /// How the cells round a node add to its first sum.
+    pub node_rings: Matrix<T>,
+    pub rounds: Vec<Round<T>>,
+    pub trunk: Dense<T>,
     /// Added to the trunk's bias.
-    pub contexts: [[T; TRUNK]; CONTEXTS],
-    pub hidden: Dense<T, TRUNK, HIDDEN>,
-    pub output: Dense<T, HIDDEN, OUTPUTS>,
-    pub rings: [[T; POLICY_CHANNELS]; RINGS.len()],
-    pub ring_bias: [T; POLICY_CHANNELS],
-    pub policy: Dense<T, POLICY_CHANNELS, POLICY_HIDDEN>,
+    pub contexts: Matrix<T>,
+    pub hidden: Dense<T>,
+    pub output: Dense<T>,
+    pub rings: Matrix<T>,
+    pub ring_bias: Matrix<T>,
+    pub policy: Dense<T>,
 }
 
 #[derive(Clone)]
 pub struct Weights<T> {
     pub embeddings: Box<[Row<T>]>,
-    pub layers: Box<Layers<T>>,
+    pub layers: Layers<T>,
 }
 
 /// How a tensor is quantised.
@@ -121,81 +134,91 @@ impl Format {
     const FRACTION: Self = Self { bits: bits::FRACTION, limit: 0.9999 };
 }
 
-impl<T: Copy + Default, const I: usize, const O: usize> Dense<T, I, O> {
-    fn zeroed() -> Self {
-        Self { weights: [[T::default(); O]; I], bias: [T::default(); O] }
-    }
+pub type Tensor<'a, T> = (&'a mut Matrix<T>, Format);
 
-    fn tensors(&mut self) -> [(&mut [T], Format); 2] {
-        [(self.weights.as_flattened_mut(), Format::WEIGHT), (&mut self.bias, Format::UNIT)]
-    }
-}
-
-impl<T: Copy + Default, const C: usize> Round<T, C> {
-    fn zeroed() -> Self {
-        let zero = T::default();
-        Self { own: [zero; _], edges: [[zero; _]; _], dense: Dense::zeroed() }
+impl<T: Copy + Default> Dense<T> {
+    fn zeroed(inputs: usize, outputs: usize) -> Self {
+        Self { weights: Matrix::zeroed(inputs, outputs), bias: Matrix::zeroed(1, outputs) }
     }
 }
 
 impl<T: Copy + Default> Layers<T> {
-    pub fn zeroed() -> Box<Self> {
-        let zero = T::default();
-        Box::new(Self {
-            diagonal: [zero; _],
-            regions: std::array::from_fn(|_| Dense::zeroed()),
-            first: Round::zeroed(),
-            second: Round::zeroed(),
-            second_bias: [zero; _],
-            trunk: Dense::zeroed(),
-            contexts: [[zero; _]; _],
-            hidden: Dense::zeroed(),
-            output: Dense::zeroed(),
-            rings: [[zero; _]; _],
-            ring_bias: [zero; _],
-            policy: Dense::zeroed(),
-        })
+    pub fn zeroed(shape: Shape) -> Self {
+        let Shape { graph, rounds, trunk, hidden, .. } = shape;
+        let round = |index: usize| {
+            let width = if index == 0 { CHANNELS } else { graph };
+            Round {
+                own: Matrix::zeroed(1, width),
+                edges: Matrix::zeroed(EDGE_KINDS, width),
+                overview: (index > 0).then(|| Dense::zeroed(graph, graph)),
+                dense: Dense::zeroed(width, graph),
+            }
+        };
+        Self {
+            shape,
+            diagonal: Matrix::zeroed(1, CHANNELS),
+            regions: std::array::from_fn(|_| Dense::zeroed(CHANNELS, SUMMARY)),
+            node_rings: Matrix::zeroed(NODE_RINGS.len(), CHANNELS),
+            rounds: (0..rounds).map(round).collect(),
+            trunk: Dense::zeroed(pooled::count(graph), trunk),
+            contexts: Matrix::zeroed(CONTEXTS, trunk),
+            hidden: Dense::zeroed(trunk, hidden),
+            output: Dense::zeroed(hidden, NODE_WEIGHTS + graph),
+            rings: Matrix::zeroed(RINGS.len(), POLICY_CHANNELS),
+            ring_bias: Matrix::zeroed(1, POLICY_CHANNELS),
+            policy: Dense::zeroed(POLICY_CHANNELS, POLICY_HIDDEN),
+        }
     }
 
-    /// The tensors that work channel by channel, then the weights and the bias of each dense layer.
-    #[allow(clippy::type_complexity)]
-    pub fn parts(&mut self) -> ([(&mut [T], Format); 9], [[(&mut [T], Format); 2]; 9]) {
-        let depthwise = [
-            (&mut self.diagonal[..], Format::FRACTION),
-            (self.contexts.as_flattened_mut(), Format::UNIT),
-            (self.rings.as_flattened_mut(), Format::FRACTION),
-            (&mut self.ring_bias[..], Format::UNIT),
-            (&mut self.first.own[..], Format::EDGE),
-            (self.first.edges.as_flattened_mut(), Format::EDGE),
-            (&mut self.second.own[..], Format::EDGE),
-            (self.second.edges.as_flattened_mut(), Format::EDGE),
-            (&mut self.second_bias[..], Format::UNIT),
+    /// The tensors that work channel by channel, and the dense layers. The rounds' come last in each.
+    pub fn parts(&mut self) -> (Vec<Tensor<'_, T>>, Vec<&mut Dense<T>>) {
+        let mut depthwise = vec![
+            (&mut self.diagonal, Format::FRACTION),
+            (&mut self.contexts, Format::UNIT),
+            (&mut self.rings, Format::FRACTION),
+            (&mut self.ring_bias, Format::UNIT),
+            (&mut self.node_rings, Format::FRACTION),
         ];
-        let [corner, edge, centre] = &mut self.regions;
-        let dense = [
-            corner.tensors(),
-            edge.tensors(),
-            centre.tensors(),
-            self.first.dense.tensors(),
-            self.second.dense.tensors(),
-            self.trunk.tensors(),
-            self.hidden.tensors(),
-            self.output.tensors(),
-            self.policy.tensors(),
-        ];
+        let mut dense = Vec::from_iter(&mut self.regions);
+        dense.extend([&mut self.trunk, &mut self.hidden, &mut self.output, &mut self.policy]);
+        for round in &mut self.rounds {
+            depthwise.extend([(&mut round.own, Format::EDGE), (&mut round.edges, Format::EDGE)]);
+            dense.extend(round.overview.iter_mut().chain([&mut round.dense]));
+        }
         (depthwise, dense)
     }
 
+    /// Adds the zeros that make these layers of a larger `shape`.
+    pub fn grow(&mut self, shape: Shape) {
+        let mut old = std::mem::replace(self, Self::zeroed(shape));
+        let copy = |to: &mut Matrix<T>, from: &Matrix<T>| {
+            to.rows_mut()
+                .zip(from.rows())
+                .for_each(|(to, from)| to[..from.len()].copy_from_slice(from));
+        };
+        let (new, old) = (self.parts(), old.parts());
+        new.0.into_iter().zip(old.0).for_each(|(to, from)| copy(to.0, from.0));
+        for (to, from) in new.1.into_iter().zip(old.1) {
+            copy(&mut to.weights, &from.weights);
+            copy(&mut to.bias, &from.bias);
+        }
+    }
+
     /// In the order of the file.
-    pub fn tensors(&mut self) -> impl Iterator<Item = (&mut [T], Format)> {
+    pub fn tensors(&mut self) -> impl Iterator<Item = Tensor<'_, T>> {
         let (depthwise, dense) = self.parts();
-        depthwise.into_iter().chain(dense.into_iter().flatten())
+        depthwise.into_iter().chain(
+            dense.into_iter().flat_map(|Dense { weights, bias }| {
+                [(weights, Format::WEIGHT), (bias, Format::UNIT)]
+            }),
+        )
     }
 }
 
 impl<T: Copy + Default> Weights<T> {
-    pub fn zeroed() -> Self {
-        Self { embeddings: vec![Row([T::default(); _]); ROWS].into(), layers: Layers::zeroed() }
+    pub fn zeroed(shape: Shape) -> Self {
+        let embeddings = vec![Row([T::default(); _]); ROWS].into();
+        Self { embeddings, layers: Layers::zeroed(shape) }
     }
 
     /// The embeddings, with a length that the compiler knows.
@@ -206,15 +229,31 @@ impl<T: Copy + Default> Weights<T> {
 
     /// In the order of the file.
     pub fn tensors(&mut self) -> impl Iterator<Item = (&mut [T], Format)> {
-        let rows = self.embeddings.iter_mut().map(|row| (&mut row.0[..], Format::EMBEDDING));
-        rows.chain(self.layers.tensors())
+        let cells = self.layers.shape.cells;
+        let rows =
+            self.embeddings.iter_mut().map(move |row| (&mut row.0[..cells], Format::EMBEDDING));
+        rows.chain(self.layers.tensors().map(|(matrix, format)| (&mut matrix[..], format)))
     }
 
-    pub fn convert<U: Copy + Default>(mut self, convert: impl Fn(T, Format) -> U) -> Weights<U> {
-        let mut converted = Weights::zeroed();
-        for ((to, format), (from, _)) in converted.tensors().zip(self.tensors()) {
+    fn convert<U: Copy + Default>(&self, convert: impl Fn(T, Format) -> U) -> Weights<U> {
+        let mut converted = Weights::zeroed(self.layers.shape);
+        for ((to, format), (from, _)) in converted.tensors().zip(self.clone().tensors()) {
             to.iter_mut().zip(from).for_each(|(to, from)| *to = convert(*from, format));
         }
         converted
+    }
+}
+
+impl Weights<f32> {
+    pub fn quantised(&self) -> Weights<i16> {
+        self.convert(|weight, Format { bits, limit }| {
+            (weight.clamp(-limit, limit) * (1 << bits) as f32).round() as i16
+        })
+    }
+}
+
+impl Weights<i16> {
+    pub fn dequantised(&self) -> Weights<f32> {
+        self.convert(|weight, format| f32::from(weight) / (1 << format.bits) as f32)
     }
 }

@@ -2,11 +2,11 @@
 //! so the first game is followed by others that branch off it, and off one another.
 
 use std::ops::Range;
-use std::time::Instant;
 
 use anyhow::Result;
+use cpu_time::ThreadTime;
 use rand::rngs::Xoshiro256PlusPlus;
-use rand::seq::IndexedRandom;
+use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{Rng, RngExt};
 
 use super::{Effort, ROOT_BREADTH, turn};
@@ -18,7 +18,7 @@ use crate::learn::adjudication::{Adjudicator, Ending, draw_rate};
 use crate::learn::game::{SelfPlayGame, Turn};
 use crate::openings::RuleMix;
 use crate::search::Limits;
-use crate::tactics::Replies;
+use crate::tactics::{Replies, Vcf, verdict};
 
 /// This share of the games is played out, or the net's own verdicts would never be put to the test.
 const PLAYED_OUT: f64 = 0.06;
@@ -28,6 +28,8 @@ const BRANCH_TEMPERATURE: f32 = 1.8;
 const BRANCH_DECAY: f32 = 0.88;
 /// A deep search forces one visit at random on the root's moves for this many of its nodes.
 const NODES_PER_FORCED_VISIT: u64 = 30;
+/// A search asks mostly about positions that good play avoids, and so does this share of the probes.
+const PROBED_OFF_THE_LINE: f64 = 0.3;
 
 pub struct Family {
     engine: Engine,
@@ -47,7 +49,7 @@ impl Family {
         seed: u64,
         numbers: Range<u64>,
     ) -> Result<Vec<SelfPlayGame>> {
-        let (started, mut rng) = (Instant::now(), job_rng(seed, numbers.start));
+        let (started, mut rng) = (ThreadTime::now(), job_rng(seed, numbers.start));
         let opening = mix.opening(options, &mut rng)?;
         let (id, mut options) =
             (rng.random_range(0..SelfPlayGame::FAMILIES) as u32, options.clone());
@@ -60,15 +62,45 @@ impl Family {
             opening,
             games: Vec::new(),
         };
-        let mut charged = 0;
+        let (mut charged, mut kept) = (0, Vec::new());
         for number in numbers {
             let start = family.branch().unwrap_or_else(|| family.opening.clone());
             let game = family.play_from(start, number, id)?;
+            let probe = effort.probe_nodes.map(|nodes| family.probe(&game, nodes)).transpose()?;
             let milliseconds = started.elapsed().as_millis() as u32 - charged;
             charged += milliseconds;
-            family.games.push(SelfPlayGame { milliseconds, ..game });
+            kept.push(SelfPlayGame { milliseconds, ..probe.unwrap_or_else(|| game.clone()) });
+            family.games.push(game);
         }
-        Ok(family.games)
+        Ok(kept)
+    }
+
+    /// `game`, cut down to one position that a search would ask the net about, if it finds one.
+    fn probe(&mut self, game: &SelfPlayGame, nodes: u64) -> Result<SelfPlayGame> {
+        let mut indices: Vec<usize> = (0..game.turns.len()).collect();
+        indices.retain(|&index| game.turns[index].visits != Turn::PROVED);
+        indices.shuffle(&mut self.rng);
+        let vcf_nodes = self.engine.options().search.vcf_nodes;
+        let found = indices.into_iter().find_map(|index| {
+            let position = match self.rng.random_bool(PROBED_OFF_THE_LINE) {
+                true => self.deviate(game, index)?,
+                false => self.position_before(game, index)?,
+            };
+            let mut board = position.board().clone();
+            let has_choice =
+                verdict(&board).is_none() && Replies::complete(&board).points.len() > 1;
+            (has_choice && Vcf::new(vcf_nodes).solve(&mut board).is_none()).then_some(position)
+        });
+        let Some(position) = found else {
+            return Ok(SelfPlayGame { turns: Vec::new(), ..game.clone() });
+        };
+        let forced =
+            vec![(nodes / NODES_PER_FORCED_VISIT) as u32 / ROOT_BREADTH as u32; ROOT_BREADTH];
+        self.engine.options_mut().search.forced_visits.clone_from(&forced);
+        let report = self.engine.search(&position, &Limits::default().nodes(nodes))?;
+        let turn = turn::of_probe(report.best(), &self.engine.candidates(), &forced, &mut self.rng);
+        let opening = position.moves().iter().map(|&point| point.into()).collect();
+        Ok(SelfPlayGame { opening, turns: vec![turn], ..game.clone() })
     }
 
     /// An open position of an earlier game, and then a move other than the one played there.
@@ -82,10 +114,17 @@ impl Family {
         });
         let forks: Vec<_> = forks.collect();
         let &(game, index, _) = forks.choose_weighted(&mut self.rng, |fork| fork.2).ok()?;
-        let moves: Vec<Point> = game.moves_before(index).collect();
-        let mut position =
-            Position::from_moves(self.opening.rule(), self.opening.size(), &moves).ok()?;
+        self.deviate(&game.clone(), index)
+    }
 
+    fn position_before(&self, game: &SelfPlayGame, index: usize) -> Option<Position> {
+        let moves: Vec<Point> = game.moves_before(index).collect();
+        Position::from_moves(self.opening.rule(), self.opening.size(), &moves).ok()
+    }
+
+    /// The position after a move of the policy's, other than the one played at turn `index`.
+    fn deviate(&mut self, game: &SelfPlayGame, index: usize) -> Option<Position> {
+        let mut position = self.position_before(game, index)?;
         let mask = self.engine.options_mut().search.mask();
         let mut points = Replies::masked(position.board(), mask).points;
         points.remove(game.turns[index].played.point());
@@ -142,7 +181,7 @@ impl Family {
     /// Its nodes, and the visits to force on the root's moves. Those of a deep search are its
     /// noise: each of the first moves gets one, and a few at random get most of the rest.
     fn next_search(&mut self) -> (u64, Vec<u32>) {
-        let Effort { nodes, cheap_nodes, deep_percent } = self.effort;
+        let Effort { nodes, cheap_nodes, deep_percent, .. } = self.effort;
         if !self.rng.random_ratio(deep_percent, 100) {
             return (cheap_nodes, Vec::new());
         }

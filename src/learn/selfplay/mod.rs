@@ -7,23 +7,26 @@ mod turn;
 use std::collections::HashSet;
 use std::ops::Range;
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use serde::{Deserialize, Serialize};
 
 pub use self::effort::{Effort, ROOT_BREADTH};
 use self::family::Family;
 use super::dataset::Writer;
 use super::game::SelfPlayGame;
 use crate::engine::Options;
-use crate::files::checksum;
 use crate::jobs::{JobPool, Shard};
 use crate::openings::RuleMix;
 
 /// Where self-play differs from a match. Its visits are the next net's priors, so a bonus would be
-/// learned and then added again, and a high temperature would flatten them at each generation.
-/// The rest keeps the labels the same when a match's numbers are tuned.
-const SETTINGS: [&str; 16] = [
+/// learned and then added again, and a high temperature would flatten them at each generation. In a
+/// search this short, the solver's nodes teach less than playouts do. The rest keeps the labels the same when a match's numbers are tuned.
+const SETTINGS: [&str; 18] = [
     "search=mcts",
+    "solver=off",
+    "depth_weighting=off",
     "threat_bonus=0",
     "block_penalty=0",
     "surprise_bonus=0",
@@ -37,13 +40,14 @@ const SETTINGS: [&str; 16] = [
     "caution=0.035",
     "vcf_nodes=60",
     "decisive_lead=0.5",
-    "policy_temperature=1.2",
-    "exploration=0.7",
+    "policy_temperature=1.6",
+    "exploration=0.5",
 ];
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct SelfPlay {
-    /// As for a match.
+    /// As for a match. All but its net follows from `assignments`.
+    #[serde(skip)]
     pub options: Options,
     /// The user's choices, which overrule [`SETTINGS`] as well.
     pub assignments: Vec<String>,
@@ -72,20 +76,38 @@ impl SelfPlay {
         let (mut writer, known) = Writer::open(path, &self.recipe(shard), continues)?;
         let known: HashSet<u64> =
             known.into_iter().inspect(&mut on_game).map(|game| game.number).collect();
-        let mut options = self.options.clone();
-        self.settings().try_for_each(|assignment| options.assign(assignment))?;
-        let options = options.with_small_tables(self.effort.nodes);
-
         let unfinished = self
             .families(games, shard)
             .filter(|numbers| !numbers.clone().all(|number| known.contains(&number)));
-        let play = |numbers: Range<u64>| {
-            Family::play(&options, &self.mix, self.effort, self.seed, numbers)
-        };
-        pool.run(unfinished, play, |family| {
+        self.play(unfinished, pool, |family| {
             let mut new = family.iter().filter(|game| !known.contains(&game.number));
-            new.try_for_each(|game| writer.append(game).map(|()| on_game(game)))
+            new.try_for_each(|game| writer.append(game).map(|()| on_game(game))).map(|()| true)
         })
+    }
+
+    /// Plays `families` for as long as `collect`, which is given each, says to go on.
+    pub fn play(
+        &self,
+        families: impl Iterator<Item = Range<u64>> + Send,
+        pool: &JobPool,
+        mut collect: impl FnMut(&[SelfPlayGame]) -> Result<bool>,
+    ) -> Result<()> {
+        let mut options = self.options.clone();
+        self.settings().try_for_each(|assignment| options.assign(assignment))?;
+        let options =
+            options.with_small_tables(self.effort.probe_nodes.unwrap_or(self.effort.nodes));
+        let play = |numbers| Family::play(&options, &self.mix, self.effort, self.seed, numbers);
+        let goes_on = AtomicBool::new(true);
+        pool.run(families.take_while(|_| goes_on.load(Relaxed)), play, |family| {
+            collect(&family).map(|wants_more| _ = goes_on.fetch_and(wants_more, Relaxed))
+        })
+    }
+
+    /// For settings that were read from a file.
+    pub fn check(&self) -> Result<()> {
+        ensure!(self.games_per_opening > 0, "an opening needs a game");
+        ensure!(self.effort.deep_percent <= 100, "over 100% of the moves cannot be deep");
+        Ok(())
     }
 
     pub fn games_in_shard(&self, games: u64, shard: Shard) -> u64 {
@@ -96,7 +118,7 @@ impl SelfPlay {
     }
 
     /// The numbers of the games of each opening in `shard`.
-    fn families(&self, games: u64, shard: Shard) -> impl Iterator<Item = Range<u64>> + use<> {
+    pub fn families(&self, games: u64, shard: Shard) -> impl Iterator<Item = Range<u64>> + use<> {
         let size = self.games_per_opening;
         let openings = (shard.index as u64 - 1..games.div_ceil(size)).step_by(shard.count);
         openings
@@ -111,12 +133,12 @@ impl SelfPlay {
         SETTINGS.into_iter().chain(chosen)
     }
 
-    fn recipe(&self, shard: Shard) -> String {
+    pub fn recipe(&self, shard: Shard) -> String {
         let Self { mix, effort, games_per_opening, seed, options, .. } = self;
         let net = options
             .eval_source
             .net()
-            .map_or("off".to_owned(), |net| format!("{:08x}", checksum(&net.encode()) as u32));
+            .map_or("off".to_owned(), |net| format!("{:08x}", net.checksum as u32));
         let settings = self.settings().collect::<Vec<_>>().join(" ");
         format!(
             "{mix}, {effort}, seed {seed}, shard {shard}, {games_per_opening} games an opening, net {net}, {}",

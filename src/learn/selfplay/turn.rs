@@ -47,6 +47,20 @@ pub fn of_search(
     }
 }
 
+/// As [`of_search`], without the many moves that have next to no share of a long search.
+pub fn of_probe(
+    best: &Variation,
+    candidates: &[Candidate],
+    forced: &[u32],
+    rng: &mut impl Rng,
+) -> Turn {
+    of_proof(best).next().unwrap_or_else(|| {
+        let turn = of_search(best, candidates, forced, rng);
+        let counts = |choice: &&Choice| choice.is_chosen && choice.visits > turn.visits / 200;
+        Turn { choices: turn.choices.iter().filter(counts).copied().collect(), ..turn }
+    })
+}
+
 /// The start of a proved line. The winner's moves teach the policy; the loser's are all in vain.
 pub fn of_proof(best: &Variation) -> impl Iterator<Item = Turn> {
     let turn = |(ply, &point): (usize, &Point)| {

@@ -1,5 +1,4 @@
-//! The trainer's state on disk: where it has got to, then every float of the optimiser.
-//! A net file holds only rounded sums, so training from one starts at a loss.
+//! The trainer's state on disk: where it has got to, every float of the optimiser, and its window.
 
 use std::path::Path;
 use std::time::Duration;
@@ -7,50 +6,135 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 use super::optimiser::Optimiser;
-use crate::eval::net::Lineage;
+use super::window::Window;
+use crate::eval::net::layout::{self, SHAPE_2};
 use crate::eval::net::weights::Weights;
+use crate::eval::net::{Lineage, Net, Shape};
 use crate::files::{MEGABYTE, SealedFormat, read_bytes, write_atomically};
 
 pub const EXTENSION: &str = "checkpoint";
-/// A version fixes the shape as well as the layout.
-const FORMAT: SealedFormat<5> = SealedFormat { noun: "checkpoint", magic: b"MIZI-CKP", version: 1 };
-const MAX_BYTES: u64 = 64 * MEGABYTE;
+const FORMAT: SealedFormat<5> = SealedFormat { noun: "checkpoint", magic: b"MIZI-CKP", version: 2 };
+/// Enough for a window of a billion positions.
+const MAX_BYTES: u64 = 512 * MEGABYTE;
+/// From version 2, the body starts with the shape, the optimiser's steps and the window's length.
+const HEAD_BYTES: usize = Shape::BYTES + 2 * size_of::<u64>();
+/// Version 1 ends on the units' means, for other stages than ours. The next revival measures them.
+const MEANS_BYTES_1: usize = 12 * 162 * size_of::<f32>();
 
+#[derive(Clone)]
 pub struct Checkpoint {
     /// A hash of the training that it is part of.
-    pub(super) job: u64,
-    pub(super) step: u64,
+    pub job: u64,
+    /// Those of that training that are done.
+    pub examples: u64,
     pub lineage: Lineage,
-    pub(super) optimiser: Box<Optimiser>,
+    pub optimiser: Optimiser,
+    pub window: Window,
 }
 
 impl Checkpoint {
+    /// The state before any training, from `net` or else from nothing.
+    pub fn new(net: Option<&Net>, shape: Shape) -> Self {
+        let weights = net.map_or_else(|| Weights::zeroed(shape), |net| net.weights.dequantised());
+        let lineage = net.map(|net| net.lineage).unwrap_or_default();
+        Self {
+            job: 0,
+            examples: 0,
+            lineage,
+            optimiser: Optimiser::new(weights),
+            window: Window::default(),
+        }
+    }
+
+    pub fn shape(&self) -> Shape {
+        self.optimiser.weights.layers.shape
+    }
+
+    /// Grows to `shape`, or by default as far as [`Shape::STANDARD`].
+    pub fn grow(&mut self, shape: Option<Shape>) -> Result<()> {
+        let (old, new) = (self.shape(), shape.unwrap_or(self.shape().union(Shape::STANDARD)));
+        anyhow::ensure!(
+            old.union(new) == new,
+            "a net can only grow, and this one has the shape {old}"
+        );
+        if new != old {
+            self.optimiser.grow(new);
+        }
+        Ok(())
+    }
+
+    /// The file of the averaged net.
+    pub fn net(&self) -> Vec<u8> {
+        self.optimiser.average.quantised().encode(self.lineage)
+    }
+
     pub fn read(path: &Path) -> Result<Self> {
         Self::decode(&read_bytes(path, MAX_BYTES)?).with_context(|| path.display().to_string())
     }
 
-    pub(super) fn write(&mut self, path: &Path) -> Result<()> {
-        write_atomically(path, self.encode())
+    pub fn write(&mut self, path: &Path) -> Result<()> {
+        write_atomically(path, self.encode()?)
     }
 
     pub(super) fn decode(bytes: &[u8]) -> Result<Self> {
-        let mut optimiser = Box::new(Optimiser::new(Weights::zeroed()));
-        let (_, [generation, positions, milliseconds, job, step], body) = FORMAT
-            .decode(bytes, |_| optimiser.tensors().map(|tensor| size_of_val(tensor)).sum())?;
-        for (value, &bytes) in optimiser.tensors().flatten().zip(body.as_chunks().0) {
+        let file = FORMAT.open(bytes)?;
+        let [generation, positions, milliseconds, job, examples] = file.facts;
+        let (mut state, [before, after]) = if file.version == 1 {
+            (Self::new(None, SHAPE_2), [0, MEANS_BYTES_1])
+        } else {
+            let (shape, words) = file.first(HEAD_BYTES)?.split_at(Shape::BYTES);
+            let [steps, window] =
+                [0, 1].map(|index| u64::from_le_bytes(words.as_chunks().0[index]));
+            let mut state =
+                Self::new(None, Shape::decode(shape).context("the checkpoint's shape is wrong")?);
+            state.optimiser.steps = steps;
+            (state, [HEAD_BYTES, window.min(MAX_BYTES) as usize])
+        };
+        let tensors = tensors(&mut state.optimiser, file.version);
+        let length: usize = tensors.iter().map(|tensor| size_of_val(&**tensor)).sum();
+        let (floats, window) = file.body(before + length + after)?[before..].split_at(length);
+        for (value, &bytes) in tensors.into_iter().flatten().zip(floats.as_chunks().0) {
             *value = f32::from_le_bytes(bytes);
         }
+        if file.version > 1 {
+            state.window = postcard::from_bytes(window)?;
+        }
         let lineage = Lineage { generation, positions, work: Duration::from_millis(milliseconds) };
-        Ok(Self { job, step, lineage, optimiser })
+        // Version 1 counted steps of 512 examples.
+        let examples = if file.version == 1 { examples.saturating_mul(512) } else { examples };
+        Ok(Self { job, examples, lineage, ..state })
     }
 
-    pub(super) fn encode(&mut self) -> Vec<u8> {
-        let Lineage { generation, positions, work } = self.lineage;
-        let facts = [generation, positions, work.as_millis() as u64, self.job, self.step];
-        FORMAT.encode(facts, |bytes| {
-            for tensor in self.optimiser.tensors() {
+    pub(super) fn encode(&mut self) -> Result<Vec<u8>> {
+        let (Lineage { generation, positions, work }, window) =
+            (self.lineage, postcard::to_stdvec(&self.window)?);
+        let facts = [generation, positions, work.as_millis() as u64, self.job, self.examples];
+        Ok(FORMAT.encode(facts, |bytes| {
+            bytes.extend(self.shape().encode());
+            bytes.extend(
+                [self.optimiser.steps, window.len() as u64].map(u64::to_le_bytes).as_flattened(),
+            );
+            for tensor in tensors(&mut self.optimiser, FORMAT.version) {
                 bytes.extend(tensor.iter().flat_map(|value| value.to_le_bytes()));
             }
-        })
+            bytes.extend(window);
+        }))
     }
+}
+
+/// All that training needs to go on from the end of a deal, in the order of the file.
+fn tensors(optimiser: &mut Optimiser, version: u64) -> Vec<&mut [f32]> {
+    let Optimiser { layers, layer_moments, average, terms, residuals, means, .. } = optimiser;
+    let mut tensors = Vec::new();
+    for layers in layer_moments.iter_mut().chain([layers]) {
+        match version {
+            1 => tensors.extend(layout::layers_2(layers)),
+            _ => tensors.extend(layers.tensors().map(|(matrix, _)| &mut matrix[..])),
+        }
+    }
+    // Each version of the checkpoint goes with the next version of the net.
+    tensors.extend(layout::tensors(average, version + 1));
+    tensors.extend(terms.tensors().chain(residuals.tensors()));
+    tensors.extend((version > 1).then_some(means.as_flattened_mut()));
+    tensors
 }

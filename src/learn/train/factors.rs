@@ -50,6 +50,7 @@ enum Term {
     },
 }
 
+#[derive(Clone)]
 pub struct Factors {
     pub terms_of: Vec<[usize; TERMS_PER_ROW]>,
     pub terms: usize,

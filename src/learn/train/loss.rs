@@ -4,19 +4,28 @@ use std::fmt;
 use std::ops::Add;
 
 use super::math::{sigmoid, softplus};
-use super::sample::Example;
+use super::targets::Target;
+use crate::eval::net::weights::{LOSS, PLIES, UNCERTAINTY, WIN};
+use crate::eval::relative_variance;
+use crate::game::Point;
 
 /// The win rate from the search is the main target. The outcome keeps it honest, and is all that
 /// tells a draw from an even fight.
 const WIN_RATE_WEIGHT: f32 = 2.0;
 const OUTCOME_WEIGHT: f32 = 0.4;
+const UNCERTAINTY_WEIGHT: f32 = 0.05;
+const PLIES_WEIGHT: f32 = 0.02;
 /// Most moves are known to be bad already, and a gradient below this is not worth following back.
 const NEGLIGIBLE: f32 = 2e-4;
+/// The mean error of a win rate where the variance is ordinary and the uncertainty's output is zero.
+const ORDINARY_ERROR: f32 = 0.09;
+/// The plies to come where that output is zero.
+const ORDINARY_PLIES: f32 = 16.0;
 
 /// Sums over examples. The value and the policy are in nats above the targets' own entropy.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Losses {
-    /// What training minimises.
+    /// What training minimises, but for the uncertainty, whose target is the net's own error.
     pub total: f64,
     value: f64,
     weight: f64,
@@ -32,6 +41,11 @@ impl Losses {
 
     pub fn policy(&self) -> f64 {
         self.policy / self.policies.max(1) as f64
+    }
+
+    /// The share of the positions in which the likeliest move is the search's choice.
+    pub fn best_moves(&self) -> f64 {
+        self.best_moves_found as f64 / self.policies.max(1) as f64
     }
 }
 
@@ -52,7 +66,7 @@ impl Add for Losses {
 
 impl fmt::Display for Losses {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let found = 100.0 * self.best_moves_found as f64 / self.policies.max(1) as f64;
+        let found = 100.0 * self.best_moves();
         write!(f, "value {:.4}, policy {:.3}, best move {found:.1}%", self.value(), self.policy())
     }
 }
@@ -63,41 +77,48 @@ fn surprise(probability: f32) -> f32 {
 
 /// Of the win rate, in which a draw counts a half. A win, a loss and a draw have odds of
 /// `e^win : e^loss : 2`.
-pub fn log_odds([win, loss]: [f32; 2]) -> f32 {
-    softplus(win) - softplus(loss)
+pub fn log_odds(outputs: &[f32]) -> f32 {
+    softplus(outputs[WIN]) - softplus(outputs[LOSS])
 }
 
-/// The loss, and its gradient.
-pub fn value([win, loss]: [f32; 2], example: &Example) -> (Losses, [f32; 2]) {
-    let (log_odds, target) = (log_odds([win, loss]), example.win_rate);
-    let value = softplus(log_odds) - target * log_odds - surprise(target) - surprise(1.0 - target);
-    let error = WIN_RATE_WEIGHT * (sigmoid(log_odds) - target);
-    let mut gradient = [error * sigmoid(win), -error * sigmoid(loss)];
+/// The loss of all but the policy. It sets the `gradient` of those outputs.
+pub fn value(outputs: &[f32], target: &Target, gradient: &mut [f32]) -> Losses {
+    let (win, loss, draw) = (outputs[WIN], outputs[LOSS], std::f32::consts::LN_2);
+    let (log_odds, log_sum, rate) =
+        (log_odds(outputs), log_sum_exp(&[win, loss, draw]), target.win_rate);
+    let value = softplus(log_odds) - rate * log_odds - surprise(rate) - surprise(1.0 - rate);
+    let (error, weight) = (sigmoid(log_odds) - rate, target.weight());
     let mut total = WIN_RATE_WEIGHT * value;
+    gradient[WIN] = WIN_RATE_WEIGHT * error * sigmoid(win);
+    gradient[LOSS] = -WIN_RATE_WEIGHT * error * sigmoid(loss);
 
-    if let Some([won, lost]) = example.outcome {
-        let draw = std::f32::consts::LN_2;
-        let log_sum = log_sum_exp(&[win, loss, draw]);
+    // A Poisson regression, which makes the expected error the mean of the true ones.
+    let variance = relative_variance(2.0 * sigmoid(log_odds) - 1.0, (draw - log_sum).exp());
+    let expected = variance * outputs[UNCERTAINTY].min(3.0).exp();
+    gradient[UNCERTAINTY] = UNCERTAINTY_WEIGHT * (expected - error.abs() / ORDINARY_ERROR);
+
+    if let Some(ending) = target.ending {
+        let [won, lost] = ending.outcome;
         total += OUTCOME_WEIGHT * (log_sum - won * win - lost * loss - (1.0 - won - lost) * draw);
-        gradient[0] += OUTCOME_WEIGHT * ((win - log_sum).exp() - won);
-        gradient[1] += OUTCOME_WEIGHT * ((loss - log_sum).exp() - lost);
+        gradient[WIN] += OUTCOME_WEIGHT * ((win - log_sum).exp() - won);
+        gradient[LOSS] += OUTCOME_WEIGHT * ((loss - log_sum).exp() - lost);
+        let excess = outputs[PLIES] - (f32::from(ending.plies) / ORDINARY_PLIES).ln();
+        total += PLIES_WEIGHT * excess * excess / 2.0;
+        gradient[PLIES] = PLIES_WEIGHT * excess;
     }
-    let weight = example.value_weight;
+    gradient[WIN..=PLIES].iter_mut().for_each(|slope| *slope *= weight);
     let [total, value] = [total, value].map(|loss| f64::from(weight * loss));
-    (
-        Losses { total, value, weight: weight.into(), ..Losses::default() },
-        gradient.map(|gradient| weight * gradient),
-    )
+    Losses { total, value, weight: weight.into(), ..Losses::default() }
 }
 
-/// The loss. Each logit is replaced by its gradient.
-pub fn policy(logits: &mut [f32], example: &Example) -> Losses {
+/// The loss of the policy, given each move's share. Each logit is replaced by its gradient.
+pub fn policy(logits: &mut [f32], moves: &[(Point, f32)]) -> Losses {
     let Some(favourite) = (0..logits.len()).max_by(|&a, &b| logits[a].total_cmp(&logits[b])) else {
         return Losses::default();
     };
-    let is_found = example.moves.iter().all(|&(_, share)| share <= example.moves[favourite].1);
+    let is_found = moves.iter().all(|&(_, share)| share <= moves[favourite].1);
     let (log_sum, mut policy, mut dropped) = (log_sum_exp(logits), 0.0, 0.0);
-    for (logit, &(_, share)) in logits.iter_mut().zip(&example.moves) {
+    for (logit, &(_, share)) in logits.iter_mut().zip(moves) {
         policy += f64::from(share * (log_sum - *logit) - surprise(share));
         *logit = (*logit - log_sum).exp() - share;
         if logit.abs() < NEGLIGIBLE {

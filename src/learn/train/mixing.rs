@@ -1,155 +1,216 @@
-//! The two rounds of mixing over the graph, in floats, forwards and backwards.
+//! The rounds of mixing over the graph, in floats, forwards and backwards.
 
 use super::activity::{Activity, Stage};
-use super::math::*;
-use super::sample::Example;
+use super::cells::Cells;
+use super::example::Example;
+use super::math::Math;
 use crate::eval::net::graph::Edge;
-use crate::eval::net::weights::{CHANNELS, Layers, MAX_NODE, NODE_CHANNELS, Round, Weights, bits};
+use crate::eval::net::inputs::{self, NODE_RINGS};
+use crate::eval::net::matrix::Matrix;
+use crate::eval::net::shape::{CHANNELS, with_channels};
+use crate::eval::net::weights::{Layers, MAX_NODE, Round, Weights, bits};
 
 pub const UNIT_TOP: f32 = i16::MAX as f32 / (1 << bits::UNIT) as f32;
 const NODE_TOP: f32 = MAX_NODE as f32 / (1 << bits::UNIT) as f32;
 
-type Features = [f32; NODE_CHANNELS];
-
-/// Each list has an entry for each node.
-#[derive(Default)]
+/// Each matrix has a row for each node.
 pub struct Mixing {
-    first: RoundPass<CHANNELS>,
-    second: RoundPass<NODE_CHANNELS>,
-    pub features: Vec<Features>,
+    /// What each round reads, and then what the last one puts out.
+    stream: Vec<Matrix<f32>>,
+    /// One row for each of `stream`.
+    maxima: Vec<Matrix<f32>>,
+    sums: Vec<Matrix<f32>>,
+    transposed: Vec<Matrix<f32>>,
     /// The heads add to these between the forward pass and the backward one.
-    pub grad_features: Vec<Features>,
-}
-
-#[derive(Default)]
-struct RoundPass<const C: usize> {
-    inputs: Vec<[f32; C]>,
-    sums: Vec<[f32; C]>,
-    grad_sums: Vec<[f32; C]>,
-    grad_inputs: Vec<[f32; C]>,
+    pub grad_features: Matrix<f32>,
+    grad_sums: Matrix<f32>,
+    grad_cells: Matrix<f32>,
 }
 
 impl Mixing {
-    #[inline(always)]
-    pub fn forward<'a>(
-        &mut self,
-        weights: &Weights<f32>,
-        example: &Example,
-        cell_at: impl Fn(usize) -> &'a [f32; CHANNELS],
-    ) {
-        let (Self { first, second, features, .. }, layers) = (&mut *self, &weights.layers);
-        first.clear();
-        for &(cell, row) in &example.nodes {
-            first.open(&layers.first, cell_at(cell), weights.embeddings[usize::from(row)].0);
+    pub fn new(layers: &Layers<f32>) -> Self {
+        let graph = layers.shape.graph;
+        let widths = || layers.rounds.iter().map(|round| round.own.len()).chain([graph]);
+        Self {
+            stream: widths().map(|width| Matrix::zeroed(0, width)).collect(),
+            maxima: widths().map(|width| Matrix::zeroed(1, width)).collect(),
+            sums: layers.rounds.iter().map(|round| Matrix::zeroed(0, round.own.len())).collect(),
+            transposed: layers.rounds.iter().map(|round| round.dense.transposed()).collect(),
+            grad_features: Matrix::zeroed(0, graph),
+            grad_sums: Matrix::zeroed(0, graph.max(CHANNELS)),
+            grad_cells: Matrix::zeroed(0, CHANNELS),
         }
-        first.exchange(&layers.first, example.graph.edges());
-        layers.first.dense.forward_all(&first.sums, features);
-        second.clear();
-        for inputs in &*features {
-            second.open(&layers.second, &clip(*inputs, NODE_TOP), layers.second_bias);
-        }
-        second.exchange(&layers.second, example.graph.edges());
-        layers.second.dense.forward_all(&second.sums, features);
-        for (changed, inputs) in features.iter_mut().zip(&second.inputs) {
-            add(changed, inputs);
-            *changed = clip(*changed, NODE_TOP);
-        }
-        self.grad_features.clear();
-        self.grad_features.resize(example.nodes.len(), [0.0; _]);
     }
 
+    /// What the last round put out, and each channel's maximum of it.
+    #[inline(always)]
+    pub fn features(&self) -> (&Matrix<f32>, &[f32]) {
+        (&self.stream[self.sums.len()], &self.maxima[self.sums.len()])
+    }
+
+    #[inline(always)]
+    pub fn forward(
+        &mut self,
+        simd: impl Math,
+        weights: &Weights<f32>,
+        example: &Example,
+        cells: &Cells,
+    ) {
+        let (layers, edges) = (&weights.layers, example.graph.edges());
+        let grads = [&mut self.grad_features, &mut self.grad_sums, &mut self.grad_cells];
+        for matrix in self.stream.iter_mut().chain(&mut self.sums).chain(grads) {
+            matrix.set_height(example.nodes.len());
+        }
+        self.grad_features.fill(0.0);
+        for (node, (point, &row)) in example.graph.points.iter().zip(&example.nodes).enumerate() {
+            let mut bias = weights.embeddings[usize::from(row)].0;
+            cells.weigh_rings(simd, point, &NODE_RINGS, &layers.node_rings, &mut bias);
+            self.sums[0].as_chunks_mut().0[node] = bias;
+            self.stream[0].as_chunks_mut().0[node] = cells.plane[inputs::slot(point)].0;
+        }
+        for (index, round) in layers.rounds.iter().enumerate() {
+            let [inputs, outputs, ..] = &mut self.stream[index..] else { unreachable!() };
+            let sums = &mut self.sums[index];
+            if let Some(overview) = &round.overview
+                && !sums.is_empty()
+            {
+                let (bias, rest) = sums.split_at_mut(inputs.width());
+                overview.forward(simd, &self.maxima[index], bias);
+                for row in rest.chunks_exact_mut(bias.len()) {
+                    simd.copy(row, bias);
+                }
+            }
+            with_channels!(inputs.width(), |C| exchange::<C>(simd, round, edges, inputs, sums));
+            simd.clip(sums, UNIT_TOP);
+            round.dense.forward_all(simd, sums, outputs);
+            if index > 0 {
+                simd.add(outputs, inputs);
+            }
+            simd.clip(outputs, NODE_TOP);
+            self.maxima[index + 1].fill(0.0);
+            for row in outputs.rows() {
+                simd.raise(&mut self.maxima[index + 1], row);
+            }
+        }
+    }
+
+    /// Adds to `grad_features` the gradient of the maxima of `stream[index]`, each to the first
+    /// node that reaches it.
+    #[inline(always)]
+    fn backward_maxima(&mut self, simd: impl Math, index: usize, unclaimed: &mut [f32]) {
+        for (grad, features) in self.grad_features.rows_mut().zip(self.stream[index].rows()) {
+            simd.add(grad, unclaimed);
+            simd.keep_where_less(unclaimed, features, &self.maxima[index]);
+            simd.add_scaled(grad, -1.0, unclaimed);
+        }
+    }
+
+    /// `grad_maxima` is for those of [`Mixing::features`], and is used up.
     #[inline(always)]
     pub fn backward(
         &mut self,
+        simd: impl Math,
         layers: &Layers<f32>,
         example: &Example,
+        grad_maxima: &mut [f32],
+        cells: &mut Cells,
         gradient: &mut Weights<f32>,
     ) {
-        let (Self { first, second, features, grad_features }, edges) =
-            (self, example.graph.edges());
-        for (grad, features) in grad_features.iter_mut().zip(&*features) {
-            *grad = unclip(*grad, features, NODE_TOP);
+        for (index, round) in layers.rounds.iter().enumerate().rev() {
+            self.backward_maxima(simd, index + 1, grad_maxima);
+            simd.unclip(&mut self.grad_features, &self.stream[index + 1], NODE_TOP);
+            let (grad_round, inputs, sums) =
+                (&mut gradient.layers.rounds[index], &self.stream[index], &self.sums[index]);
+            let grad_sums = &mut self.grad_sums[..sums.len()];
+            grad_round.dense.backward_all(
+                simd,
+                &self.transposed[index],
+                sums,
+                &self.grad_features,
+                grad_sums,
+            );
+            simd.unclip(grad_sums, sums, UNIT_TOP);
+            self.grad_cells.fill(0.0);
+            // A later round adds to its inputs, so their gradient starts as that of its outputs.
+            let grad_inputs =
+                if index > 0 { &mut self.grad_features } else { &mut self.grad_cells };
+            let edges = example.graph.edges();
+            with_channels!(inputs.width(), |C| {
+                exchange::<C>(simd, round, edges, grad_sums, grad_inputs);
+                weigh_up::<C>(simd, edges, inputs, grad_sums, grad_round);
+            });
+            if let Some((overview, grad_overview)) =
+                round.overview.as_ref().zip(grad_round.overview.as_mut())
+                && let Some((grad_bias, rest)) = grad_sums.split_at_mut_checked(inputs.width())
+            {
+                for row in rest.chunks_exact(grad_bias.len()) {
+                    simd.add(grad_bias, row);
+                }
+                grad_maxima.fill(0.0);
+                overview.backward(simd, &self.maxima[index], grad_bias, grad_overview, grad_maxima);
+            }
         }
-        second.backward(&layers.second, edges, grad_features, &mut gradient.layers.second);
-        for (node, grad) in grad_features.iter_mut().enumerate() {
-            add(&mut gradient.layers.second_bias, &second.grad_sums[node]);
-            add(grad, &second.grad_inputs[node]);
-            *grad = unclip(*grad, &second.inputs[node], NODE_TOP);
+        let grads = self.grad_sums.as_chunks::<CHANNELS>().0.iter().zip(self.grad_cells.rows());
+        for ((point, &row), (grad_sum, grad_cell)) in
+            example.graph.points.iter().zip(&example.nodes).zip(grads)
+        {
+            simd.add(&mut gradient.embeddings[usize::from(row)].0, grad_sum);
+            simd.add(&mut cells.grad_plane[inputs::slot(point)].0, grad_cell);
+            let rings = (&*layers.node_rings, &mut *gradient.layers.node_rings);
+            cells.unweigh_rings(simd, point, &NODE_RINGS, rings, grad_sum);
         }
-        first.backward(&layers.first, edges, grad_features, &mut gradient.layers.first);
-        for (&(_, row), grad) in example.nodes.iter().zip(&first.grad_sums) {
-            add(&mut gradient.embeddings[usize::from(row)].0, grad);
-        }
-    }
-
-    /// After a backward pass, the gradient of each node's cell.
-    pub fn grad_cells(&self) -> &[[f32; CHANNELS]] {
-        &self.first.grad_inputs
     }
 
     #[inline(always)]
     pub fn record(&self, activity: &mut Activity) {
-        activity.record(Stage::FirstSums, self.first.sums.iter());
-        activity.record(Stage::FirstNodes, self.second.inputs.iter());
-        activity.record(Stage::SecondSums, self.second.sums.iter());
-        activity.record(Stage::SecondNodes, self.features.iter());
+        for (index, sums) in self.sums.iter().enumerate() {
+            activity.record(Stage::Sums(index), sums.rows());
+            activity.record(Stage::Maxima(index), self.maxima[index].rows());
+            activity.record(Stage::Nodes, self.stream[index + 1].rows());
+        }
     }
 }
 
-impl<const C: usize> RoundPass<C> {
-    fn clear(&mut self) {
-        let Self { inputs, sums, grad_sums, grad_inputs } = self;
-        [inputs, sums, grad_sums, grad_inputs].into_iter().for_each(Vec::clear);
+/// Adds to each node's sum its own inputs and its neighbours', weighed. The weights are the same
+/// both ways, so this also takes a gradient from the sums back to the inputs.
+#[inline(always)]
+fn exchange<const C: usize>(
+    simd: impl Math,
+    round: &Round<f32>,
+    edges: &[Edge],
+    inputs: &[f32],
+    sums: &mut [f32],
+) {
+    let (inputs, sums) = (inputs.as_chunks::<C>().0, sums.as_chunks_mut::<C>().0);
+    for (sum, inputs) in sums.iter_mut().zip(inputs) {
+        simd.add_product(sum, inputs, &round.own);
     }
-
-    #[inline(always)]
-    fn open(&mut self, round: &Round<f32, C>, inputs: &[f32; C], mut bias: [f32; C]) {
-        add_product(&mut bias, inputs, &round.own);
-        self.inputs.push(*inputs);
-        self.sums.push(bias);
+    for edge in edges {
+        let [a, b] = edge.ends.map(usize::from);
+        let weights = &round.edges.as_chunks::<C>().0[usize::from(edge.kind)];
+        simd.add_product(&mut sums[a], &inputs[b], weights);
+        simd.add_product(&mut sums[b], &inputs[a], weights);
     }
+}
 
-    #[inline(always)]
-    fn exchange(&mut self, round: &Round<f32, C>, edges: &[Edge]) {
-        for edge in edges {
-            let ([a, b], weights) =
-                (edge.ends.map(usize::from), &round.edges[usize::from(edge.kind)]);
-            add_product(&mut self.sums[a], &self.inputs[b], weights);
-            add_product(&mut self.sums[b], &self.inputs[a], weights);
-        }
-        for sum in &mut self.sums {
-            *sum = clip(*sum, UNIT_TOP);
-        }
+/// Adds the gradient of the weights of an [`exchange`].
+#[inline(always)]
+fn weigh_up<const C: usize>(
+    simd: impl Math,
+    edges: &[Edge],
+    inputs: &[f32],
+    grad_sums: &[f32],
+    gradient: &mut Round<f32>,
+) {
+    let (inputs, grad_sums) = (inputs.as_chunks::<C>().0, grad_sums.as_chunks::<C>().0);
+    for (grad, inputs) in grad_sums.iter().zip(inputs) {
+        simd.add_product(&mut gradient.own[..C], grad, inputs);
     }
-
-    #[inline(always)]
-    fn backward(
-        &mut self,
-        round: &Round<f32, C>,
-        edges: &[Edge],
-        grad_outputs: &[Features],
-        gradient: &mut Round<f32, C>,
-    ) {
-        round.dense.backward_all(
-            &self.sums,
-            grad_outputs,
-            &mut gradient.dense,
-            &mut self.grad_sums,
-        );
-        self.grad_inputs.resize(self.inputs.len(), [0.0; C]);
-        for (node, grad_sum) in self.grad_sums.iter_mut().enumerate() {
-            *grad_sum = unclip(*grad_sum, &self.sums[node], UNIT_TOP);
-            add_product(&mut gradient.own, grad_sum, &self.inputs[node]);
-            add_product(&mut self.grad_inputs[node], grad_sum, &round.own);
-        }
-        for edge in edges {
-            let ([a, b], kind) = (edge.ends.map(usize::from), usize::from(edge.kind));
-            let mut grad_weights = gradient.edges[kind];
-            for (from, to) in [(a, b), (b, a)] {
-                add_product(&mut self.grad_inputs[from], &self.grad_sums[to], &round.edges[kind]);
-                add_product(&mut grad_weights, &self.grad_sums[to], &self.inputs[from]);
-            }
-            gradient.edges[kind] = grad_weights;
-        }
+    let kinds = gradient.edges.as_chunks_mut::<C>().0;
+    for edge in edges {
+        let ([a, b], mut grad) = (edge.ends.map(usize::from), kinds[usize::from(edge.kind)]);
+        simd.add_product(&mut grad, &grad_sums[a], &inputs[b]);
+        simd.add_product(&mut grad, &grad_sums[b], &inputs[a]);
+        kinds[usize::from(edge.kind)] = grad;
     }
 }

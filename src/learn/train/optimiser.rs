@@ -3,10 +3,12 @@
 
 use super::activity::{Means, Stage};
 use super::factors::Factors;
-use super::math::{add, add_scaled};
+use super::math::Math;
 use super::muon;
 use crate::eval::net::inputs::ROWS;
-use crate::eval::net::weights::{CHANNELS, Format, Layers, Row, Weights};
+use crate::eval::net::shape::{CHANNELS, Shape};
+use crate::eval::net::simd::{Backend, with_simd};
+use crate::eval::net::weights::{Dense, Format, Layers, Row, Weights};
 
 const MOMENTUM: f32 = 0.9;
 const SMOOTHING: f32 = 0.99;
@@ -14,7 +16,8 @@ const SMOOTHING: f32 = 0.99;
 const EPSILON: f32 = 0.005;
 /// The share of a weight that is lost for each unit of learning rate.
 const DECAY: f32 = 0.02;
-const RESIDUAL_DECAY: f32 = 0.5;
+/// Less would let the rows of rare lines memorise the games that they come from.
+const RESIDUAL_DECAY: f32 = 0.1;
 /// A cell sums thirty terms, which at the full rate would all overshoot together.
 const TERM_RATE: f32 = 0.5;
 const LAYER_RATE: f32 = 0.5;
@@ -26,6 +29,7 @@ const FITTING_ROUNDS: usize = 6;
 const ZERO: Row<f32> = Row([0.0; CHANNELS]);
 
 /// Rows, with the running mean and mean square of their gradients.
+#[derive(Clone)]
 pub struct SparseAdam {
     pub rows: Vec<Row<f32>>,
     moments: Vec<[Row<f32>; 2]>,
@@ -36,7 +40,7 @@ impl SparseAdam {
         Self { moments: vec![[ZERO; 2]; rows.len()], rows }
     }
 
-    fn tensors(&mut self) -> impl Iterator<Item = &mut [f32]> {
+    pub fn tensors(&mut self) -> impl Iterator<Item = &mut [f32]> {
         self.rows.iter_mut().chain(self.moments.as_flattened_mut()).map(|row| &mut row.0[..])
     }
 
@@ -82,6 +86,7 @@ fn round(weight: f32, format: Format) -> f32 {
     (weight * steps).round_ties_even() / steps
 }
 
+#[derive(Clone)]
 pub struct Optimiser {
     /// Only the rows that [`Optimiser::fold`] was last given are current.
     pub weights: Weights<f32>,
@@ -89,8 +94,10 @@ pub struct Optimiser {
     pub average: Weights<f32>,
     /// A running mean of what each stage puts out.
     pub means: Box<Means>,
-    pub(super) layers: Box<Layers<f32>>,
-    layer_moments: [Box<Layers<f32>>; 2],
+    /// Those taken since it was new, or last grew.
+    pub steps: u64,
+    pub(super) layers: Layers<f32>,
+    pub(super) layer_moments: [Layers<f32>; 2],
     pub(super) factors: Factors,
     pub(super) terms: SparseAdam,
     grad_terms: Vec<Row<f32>>,
@@ -111,20 +118,25 @@ impl Optimiser {
         // The widest terms go first, so that each takes only what is its own.
         let mut order: Vec<usize> = (0..factors.terms).collect();
         order.sort_by_key(|&term| std::cmp::Reverse(users[term].len()));
-        for &term in order.iter().cycle().take(FITTING_ROUNDS * factors.terms) {
-            let (rows, mut mean) = (&users[term], ZERO);
-            rows.iter().for_each(|&row| {
-                add_scaled(&mut mean.0, 1.0 / rows.len() as f32, &residuals[row].0)
-            });
-            rows.iter().for_each(|&row| add_scaled(&mut residuals[row].0, -1.0, &mean.0));
-            add(&mut terms[term].0, &mean.0);
-        }
+        with_simd!(Backend::widest(), |simd| {
+            for &term in order.iter().cycle().take(FITTING_ROUNDS * factors.terms) {
+                let (rows, mut mean) = (&users[term], ZERO);
+                for &row in rows {
+                    simd.add_scaled(&mut mean.0, 1.0 / rows.len() as f32, &residuals[row].0);
+                }
+                for &row in rows {
+                    simd.add_scaled(&mut residuals[row].0, -1.0, &mean.0);
+                }
+                simd.add(&mut terms[term].0, &mean.0);
+            }
+        });
         Self {
             layers: weights.layers.clone(),
             average: weights.clone(),
+            layer_moments: [(); 2].map(|()| Layers::zeroed(weights.layers.shape)),
             weights,
             means: Box::new([[0.0; _]; _]),
-            layer_moments: [Layers::zeroed(), Layers::zeroed()],
+            steps: 0,
             grad_terms: vec![ZERO; factors.terms],
             factors,
             terms: SparseAdam::new(terms),
@@ -133,23 +145,24 @@ impl Optimiser {
         }
     }
 
-    /// All that training needs to go on from just after [`Optimiser::update_average`].
-    pub fn tensors(&mut self) -> impl Iterator<Item = &mut [f32]> {
-        let layers = self.layer_moments.iter_mut().chain([&mut self.layers]);
-        let shaped = layers.flat_map(|layers| layers.tensors()).chain(self.average.tensors());
-        let tables = self.terms.tensors().chain(self.residuals.tensors());
-        shaped.map(|(tensor, _)| tensor).chain(tables).chain([self.means.as_flattened_mut()])
+    /// The new units are dead until the revival that comes with the next step.
+    pub fn grow(&mut self, shape: Shape) {
+        let all = [&mut self.layers, &mut self.weights.layers, &mut self.average.layers];
+        all.into_iter().chain(&mut self.layer_moments).for_each(|layers| layers.grow(shape));
+        self.steps = 0;
     }
 
     /// Decays the residuals, and moves the average by `share` of the way to the weights.
     #[inline(always)]
-    pub fn update_average(&mut self, share: f32) {
+    pub fn update_average(&mut self, simd: impl Math, share: f32) {
         let kept = (-RESIDUAL_DECAY * std::mem::take(&mut self.owed_decay)).exp();
-        for weight in self.residuals.rows.iter_mut().flat_map(|row| &mut row.0) {
-            // An unused row must not sink to subnormal numbers, which are slow.
-            *weight = if weight.abs() > 1e-9 { *weight * kept } else { 0.0 };
+        for row in &mut self.residuals.rows {
+            for weight in &mut row.0 {
+                // An unused row must not sink to subnormal numbers, which are slow.
+                *weight = if weight.abs() > 1e-9 { *weight * kept } else { 0.0 };
+            }
         }
-        self.fold_all();
+        self.fold(simd, 0..ROWS);
         for ((average, _), (weights, _)) in self.average.tensors().zip(self.weights.tensors()) {
             for (mean, weight) in average.iter_mut().zip(weights) {
                 *mean += share * (*weight - *mean) + 1e-12;
@@ -157,20 +170,19 @@ impl Optimiser {
         }
     }
 
-    #[inline(always)]
     pub fn fold_all(&mut self) {
-        self.fold(0..ROWS);
+        with_simd!(Backend::widest(), |simd| self.fold(simd, 0..ROWS));
     }
 
     /// Brings the layers and these rows of the weights up to date, rounded as a file will hold them.
     /// A common row is in hundreds of cells, so its rounding adds up, and has to be trained against.
     #[inline(always)]
-    pub fn fold(&mut self, rows: impl Iterator<Item = usize>) {
+    pub fn fold(&mut self, simd: impl Math, rows: impl Iterator<Item = usize>) {
         for row in rows {
             let mut sum = self.residuals.rows[row];
-            self.factors.terms_of[row]
-                .iter()
-                .for_each(|&term| add(&mut sum.0, &self.terms.rows[term].0));
+            for &term in &self.factors.terms_of[row] {
+                simd.add(&mut sum.0, &self.terms.rows[term].0);
+            }
             for (to, from) in self.weights.embeddings[row].0.iter_mut().zip(sum.0) {
                 *to = round(from, Format::EMBEDDING);
             }
@@ -178,22 +190,30 @@ impl Optimiser {
         for ((rounded, format), (exact, _)) in
             self.weights.layers.tensors().zip(self.layers.tensors())
         {
-            rounded.iter_mut().zip(exact).for_each(|(to, from)| *to = round(*from, format));
+            for (to, &from) in rounded.iter_mut().zip(exact.iter()) {
+                *to = round(from, format);
+            }
         }
     }
 
     /// Follows the sum of `gradients`, whose rows are zero outside `rows`, and clears them.
     #[inline(always)]
-    pub fn step(&mut self, gradients: &mut [&mut Weights<f32>], rows: &[usize], rate: f32) {
+    pub fn step(
+        &mut self,
+        simd: impl Math,
+        gradients: &mut [&mut Weights<f32>],
+        rows: &[usize],
+        rate: f32,
+    ) {
         let Some((total, others)) = gradients.split_first_mut() else { return };
         for &row in rows {
             let gradient = &mut total.embeddings[row];
-            others.iter_mut().for_each(|other| {
-                add(&mut gradient.0, &std::mem::replace(&mut other.embeddings[row], ZERO).0)
-            });
-            self.factors.terms_of[row]
-                .iter()
-                .for_each(|&term| add(&mut self.grad_terms[term].0, &gradient.0));
+            for other in &mut *others {
+                simd.add(&mut gradient.0, &std::mem::replace(&mut other.embeddings[row], ZERO).0);
+            }
+            for &term in &self.factors.terms_of[row] {
+                simd.add(&mut self.grad_terms[term].0, &gradient.0);
+            }
             self.residuals.step(row, gradient, rate, 1.0);
         }
         let kept = 1.0 - rate * DECAY;
@@ -203,16 +223,17 @@ impl Optimiser {
 
         for other in others {
             for ((total, _), (part, _)) in total.layers.tensors().zip(other.layers.tensors()) {
-                add(total, part);
+                simd.add(total, part);
                 part.fill(0.0);
             }
         }
-        self.step_layers(&mut total.layers, rate * LAYER_RATE);
+        self.step_layers(simd, &mut total.layers, rate * LAYER_RATE);
         self.owed_decay += rate;
+        self.steps += 1;
     }
 
     #[inline(always)]
-    fn step_layers(&mut self, gradient: &mut Layers<f32>, rate: f32) {
+    fn step_layers(&mut self, simd: impl Math, gradient: &mut Layers<f32>, rate: f32) {
         let [means, squares] = self.layer_moments.each_mut().map(|moments| moments.parts());
         let (layers, gradient) = (self.layers.parts(), gradient.parts());
         let depthwise =
@@ -221,47 +242,41 @@ impl Optimiser {
             adam(weights, gradient, [means, squares], rate, 1.0 - rate * DECAY, format);
         }
         let dense = layers.1.into_iter().zip(gradient.1).zip(means.1.into_iter().zip(squares.1));
-        for (((layer, gradient), (means, squares)), inputs) in dense.zip(Stage::DENSE_INPUTS) {
-            let [layer, gradient, means, squares] =
-                [layer, gradient, means, squares].map(|parts| parts.map(|part| part.0));
-            step_dense(layer, gradient, [means, squares], &self.means[inputs as usize], rate);
+        for (((layer, gradient), (means, squares)), inputs) in dense.zip(Stage::dense_inputs()) {
+            step_dense(simd, layer, gradient, [means, squares], &self.means[inputs.index()], rate);
         }
     }
 }
 
-/// Each argument has the weights and then the bias. The step is taken as if the layer read its
-/// inputs less their `centres`: being all positive, they would otherwise move all of a unit's
-/// weights one way at once, and switch it off for good.
+/// The step is taken as if the layer read its inputs less their `centres`: being all positive, they
+/// would otherwise move all of a unit's weights one way at once, and switch it off for good.
 #[inline(always)]
 fn step_dense(
-    [weights, bias]: [&mut [f32]; 2],
-    [grad_weights, grad_bias]: [&mut [f32]; 2],
-    [[momentum, bias_means], [_, bias_squares]]: [[&mut [f32]; 2]; 2],
+    simd: impl Math,
+    Dense { weights, bias }: &mut Dense<f32>,
+    gradient: &mut Dense<f32>,
+    [means, squares]: [&mut Dense<f32>; 2],
     centres: &[f32],
     rate: f32,
 ) {
-    let (width, kept) = (bias.len(), 1.0 - rate * DECAY);
-    for ((grad_row, row), &centre) in
-        grad_weights.chunks_exact_mut(width).zip(weights.chunks_exact(width)).zip(centres)
-    {
-        add_scaled(grad_row, -centre, grad_bias);
-        add_scaled(bias, centre, row);
+    let direction = &mut gradient.weights;
+    for ((grad_row, row), &centre) in direction.rows_mut().zip(weights.rows()).zip(centres) {
+        simd.add_scaled(grad_row, -centre, &gradient.bias);
+        simd.add_scaled(bias, centre, row);
     }
-    let mut direction = Vec::with_capacity(weights.len());
-    for (mean, gradient) in momentum.iter_mut().zip(grad_weights) {
-        let gradient = std::mem::take(gradient) + 1e-12;
-        *mean += (1.0 - MOMENTUM) * (gradient - *mean);
+    for (mean, slope) in means.weights.iter_mut().zip(direction.iter_mut()) {
+        *mean += (1.0 - MOMENTUM) * (*slope + 1e-12 - *mean);
         // Nesterov's look-ahead.
-        direction.push(*mean + (1.0 - MOMENTUM) * (gradient - *mean));
+        *slope = *mean + (1.0 - MOMENTUM) * (*slope - *mean);
     }
-    muon::orthogonalise(&mut direction, width);
-    let step = rate * TYPICAL_STEP * (width.max(weights.len() / width) as f32).sqrt();
-    for (weight, direction) in weights.iter_mut().zip(direction) {
-        *weight =
-            (*weight * kept - step * direction).clamp(-Format::WEIGHT.limit, Format::WEIGHT.limit);
+    muon::orthogonalise(simd, direction);
+    let step = rate * TYPICAL_STEP * (weights.width().max(weights.height()) as f32).sqrt();
+    let (kept, limit) = (1.0 - rate * DECAY, Format::WEIGHT.limit);
+    for (weight, slope) in weights.iter_mut().zip(direction.iter_mut()) {
+        *weight = (*weight * kept - step * std::mem::take(slope)).clamp(-limit, limit);
     }
-    for (row, &centre) in weights.chunks_exact(width).zip(centres) {
-        add_scaled(bias, -centre, row);
+    for (row, &centre) in weights.rows().zip(centres) {
+        simd.add_scaled(bias, -centre, row);
     }
-    adam(bias, grad_bias, [bias_means, bias_squares], rate, 1.0, Format::UNIT);
+    adam(bias, &mut gradient.bias, [&mut means.bias, &mut squares.bias], rate, 1.0, Format::UNIT);
 }

@@ -3,24 +3,33 @@
 use crate::game::Color;
 use crate::learn::game::{Choice, SelfPlayGame, Turn};
 
-/// The λ of TD(λ): the share of a win rate's target that comes from the next position's.
-const WIN_RATE_LAMBDA: f32 = 0.75;
+/// The λ of TD(λ): the share of a win rate's target that comes from the next position's, if
+/// both were searched alike.
+const WIN_RATE_LAMBDA: f32 = 0.8;
 /// The same for the outcome. The bare result would be one label for a whole game, to be memorised.
 const OUTCOME_LAMBDA: f32 = 0.93;
 /// The visits at which a label has half the weight of a proof.
 const VALUE_HALF_WEIGHT: f32 = 30.0;
-const POLICY_HALF_WEIGHT: f32 = 150.0;
+const POLICY_HALF_WEIGHT: f32 = 35.0;
 /// A proof gives one winning move, where there may be several.
 const PROVED_POLICY_WEIGHT: f32 = 0.5;
 
 /// For the side to move.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Target {
     pub win_rate: f32,
+    /// Behind the win rate, those of the later searches included.
+    pub visits: f32,
+    /// If the game went through the position.
+    pub ending: Option<Ending>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Ending {
     /// The chances of a win and of a loss.
     pub outcome: [f32; 2],
-    /// Behind the win rate, those of the later searches included.
-    visits: f32,
+    /// Until the game was decided, this one included.
+    pub plies: u16,
 }
 
 impl Target {
@@ -29,25 +38,33 @@ impl Target {
     }
 }
 
-/// Each turn's index and target, from the last to the first.
-pub fn of_game(game: &SelfPlayGame) -> impl Iterator<Item = (usize, Target)> {
+/// Each turn's target.
+pub fn of_game(game: &SelfPlayGame) -> Vec<Target> {
     let last_mover = Color::BOTH[(game.opening.len() + game.turns.len() + 1) % 2];
     let result = [!last_mover, last_mover].map(|color| f32::from(game.winner() == Some(color)));
-    let mut next: Option<Target> = None;
-    game.turns.iter().enumerate().rev().map(move |(index, turn)| {
+    let (mut ending, mut targets) =
+        (Ending { outcome: result, plies: 0 }, vec![Target::default(); game.turns.len()]);
+    for (index, turn) in game.turns.iter().enumerate().rev() {
         let (mut win_rate, mut visits) = (turn.win_rate.get(), f32::from(turn.visits));
         let own =
             [win_rate, 1.0 - win_rate].map(|rate| (rate - turn.draw_rate.get() / 2.0).max(0.0));
-        let [lost, won] = next.map_or(result, |next| next.outcome);
-        let outcome = [0, 1].map(|i| own[i] + OUTCOME_LAMBDA * ([won, lost][i] - own[i]));
-        if let Some(next) = next {
+        let outcome = [0, 1].map(|i| own[i] + OUTCOME_LAMBDA * (ending.outcome[1 - i] - own[i]));
+        ending = Ending { outcome, plies: ending.plies + 1 };
+        if let Some((next, later)) = targets.get(index + 1).zip(game.turns.get(index + 1)) {
             let (expected, trace) = trace(turn);
-            let share = WIN_RATE_LAMBDA * trace;
+            let share = lambda(turn, later) * trace;
             win_rate = (win_rate + share * (1.0 - next.win_rate - expected)).clamp(0.0, 1.0);
             visits += share * next.visits;
         }
-        (index, *next.insert(Target { win_rate, outcome, visits }))
-    })
+        targets[index] = Target { win_rate, visits, ending: Some(ending) };
+    }
+    targets
+}
+
+/// The better that `later` was searched beside `turn`, the more it counts.
+fn lambda(turn: &Turn, later: &Turn) -> f32 {
+    let ratio = f32::from(turn.visits.max(1)) / f32::from(later.visits.max(1));
+    WIN_RATE_LAMBDA / (WIN_RATE_LAMBDA + (1.0 - WIN_RATE_LAMBDA) * ratio.clamp(0.1, 10.0).sqrt())
 }
 
 /// The win rate that the search gave the move played, and how far what followed speaks for the
@@ -64,11 +81,7 @@ fn trace(turn: &Turn) -> (f32, f32) {
 
 /// For the position after a move that was searched and not played. It has no outcome.
 pub fn of_side_line(choice: &Choice) -> Target {
-    Target {
-        win_rate: 1.0 - choice.win_rate.get(),
-        outcome: [0.0; 2],
-        visits: choice.visits.into(),
-    }
+    Target { win_rate: 1.0 - choice.win_rate.get(), visits: choice.visits.into(), ending: None }
 }
 
 /// A few visits say little more than the prior that they followed, so it falls off with their square.
@@ -115,15 +128,17 @@ mod tests {
             opening,
             turns,
         };
-        of_game(&game).last().unwrap().1
+        of_game(&game)[0]
     }
 
     #[test]
     fn an_exploratory_move_passes_back_only_a_share_of_its_surprise() {
         let (best, other) = (first_target(0), first_target(1));
-        assert!((best.win_rate - (0.5 - WIN_RATE_LAMBDA * 0.5)).abs() < 0.001);
-        assert!((other.win_rate - (0.5 - WIN_RATE_LAMBDA * 0.2 * 0.25)).abs() < 0.001);
-        assert!((best.outcome[1] - (0.5 + OUTCOME_LAMBDA * 0.5)).abs() < 0.001);
+        // A proof counts as ten times as well searched.
+        let lambda = 0.8 / (0.8 + 0.2 / 10_f32.sqrt());
+        assert!((best.win_rate - (0.5 - lambda * 0.5)).abs() < 0.001);
+        assert!((other.win_rate - (0.5 - lambda * 0.2 * 0.25)).abs() < 0.001);
+        assert!((best.ending.unwrap().outcome[1] - (0.5 + OUTCOME_LAMBDA * 0.5)).abs() < 0.001);
         assert!(best.weight() > other.weight());
     }
 }

@@ -1,15 +1,13 @@
-//! One thread's share of a batch, or of a test.
-
-use rand::rngs::Xoshiro256PlusPlus;
-use rand::seq::IndexedRandom;
-use rand::{Rng, SeedableRng};
+//! One thread's share of a batch, and the same passes with no gradient.
 
 use super::activity::Activity;
+use super::example::{Boards, Example};
 use super::loss::Losses;
 use super::model::Pass;
-use super::sample::{Boards, Example, Sample};
+use super::sample::Sample;
+use crate::eval::net::Shape;
 use crate::eval::net::inputs::ROWS;
-use crate::eval::net::simd::{Backend, with_simd};
+use crate::eval::net::simd::Backend;
 use crate::eval::net::weights::Weights;
 
 /// The examples of a batch that the running means are taken from.
@@ -21,77 +19,72 @@ pub struct Worker {
     /// How many of the examples are filled, and which rows they use.
     filled: usize,
     pub touched: Vec<bool>,
-    pass: Pass,
     pub gradient: Weights<f32>,
 }
 
 impl Worker {
-    pub fn new(examples: usize) -> Self {
+    pub fn new(shape: Shape) -> Self {
         Self {
             boards: Boards::default(),
-            examples: std::iter::repeat_with(Example::new).take(examples).collect(),
+            examples: Vec::new(),
             filled: 0,
             touched: vec![false; ROWS],
-            pass: Pass::new(),
-            gradient: Weights::zeroed(),
+            gradient: Weights::zeroed(shape),
         }
     }
 
-    pub fn draw(&mut self, samples: &[Sample<'_>], rng: &mut impl Rng) {
+    pub fn read(&mut self, samples: &[Sample]) {
+        self.examples.resize_with(self.examples.len().max(samples.len()), Example::new);
         self.filled = 0;
         self.touched.fill(false);
-        for _ in 0..self.examples.len() {
-            let (example, sample) = (&mut self.examples[self.filled], samples.choose(rng));
-            if sample.is_some_and(|&sample| self.boards.fill(example, sample, rng)) {
+        for sample in samples {
+            let example = &mut self.examples[self.filled];
+            if self.boards.fill(example, sample) {
                 example.rows().for_each(|row| self.touched[usize::from(row)] = true);
                 self.filled += 1;
             }
         }
     }
 
-    /// Adds up the gradient of the examples drawn, and returns the activity on the first few.
+    /// Adds up the gradient of the examples that it has read, and returns the activity on the first few.
     pub fn learn(&mut self, weights: &Weights<f32>) -> Box<Activity> {
-        let mut activity = Activity::new();
+        let (mut pass, mut activity) =
+            (Pass::new(weights, Backend::widest()), Activity::new(weights.layers.shape));
         for (index, example) in self.examples[..self.filled].iter().enumerate() {
-            run(&mut self.pass, weights, example, Some(&mut self.gradient));
+            pass.forward(example);
             if index < WATCHED {
-                self.pass.record(&mut activity);
+                pass.record(&mut activity);
             }
+            pass.learn(example, &mut self.gradient);
         }
         activity
-    }
-
-    pub fn probe(&mut self, weights: &Weights<f32>, samples: &[Sample<'_>]) -> Box<Activity> {
-        let mut activity = Activity::new();
-        self.test(weights, samples, |pass, _| pass.record(&mut activity));
-        activity
-    }
-
-    /// The same samples always give the same examples. `inspect` sees each after its pass.
-    pub fn test(
-        &mut self,
-        weights: &Weights<f32>,
-        samples: &[Sample<'_>],
-        mut inspect: impl FnMut(&Pass, &Example),
-    ) -> Losses {
-        let (mut rng, mut losses) = (Xoshiro256PlusPlus::seed_from_u64(0), Losses::default());
-        let example = &mut Example::new();
-        for &sample in samples {
-            if self.boards.fill(example, sample, &mut rng) {
-                losses = losses + run(&mut self.pass, weights, example, None);
-                inspect(&self.pass, example);
-            }
-        }
-        losses
     }
 }
 
-#[inline(never)]
-pub fn run(
-    pass: &mut Pass,
+/// Shows `look` each example after its forward pass.
+pub fn inspect(
     weights: &Weights<f32>,
-    example: &Example,
-    gradient: Option<&mut Weights<f32>>,
-) -> Losses {
-    with_simd!(Backend::widest(), |_simd| pass.run(weights, example, gradient))
+    samples: &[Sample],
+    mut look: impl FnMut(&mut Pass<'_>, &Example),
+) {
+    let (mut pass, mut boards, mut example) =
+        (Pass::new(weights, Backend::widest()), Boards::default(), Example::new());
+    for sample in samples {
+        if boards.fill(&mut example, sample) {
+            pass.forward(&example);
+            look(&mut pass, &example);
+        }
+    }
+}
+
+pub fn test(weights: &Weights<f32>, samples: &[Sample]) -> Losses {
+    let mut losses = Losses::default();
+    inspect(weights, samples, |pass, example| losses = losses + pass.losses(example));
+    losses
+}
+
+pub fn probe(weights: &Weights<f32>, samples: &[Sample]) -> Box<Activity> {
+    let mut activity = Activity::new(weights.layers.shape);
+    inspect(weights, samples, |pass, _| pass.record(&mut activity));
+    activity
 }

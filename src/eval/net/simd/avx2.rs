@@ -2,6 +2,7 @@
 
 use std::arch::x86_64::*;
 
+use super::floats::Floats;
 use super::operations::{Simd, Sums, Words, by_registers};
 
 #[derive(Clone, Copy)]
@@ -10,16 +11,17 @@ pub struct Avx2(());
 impl Avx2 {
     pub fn detect() -> Option<Self> {
         // Every processor with AVX2 has the rest, unless a virtual machine hides them.
-        let has_bit_operations = is_x86_feature_detected!("bmi1")
+        let has_the_rest = is_x86_feature_detected!("fma")
+            && is_x86_feature_detected!("bmi1")
             && is_x86_feature_detected!("bmi2")
             && is_x86_feature_detected!("popcnt");
-        (is_x86_feature_detected!("avx2") && has_bit_operations).then_some(Self(()))
+        (is_x86_feature_detected!("avx2") && has_the_rest).then_some(Self(()))
     }
 
     /// Compiles `work`, and all that is inlined into it, for AVX2.
     #[inline(always)]
     pub fn run<T>(self, work: impl FnOnce() -> T) -> T {
-        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+        #[target_feature(enable = "avx2,fma,bmi1,bmi2,popcnt")]
         fn enabled<T>(work: impl FnOnce() -> T) -> T {
             work()
         }
@@ -44,6 +46,8 @@ type Pair = [__m256i; 2];
 impl Simd for Avx2 {
     type Words = Pair;
     type Sums = Pair;
+
+    const BATCH: usize = 2;
 
     #[inline(always)]
     fn load(self, words: &Words) -> Pair { bytemuck::cast(*words) }
@@ -98,5 +102,27 @@ impl Simd for Avx2 {
             _mm256_permute2x128_si256::<0x20>(first, last),
             _mm256_permute2x128_si256::<0x31>(first, last),
         )))
+    }
+}
+
+type FloatPair = [__m256; 2];
+
+#[rustfmt::skip]
+impl Floats for Avx2 {
+    type Vector = FloatPair;
+
+    #[inline(always)]
+    fn splat(self, value: f32) -> FloatPair { [avx2!(_mm256_set1_ps(value)); 2] }
+    #[inline(always)]
+    fn plus(self, a: FloatPair, b: FloatPair) -> FloatPair { avx2!(|a, b| _mm256_add_ps(a, b)) }
+    #[inline(always)]
+    fn multiply_add(self, a: FloatPair, b: FloatPair, c: FloatPair) -> FloatPair { avx2!(|a, b, c| _mm256_fmadd_ps(a, b, c)) }
+    #[inline(always)]
+    fn greater(self, a: FloatPair, b: FloatPair) -> FloatPair { avx2!(|a, b| _mm256_max_ps(a, b)) }
+    #[inline(always)]
+    fn lesser(self, a: FloatPair, b: FloatPair) -> FloatPair { avx2!(|a, b| _mm256_min_ps(a, b)) }
+    #[inline(always)]
+    fn keep_if_less(self, values: FloatPair, a: FloatPair, b: FloatPair) -> FloatPair {
+        avx2!(|values, a, b| _mm256_and_ps(values, _mm256_cmp_ps::<_CMP_LT_OQ>(a, b)))
     }
 }

@@ -4,6 +4,7 @@ use std::arch::asm;
 use std::arch::x86_64::*;
 
 use super::avx2::Avx2;
+use super::floats::Floats;
 use super::operations::{MOST_IN_A_BATCH, Simd, Sums, Words};
 
 #[derive(Clone, Copy)]
@@ -108,4 +109,26 @@ impl Simd for Avx512 {
     }
     #[inline(always)]
     fn totals(self, rows: &[[i32; 8]; 8]) -> [i32; 8] { self.0.totals(rows) }
+}
+
+#[rustfmt::skip]
+impl Floats for Avx512 {
+    type Vector = __m512;
+
+    const TILE_VECTORS: usize = 4;
+
+    #[inline(always)]
+    fn splat(self, value: f32) -> __m512 { avx512!(_mm512_set1_ps(value)) }
+    #[inline(always)]
+    fn plus(self, a: __m512, b: __m512) -> __m512 { avx512!(_mm512_add_ps(a, b)) }
+    #[inline(always)]
+    fn multiply_add(self, a: __m512, b: __m512, c: __m512) -> __m512 { avx512!(_mm512_fmadd_ps(a, b, c)) }
+    #[inline(always)]
+    fn greater(self, a: __m512, b: __m512) -> __m512 { avx512!(_mm512_max_ps(a, b)) }
+    #[inline(always)]
+    fn lesser(self, a: __m512, b: __m512) -> __m512 { avx512!(_mm512_min_ps(a, b)) }
+    #[inline(always)]
+    fn keep_if_less(self, values: __m512, a: __m512, b: __m512) -> __m512 {
+        avx512!(_mm512_maskz_mov_ps(_mm512_cmp_ps_mask::<_CMP_LT_OQ>(a, b), values))
+    }
 }

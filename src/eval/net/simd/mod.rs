@@ -5,9 +5,11 @@
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+mod floats;
 mod operations;
 mod portable;
 
+pub use floats::{FLOATS, Floats};
 pub use operations::{LANES, MOST_IN_A_BATCH, Simd, Sums, Words};
 use portable::Portable;
 

@@ -1,7 +1,8 @@
 //! The vector operations in a form that compiles to SSE2 or NEON.
 
-use wide::{i16x8, i32x4, i32x8};
+use wide::{f32x4, i16x8, i32x4, i32x8};
 
+use super::floats::Floats;
 use super::operations::{LANES, Simd, Sums, Words, by_registers};
 
 #[derive(Clone, Copy)]
@@ -55,4 +56,24 @@ impl Simd for Portable {
     fn totals(self, rows: &[[i32; 8]; 8]) -> [i32; 8] {
         by_registers!([0, 1, 2, 3, 4, 5, 6, 7] (rows) i32x8::from_array(rows).reduce_add())
     }
+}
+
+type Quarters = [f32x4; 4];
+
+#[rustfmt::skip]
+impl Floats for Portable {
+    type Vector = Quarters;
+
+    #[inline(always)]
+    fn splat(self, value: f32) -> Quarters { [f32x4::splat(value); 4] }
+    #[inline(always)]
+    fn plus(self, a: Quarters, b: Quarters) -> Quarters { by_quarters!(|a, b| a + b) }
+    #[inline(always)]
+    fn multiply_add(self, a: Quarters, b: Quarters, c: Quarters) -> Quarters { by_quarters!(|a, b, c| a * b + c) }
+    #[inline(always)]
+    fn greater(self, a: Quarters, b: Quarters) -> Quarters { by_quarters!(|a, b| a.fast_max(b)) }
+    #[inline(always)]
+    fn lesser(self, a: Quarters, b: Quarters) -> Quarters { by_quarters!(|a, b| a.fast_min(b)) }
+    #[inline(always)]
+    fn keep_if_less(self, values: Quarters, a: Quarters, b: Quarters) -> Quarters { by_quarters!(|values, a, b| values & a.simd_lt(b)) }
 }

@@ -1,0 +1,82 @@
+//! Where a run goes on from: its checkpoint, or else the best that its folder still has.
+
+use anyhow::{Context, Result, ensure};
+
+use super::folder::{BEST, CHECKPOINT, Folder, HISTORY, LATEST, PLOT, START, generation_of};
+use super::history::{History, VERSION};
+use crate::eval::EvalSource;
+use crate::eval::net::Shape;
+use crate::files::write_atomically;
+use crate::learn::train::{Checkpoint, checkpoint};
+
+/// The folder's history, or a new one for a run from `source`.
+pub fn history(folder: &Folder, source: &EvalSource) -> Result<History> {
+    if let Some(history) = folder.history()? {
+        return Ok(History { version: VERSION, ..history });
+    }
+    let start =
+        source.net().map(|net| (net.lineage.generation, net.weights.clone().encode(net.lineage)));
+    for path in [START, LATEST, BEST, CHECKPOINT, PLOT].map(|name| folder.path(name)) {
+        // A start that was cut off may have got as far as this.
+        let is_ours = || {
+            start
+                .as_ref()
+                .is_some_and(|(_, bytes)| std::fs::read(&path).is_ok_and(|it| it == *bytes))
+        };
+        ensure!(
+            !path.exists() || is_ours(),
+            "a run would replace {}, and there is no {HISTORY} beside it: use another folder",
+            path.display()
+        );
+    }
+    start.iter().try_for_each(|(_, bytes)| write_atomically(&folder.path(START), bytes))?;
+    let start = start.map(|(generation, _)| generation);
+    let history =
+        History { version: VERSION, start, selfplay: None, origin: None, generations: Vec::new() };
+    folder.write_history(&history).map(|()| history)
+}
+
+/// `shape` is for a run from nothing.
+pub fn state(folder: &Folder, history: &History, shape: Shape) -> Result<Checkpoint> {
+    let path = folder.path(CHECKPOINT);
+    let mut state = match path.exists() {
+        true => Checkpoint::read(&path)?,
+        false => without_checkpoint(folder, history, shape)?,
+    };
+    state.window.folder.clone_from(&folder.0);
+    if !path.exists() {
+        let is_learned =
+            |name: &_| generation_of(name).is_some_and(|it| it <= state.lineage.generation);
+        for name in folder.data_sets()?.iter().filter(|name| is_learned(name)) {
+            // The net has these behind it already, so one that is damaged is not worth a word.
+            state.window.read(name, |_| true).ok();
+        }
+    }
+    Ok(state)
+}
+
+fn without_checkpoint(folder: &Folder, history: &History, shape: Shape) -> Result<Checkpoint> {
+    if let Some(net) = folder.net(LATEST)? {
+        return Ok(Checkpoint::new(Some(&net), shape));
+    }
+    // Version 1 numbered these files, and wrote them before it recorded their generation.
+    let last = history.generations.last().map(|generation| generation.number);
+    let next = last.or(history.start).unwrap_or(0).saturating_add(1);
+    for number in [Some(next), last].into_iter().flatten() {
+        let path = folder.path(&format!("{number:04}.{}", checkpoint::EXTENSION));
+        if path.exists() {
+            return Checkpoint::read(&path);
+        }
+        if let Some(net) = folder.net(&format!("{number:04}.net"))? {
+            return Ok(Checkpoint::new(Some(&net), shape));
+        }
+    }
+    let is_from_nothing = history.start.is_none() && last.is_none();
+    let net = match last {
+        Some(_) => folder.net(BEST)?,
+        None => folder.net(START)?,
+    };
+    (net.is_some() || is_from_nothing)
+        .then(|| Checkpoint::new(net.as_deref(), shape))
+        .with_context(|| format!("the run in {} has lost its nets", folder.0.display()))
+}

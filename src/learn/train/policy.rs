@@ -1,0 +1,127 @@
+//! The policy in floats, forwards and backwards.
+
+use super::activity::{Activity, Stage};
+use super::cells::Cells;
+use super::example::Example;
+use super::math::Math;
+use super::mixing::{Mixing, UNIT_TOP};
+use crate::eval::net::inputs::RINGS;
+use crate::eval::net::matrix::Matrix;
+use crate::eval::net::weights::{Layers, NODE_WEIGHTS, POLICY_CHANNELS, POLICY_HIDDEN, WIN};
+
+/// The matrices have a row for each of the example's moves, until the backward pass thins them out.
+pub struct Policy {
+    surroundings: Matrix<f32>,
+    hidden: Matrix<f32>,
+    grad_surroundings: Matrix<f32>,
+    grad_hidden: Matrix<f32>,
+    transposed: Matrix<f32>,
+    /// The loss replaces them by their gradients.
+    pub logits: Vec<f32>,
+}
+
+impl Policy {
+    pub fn new(layers: &Layers<f32>) -> Self {
+        let [surroundings, hidden] =
+            [POLICY_CHANNELS, POLICY_HIDDEN].map(|width| Matrix::zeroed(0, width));
+        Self {
+            grad_surroundings: surroundings.clone(),
+            grad_hidden: hidden.clone(),
+            surroundings,
+            hidden,
+            transposed: layers.policy.transposed(),
+            logits: Vec::new(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn forward(
+        &mut self,
+        simd: impl Math,
+        layers: &Layers<f32>,
+        example: &Example,
+        (cells, mixing): (&Cells, &Mixing),
+        outputs: &[f32],
+    ) {
+        self.surroundings.set_height(example.moves.len());
+        self.hidden.set_height(example.moves.len());
+        for (row, &(point, _)) in self.surroundings.as_chunks_mut().0.iter_mut().zip(&example.moves)
+        {
+            let mut total: [f32; POLICY_CHANNELS] = layers.ring_bias.as_chunks().0[0];
+            cells.weigh_rings(simd, point, &RINGS, &layers.rings, &mut total);
+            simd.clip(&mut total, UNIT_TOP);
+            *row = total;
+        }
+        layers.policy.forward_all(simd, &self.surroundings, &mut self.hidden);
+        self.logits.clear();
+        let hidden = self.hidden.as_chunks_mut::<POLICY_HIDDEN>().0;
+        for (hidden, &(point, _)) in hidden.iter_mut().zip(&example.moves) {
+            simd.add(hidden, outputs);
+            simd.clip(hidden, UNIT_TOP);
+            let (node, mut logit) =
+                (example.graph.number_of(point), simd.dot(hidden, &outputs[POLICY_HIDDEN..]));
+            if node < example.nodes.len() {
+                logit += simd.dot(mixing.features().0.row(node), &outputs[NODE_WEIGHTS..]);
+            }
+            self.logits.push(logit);
+        }
+    }
+
+    #[inline(always)]
+    pub fn backward(
+        &mut self,
+        simd: impl Math,
+        layers: &Layers<f32>,
+        example: &Example,
+        (cells, mixing): (&mut Cells, &mut Mixing),
+        (outputs, grad_outputs): (&[f32], &mut [f32]),
+        gradient: &mut Layers<f32>,
+    ) {
+        let Self { surroundings, hidden, grad_surroundings, grad_hidden, transposed, logits } =
+            self;
+        let moved = || (0..logits.len()).filter(|&index| logits[index] != 0.0);
+        grad_hidden.set_height(moved().count());
+        grad_surroundings.set_height(moved().count());
+        for (row, index) in moved().enumerate() {
+            let (grad, hidden, mut grads) =
+                (logits[index], hidden.row(index), [0.0; POLICY_HIDDEN]);
+            let node = example.graph.number_of(example.moves[index].0);
+            if node < example.nodes.len() {
+                simd.add_scaled(mixing.grad_features.row_mut(node), grad, &outputs[NODE_WEIGHTS..]);
+                simd.add_scaled(
+                    &mut grad_outputs[NODE_WEIGHTS..],
+                    grad,
+                    mixing.features().0.row(node),
+                );
+            }
+            simd.add_scaled(&mut grad_outputs[POLICY_HIDDEN..WIN], grad, hidden);
+            simd.add_scaled(&mut grads, grad, &outputs[POLICY_HIDDEN..]);
+            simd.unclip(&mut grads, hidden, UNIT_TOP);
+            simd.add(&mut grad_outputs[..POLICY_HIDDEN], &grads);
+            grad_hidden.as_chunks_mut().0[row] = grads;
+            let rows = surroundings.as_chunks_mut::<POLICY_CHANNELS>().0;
+            rows[row] = rows[index];
+        }
+        let surroundings = &surroundings[..grad_surroundings.len()];
+        gradient.policy.backward_all(
+            simd,
+            transposed,
+            surroundings,
+            grad_hidden,
+            grad_surroundings,
+        );
+        simd.unclip(grad_surroundings, surroundings, UNIT_TOP);
+        for (grad, index) in grad_surroundings.as_chunks::<POLICY_CHANNELS>().0.iter().zip(moved())
+        {
+            let point = example.moves[index].0;
+            simd.add(&mut gradient.ring_bias, grad);
+            cells.unweigh_rings(simd, point, &RINGS, (&layers.rings, &mut gradient.rings), grad);
+        }
+    }
+
+    #[inline(always)]
+    pub fn record(&self, activity: &mut Activity) {
+        activity.record(Stage::Surroundings, self.surroundings.rows());
+        activity.record(Stage::PolicyHidden, self.hidden.rows());
+    }
+}
