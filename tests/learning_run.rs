@@ -110,7 +110,8 @@ fn a_run_from_nothing_learns_from_the_patterns_and_then_from_its_own_net() {
 #[test]
 fn workers_feed_the_run_and_follow_its_net_and_one_that_is_killed_leaves_its_games() {
     let desk = Desk::new();
-    let [mut doomed, worker] = [(); 2].map(|()| desk.start("learn --out run --worker -j 1", &[]));
+    let [mut doomed, worker] =
+        [(); 2].map(|()| desk.start("learn --out run --worker -j 1 --time 3m", &[]));
     output(&desk, &small("--out run --generations 0"));
     let length = |name: &str| fs::metadata(desk.path(name)).map_or(0, |file| file.len());
     wait_until("both workers play", || {
