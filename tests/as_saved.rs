@@ -104,7 +104,7 @@ fn an_events_game_has_the_events_terms() {
     let facts = Regex::new(r"EV\[.*?\]RO\[1\]|C\[opening move\]").unwrap();
     assert_eq!(facts.replace_all(&json, ""), sgf);
     assert!(
-        run(tests(), "review samples/event-v1/games/00001.json --nodes 50")
+        run(tests(), "review samples/event-v1/games/00001.json --nodes 50 --from 11")
             .stdout
             .contains("renju")
     );
