@@ -67,7 +67,6 @@ pub struct Dot {
     pub at: (f64, f64),
     pub ink: Ink,
     pub radius: u8,
-    pub is_hollow: bool,
     pub tooltip: Option<String>,
     /// The move that a click goes to, in a page with a board.
     pub ply: Option<usize>,
@@ -75,7 +74,7 @@ pub struct Dot {
 
 impl Dot {
     pub fn at(at: (f64, f64)) -> Self {
-        Self { at, ink: Ink::Blue, radius: 4, is_hollow: false, tooltip: None, ply: None }
+        Self { at, ink: Ink::Blue, radius: 4, tooltip: None, ply: None }
     }
 }
 
@@ -102,10 +101,10 @@ impl Chart {
         self.stroke(points, ink, Some("5 5"));
     }
 
-    pub fn dot(&mut self, Dot { at: (x, y), ink, radius, is_hollow, tooltip, ply }: Dot) {
+    pub fn dot(&mut self, Dot { at: (x, y), ink, radius, tooltip, ply }: Dot) {
         self.marks.push(html! {
             circle cx=(self.across(x)) cy=(self.down(y)) r=(radius) stroke=(ink.color())
-                fill=(if is_hollow { "white" } else { ink.color() }) data-ply=[ply] {
+                fill=(ink.color()) data-ply=[ply] {
                 @if let Some(tooltip) = tooltip { title { (tooltip) } }
             }
         });

@@ -22,7 +22,8 @@ use crate::openings::RuleMix;
 
 /// Where self-play differs from a match. Its visits are the next net's priors, so a bonus would be
 /// learned and then added again, and a high temperature would flatten them at each generation. In a
-/// search this short, the solver's nodes teach less than playouts do. The rest keeps the labels the same when a match's numbers are tuned.
+/// search this short, the solver's nodes teach less than playouts do. The rest keeps the labels the
+/// same when a match's numbers are tuned.
 const SETTINGS: [&str; 18] = [
     "search=mcts",
     "solver=off",

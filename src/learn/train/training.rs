@@ -1,4 +1,4 @@
-//! One training on fixed data sets, from a peak rate down to nothing.
+//! One training on fixed data sets, at a rate that falls from its peak.
 
 use std::fmt;
 use std::path::{Path, PathBuf};
