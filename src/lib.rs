@@ -11,82 +11,39 @@
 //! ```
 
 // Without the command line, the helpers that only it calls go unused.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
-// The layers, from the bottom. Each imports only from those before it, so keep the blank lines
-// that stop rustfmt from sorting them.
-mod files;
-
-mod memory;
-
-mod game;
-
-mod tactics;
-
-mod eval;
-
-mod search;
-
-mod book;
 
 mod engine;
-
-mod protocol;
+mod game;
+mod sys;
 
 #[doc(hidden)]
 pub mod brain;
 
 #[cfg(feature = "cli")]
-mod records;
-
-#[cfg(feature = "cli")]
-mod jobs;
-
-#[cfg(feature = "cli")]
-mod stats;
-
-#[cfg(feature = "cli")]
-mod openings;
-
-#[cfg(feature = "cli")]
-mod pages;
-
+mod app;
 #[cfg(feature = "cli")]
 mod arena;
-
-#[cfg(feature = "cli")]
-mod learn;
-
-#[cfg(feature = "cli")]
-mod bookmaker;
-
-#[cfg(feature = "cli")]
-mod tune;
-
-#[cfg(feature = "cli")]
-mod review;
-
-#[cfg(feature = "cli")]
-mod table;
-
-#[cfg(feature = "cli")]
-mod web;
-
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
-
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod fuzz;
-
 #[cfg(feature = "cli")]
-#[doc(hidden)]
-pub use bookmaker::regret;
+mod learn;
+#[cfg(feature = "cli")]
+mod pages;
+#[cfg(feature = "cli")]
+mod records;
+
+pub use engine::search::{Attack, Candidate, Defence, Limits, Source, StopSignal, Variation};
+pub use engine::tactics::Proof;
 pub use engine::{Balance, Engine, GameOver, OptionError, Options, Query, QueryError, Report};
 pub use game::{
     Color, IllegalMove, NotationError, OpeningRule, Outcome, Point, Position, Rule, Setup, Size,
     SizeError, Swap2, UnknownRule, parse_moves,
 };
-pub use search::{Attack, Candidate, Defence, Limits, Source, StopSignal, Variation};
-pub use tactics::Proof;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use learn::bookmaker::regret;

@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::event::{FORMAT_VERSION, Player};
 use super::host::CONF_FILE;
 use super::{Event, Fixture, Layout};
-use crate::files::excerpt;
+use crate::sys::files::excerpt;
 
 /// What the user has agreed to.
 #[derive(Clone, Copy)]

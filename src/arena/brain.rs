@@ -12,9 +12,9 @@ use super::host::{FLOOD_BYTES, Output, Process};
 use super::stall::StallWatch;
 use super::transcript::{LINES_ON_RECORD, Log, Transcript};
 use super::{Event, Launcher};
+use crate::brain::protocol::Xy;
+use crate::engine::search::StopSignal;
 use crate::game::Point;
-use crate::protocol::Xy;
-use crate::search::StopSignal;
 
 /// A brain that has said `ERROR`, and then done nothing for this long, is not going to move.
 const IDLE_AFTER_ERROR: Duration = Duration::from_secs(1);

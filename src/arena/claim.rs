@@ -5,8 +5,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 
-use crate::files::lock;
-use crate::jobs::Shard;
+use crate::arena::jobs::Shard;
+use crate::sys::files::lock;
 
 const PREFIX: &str = ".lock-";
 

@@ -11,11 +11,11 @@ use serde::Deserialize;
 
 use super::event::{FORMAT_VERSION, Player};
 use super::{Event, Layout, host};
-use crate::files::as_text::{self, Scalar};
-use crate::files::{BACKSLASH_ADVICE, parse_toml, read_text};
+use crate::arena::stats::Sprt;
 use crate::game::{Size, Variant, format_moves};
 use crate::records::openings;
-use crate::stats::Sprt;
+use crate::sys::files::as_text::{self, Scalar};
+use crate::sys::files::{BACKSLASH_ADVICE, parse_toml, read_text};
 
 /// The version of a tournament file.
 const FILE_VERSION: u32 = 1;

@@ -7,10 +7,10 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use crate::files::{as_text, checksum};
+use crate::arena::stats::Sprt;
 use crate::game::{Point, Size, Symmetry, Variant, parse_moves};
 use crate::records::openings;
-use crate::stats::Sprt;
+use crate::sys::files::{as_text, checksum};
 
 /// The version of `event.json`, and of the game files beside it. Version 1 lacks every field that
 /// has a default here.

@@ -5,8 +5,8 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::stats::ratings::{self, Elo, Pentanomial};
-use crate::stats::{Sprt, Verdict};
+use crate::arena::stats::ratings::{self, Elo, Pentanomial};
+use crate::arena::stats::{Sprt, Verdict};
 
 /// One game of a pair.
 #[derive(Clone, Copy)]

@@ -11,9 +11,9 @@ use super::claim::Claim;
 use super::event::FORMAT_VERSION;
 use super::game::PlayedGame;
 use super::{Consent, Event, Fixture};
-use crate::files::{read_versioned, remove_leftovers, write_atomically};
-use crate::jobs::Shard;
+use crate::arena::jobs::Shard;
 use crate::records::{Dropped, Format, Record};
+use crate::sys::files::{read_versioned, remove_leftovers, write_atomically};
 
 const EVENT_FILE: &str = "event.json";
 

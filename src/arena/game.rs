@@ -5,9 +5,9 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::Event;
-use crate::files::{as_text, checksum};
 use crate::game::{Point, Size, Symmetry};
 use crate::records::{GameInfo, GameResult, MainLine, WonBy};
+use crate::sys::files::{as_text, checksum};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PlayedGame {

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::game::PlayedGame;
 use super::{Consent, Folder};
-use crate::jobs::Shard;
+use crate::arena::jobs::Shard;
 
 /// Gathers the games of `sources` in `out`. A shard that was amended numbers its games differently
 /// from one that began with the amended settings, so games are matched by who played which round.

@@ -15,8 +15,10 @@ mod evidence;
 mod folder;
 mod game;
 mod host;
+pub mod jobs;
 mod merge;
 mod names;
+pub mod openings;
 mod ranking;
 mod referee;
 pub mod report;
@@ -24,6 +26,7 @@ mod runner;
 mod schedule;
 mod stall;
 mod standings;
+pub mod stats;
 mod transcript;
 
 pub use amend::Consent;

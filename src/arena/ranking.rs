@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::Standings;
 use super::standings::Tally;
-use crate::stats::ratings::{self, Elo, Meeting};
+use crate::arena::stats::ratings::{self, Elo, Meeting};
 
 pub const TIE_BREAK: &str = "Equal scores are parted by the games among the tied engines, then by \
     Sonneborn-Berger, then by wins. Engines that are still level share a rank.";

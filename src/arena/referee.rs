@@ -12,10 +12,10 @@ use super::event::FORMAT_VERSION;
 use super::game::{Ending, GameInProgress, Move, PlayedGame};
 use super::transcript::Log;
 use super::{Event, Fixture, Launcher};
+use crate::brain::protocol::Xy;
+use crate::engine::search::{Limits, StopSignal};
 use crate::engine::{Engine, Options};
 use crate::game::{Color, Decision, Outcome, Phase, Position};
-use crate::protocol::Xy;
-use crate::search::{Limits, StopSignal};
 
 /// What the solver gets after each move, when games are adjudicated.
 const ADJUDICATION_NODES: u64 = 5_000;

@@ -11,8 +11,8 @@ use super::game::{GameInProgress, PlayedGame};
 use super::report::Report;
 use super::schedule::pair_of;
 use super::{Fixture, Folder, Launcher, Standings, Venue};
-use crate::jobs::Shard;
-use crate::search::{StopSignal, searching_thread};
+use crate::arena::jobs::Shard;
+use crate::engine::search::{StopSignal, searching_thread};
 
 /// How often the runner looks whether the report is due.
 const TICK: Duration = Duration::from_millis(250);

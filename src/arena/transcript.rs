@@ -6,7 +6,7 @@ use std::io::Write;
 use std::time::Instant;
 
 use super::chatter::kept;
-use crate::files::printable;
+use crate::sys::files::printable;
 
 pub const LINES_ON_RECORD: usize = 20;
 

@@ -1,7 +1,7 @@
 //! Options from `mizi.conf` and the command line. Piskvork can pass no arguments, hence the file.
 
 use crate::engine::Options;
-use crate::files::{MEGABYTE, decode_text, read_bytes};
+use crate::sys::files::{MEGABYTE, decode_text, read_bytes};
 
 const FILE_NAME: &str = "mizi.conf";
 const MAX_BYTES: u64 = MEGABYTE;

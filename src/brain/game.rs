@@ -1,7 +1,7 @@
 //! The game as the protocol tells it: our stones and theirs, with no colours.
 
+use crate::brain::protocol::{Owner, Xy};
 use crate::game::{Color, Point, Position, Rule, Setup, Size};
-use crate::protocol::{Owner, Xy};
 
 /// The stones in the order that they came. The rule is not part of it, as it may change at any time.
 #[derive(Clone)]

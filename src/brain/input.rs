@@ -5,8 +5,8 @@ use std::sync::mpsc::{Receiver, sync_channel};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use crate::protocol::{Command, Dialect, LineReader, Parser};
-use crate::search::StopSignal;
+use crate::brain::protocol::{Command, Dialect, LineReader, Parser};
+use crate::engine::search::StopSignal;
 
 /// Commands that may wait their turn. Past this the manager's writes block, and memory stays bounded.
 const QUEUE_LENGTH: usize = 1024;

@@ -7,7 +7,7 @@ use std::sync::{Mutex, Once};
 use log::LevelFilter;
 
 use super::output;
-use crate::protocol::{Dialect, Reply};
+use crate::brain::protocol::{Dialect, Reply};
 
 /// The log file, or `None` for `DEBUG` lines.
 static FILE: Mutex<Option<File>> = Mutex::new(None);

@@ -10,6 +10,7 @@ pub(crate) mod gtp;
 pub(crate) mod input;
 mod logging;
 mod output;
+pub(crate) mod protocol;
 pub(crate) mod safety_net;
 pub(crate) mod session;
 mod time_control;
@@ -22,8 +23,8 @@ use lexopt::Arg::{Long, Short};
 use self::session::Session;
 use crate::engine::Options;
 use crate::engine::bench::{self, Bench};
-use crate::memory;
-use crate::search::searching_thread;
+use crate::engine::search::searching_thread;
+use crate::sys::memory;
 
 const USAGE: &str = "\
 A Gomoku brain. Load it into Piskvork, Yixin-Board or any other manager of the Gomocup protocol.

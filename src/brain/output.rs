@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::process::ExitCode;
 
-use crate::protocol::{Dialect, Reply};
+use crate::brain::protocol::{Dialect, Reply};
 
 pub fn send(reply: &Reply<'_>, dialect: Dialect) {
     print(&reply.render(dialect));

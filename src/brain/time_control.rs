@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::search::Limits;
+use crate::engine::search::Limits;
 
 /// For a manager that sets no limit of time or nodes.
 pub const DEFAULT_TURN_TIME: Duration = Duration::from_secs(5);

@@ -12,12 +12,12 @@ use serde_json::{Value, json};
 use super::args::{EngineArgs, ExcludeArgs, SgfArgs};
 use super::event::stop_on_ctrl_c;
 use super::position::{NamedPosition, PositionArgs};
-use crate::book::BookMove;
+use crate::app::review::{taught, wording};
+use crate::engine::book::BookMove;
+use crate::engine::search::{Limits, Variation};
 use crate::engine::{Balance, Engine, Options, Report};
 use crate::game::{diagram, format_moves};
 use crate::records::{Annotation, Branch};
-use crate::review::{taught, wording};
-use crate::search::{Limits, Variation};
 
 /// As much of a line as fits a terminal.
 const SHOWN_MOVES: usize = 10;

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 
 use crate::engine::{OptionError, Options, Query};
-use crate::files::{check_output, write_atomically};
 use crate::game::Position;
 use crate::records::{Format, Record, parse_points};
+use crate::sys::files::{check_output, write_atomically};
 
 #[derive(clap::Args)]
 pub struct EngineArgs {

@@ -9,8 +9,9 @@ use super::args::EngineArgs;
 use super::event::stop_on_ctrl_c;
 use super::messages::{complain, tell};
 use super::position::{GameArgs, terms};
+use super::server::Server;
+use crate::app::board::{Desk, StateFolder};
 use crate::engine::MAX_THREADS;
-use crate::web::{Desk, Server, StateFolder};
 
 /// Play, analyse, review or operate on a board in the browser.
 #[derive(clap::Args)]

@@ -7,8 +7,8 @@ use anyhow::{Result, ensure};
 use super::event::{Interrupted, lone_brain, stop_on_ctrl_c};
 use crate::arena::check::{self, Finding, Grade, League};
 use crate::arena::config::Config;
-use crate::files::printable;
 use crate::game::{Rule, Size};
+use crate::sys::files::printable;
 
 const SHOWN_LINES: usize = 6;
 const NOTES: &str = "\

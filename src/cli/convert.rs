@@ -8,9 +8,9 @@ use anyhow::{Result, ensure};
 use super::args::{FormatArg, OutputArgs};
 use super::messages::tell;
 use super::position::{ReadArgs, terms};
-use crate::files::{check_output, write_atomically};
 use crate::game::{Size, Variant};
 use crate::records::{Dropped, Format, Notes, Record, Source};
+use crate::sys::files::{check_output, write_atomically};
 
 const NOTES: &str = "\
 It reads SGF, Piskvork's psq and rec, Yixin-Board's sav and pos, RenLib's lib, PlayOK's text, C5

@@ -11,11 +11,11 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::messages::tell;
 use super::watch::Watch;
 use crate::arena::config::{Config, EngineConfig};
+use crate::arena::jobs::Shard;
 use crate::arena::report::{Report, text};
 use crate::arena::{self, Consent, Entry, Event, Folder, Launcher, Plan};
-use crate::files::as_text::Scalar;
-use crate::jobs::Shard;
-use crate::search::StopSignal;
+use crate::engine::search::StopSignal;
+use crate::sys::files::as_text::Scalar;
 
 /// The run was stopped by a signal, and can be resumed.
 #[derive(Debug, thiserror::Error)]

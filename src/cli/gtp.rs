@@ -6,10 +6,10 @@ use anyhow::Result;
 
 use super::args::EngineArgs;
 use crate::brain::gtp::{self, GtpSettings};
+use crate::brain::protocol::gtp::Dialect;
 use crate::engine::Options;
+use crate::engine::search::Limits;
 use crate::game::{Size, Variant};
-use crate::protocol::gtp::Dialect;
-use crate::search::Limits;
 
 const RELAY_LAG: Duration = Duration::from_secs(2);
 const EXAMPLES: &str = "\

@@ -10,9 +10,9 @@ use indicatif::ProgressBar;
 use super::event::{Interrupted, progress_bar};
 use super::selfplay::{PlayArgs, PoolArgs};
 use super::train::{ShapeArgs, positive};
-use crate::files::printable;
 use crate::learn::run::folder::Folder;
 use crate::learn::run::{Audience, Plan, Run, worker};
+use crate::sys::files::printable;
 
 /// Learn a stronger net, by self-play and training in turns.
 #[derive(clap::Args)]

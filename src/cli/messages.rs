@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use crate::files::printable;
+use crate::sys::files::printable;
 
 /// Unlike `eprintln!`, this does not panic when nobody is reading.
 pub fn tell(message: impl AsRef<str>) {

@@ -20,6 +20,7 @@ mod play_match;
 mod position;
 mod review;
 mod selfplay;
+mod server;
 mod solve;
 mod tournament;
 mod train;
@@ -34,7 +35,7 @@ use anyhow::Result;
 use clap::{Parser, Subcommand};
 
 use self::messages::{complain, tell};
-use crate::search::searching_thread;
+use crate::engine::search::searching_thread;
 
 const EXAMPLES: &str = "\
 Examples:

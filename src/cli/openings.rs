@@ -6,9 +6,9 @@ use super::args::{FormatArg, OutputArgs};
 use super::event::progress_bar;
 use super::messages::tell;
 use super::position::terms;
+use crate::arena::openings::{Generator, Recipe};
 use crate::engine::Options;
 use crate::game::{Size, Variant};
-use crate::openings::{Generator, Recipe};
 use crate::records::{Dropped, MainLine, Record};
 
 /// Generate varied, balanced openings.

@@ -10,8 +10,8 @@ use anyhow::{Context, Result, ensure};
 use super::event::{RunArgs, Site, parse_option};
 use crate::arena::Event;
 use crate::arena::config::{Config, EngineConfig, Memory};
+use crate::arena::stats::Sprt;
 use crate::game::{Size, Variant};
-use crate::stats::Sprt;
 
 const NOTES: &str = "\
 A value that starts with 1: or 2: is for that engine alone.

@@ -10,12 +10,12 @@ use anyhow::{Result, ensure};
 use super::args::{EngineArgs, SgfArgs};
 use super::event::{Interrupted, progress_bar, stop_on_ctrl_c};
 use super::position::{GameArgs, terms};
+use crate::app::review::{self, Judgement, Remark, Reviewer, page, taught, wording};
+use crate::engine::search::Limits;
 use crate::engine::{Engine, Options};
-use crate::files::{check_output, write_atomically};
 use crate::game::{diagram, format_moves};
 use crate::records::MainLine;
-use crate::review::{self, Judgement, Remark, Reviewer, page, taught, wording};
-use crate::search::Limits;
+use crate::sys::files::{check_output, write_atomically};
 
 /// Mark the blunders and missed wins of a game, and show what was better.
 #[derive(clap::Args)]

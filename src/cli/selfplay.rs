@@ -9,12 +9,12 @@ use anyhow::Result;
 use super::args::EngineArgs;
 use super::event::{Interrupted, progress_bar, stop_on_ctrl_c};
 use super::messages::tell;
+use crate::arena::jobs::{JobPool, Shard};
+use crate::arena::openings::RuleMix;
 use crate::engine::Options;
 use crate::game::{Size, Variant};
-use crate::jobs::{JobPool, Shard};
 use crate::learn::game::Tally;
 use crate::learn::selfplay::{Effort, SelfPlay};
-use crate::openings::RuleMix;
 
 /// Play games against itself, for `mizi train`.
 #[derive(clap::Args)]

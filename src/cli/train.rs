@@ -8,10 +8,10 @@ use anyhow::{Result, ensure};
 use super::event::{Interrupted, progress_bar};
 use super::selfplay::PoolArgs;
 use crate::engine::Options;
-use crate::eval::net::Shape;
-use crate::files::{FileGuard, check_output, write_atomically};
+use crate::engine::eval::net::Shape;
 use crate::learn::dataset;
 use crate::learn::train::{Checkpoint, Report, Training, checkpoint};
+use crate::sys::files::{FileGuard, check_output, write_atomically};
 
 /// Train a net on the games of `mizi selfplay`.
 #[derive(clap::Args)]

@@ -14,13 +14,13 @@ use super::event::{Interrupted, lone_brain, progress_bar};
 use super::messages::tell;
 use super::selfplay::PoolArgs;
 use crate::arena::config::{Config, EngineConfig};
+use crate::arena::jobs::job_rng;
+use crate::arena::openings::RuleMix;
 use crate::engine::Options;
-use crate::files::{FileGuard, check_output};
 use crate::game::{Size, Variant};
-use crate::jobs::job_rng;
 use crate::learn::GameLimit;
-use crate::openings::RuleMix;
-use crate::tune::{ExternalBrain, Parameter, Spsa};
+use crate::learn::tune::{ExternalBrain, Parameter, Spsa};
+use crate::sys::files::{FileGuard, check_output};
 
 const SAVE_INTERVAL: Duration = Duration::from_secs(10);
 const NOTES: &str = "\

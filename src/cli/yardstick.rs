@@ -5,9 +5,9 @@ use std::io::Write;
 use anyhow::{Context, Result};
 
 use crate::engine::Options;
-use crate::files::printable;
 use crate::game::Rule;
 use crate::learn::train::yardstick;
+use crate::sys::files::printable;
 
 /// Measure nets on fixed positions that deep searches have labelled. Lower losses are better.
 #[derive(clap::Args)]

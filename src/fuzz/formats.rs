@@ -6,18 +6,18 @@ use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
 use super::{light_options, may_name_a_file};
-use crate::book::{Book, BookSource};
 use crate::brain::config::apply_file;
+use crate::engine::book::{Book, BookSource};
+use crate::engine::eval::EvalSource;
+use crate::engine::eval::net::weights::Weights;
+use crate::engine::eval::net::{Lineage, Net, Shape};
+use crate::engine::search::{Limits, StopSignal};
 use crate::engine::{Engine, Options};
-use crate::eval::EvalSource;
-use crate::eval::net::weights::Weights;
-use crate::eval::net::{Lineage, Net, Shape};
-use crate::files::decode_text;
 use crate::game::{Position, Rule, Size, parse_moves};
 use crate::learn::dataset::{DataSet, frame, header};
 use crate::learn::train::example::{Boards, Example};
 use crate::learn::train::sample::Sample;
-use crate::search::{Limits, StopSignal};
+use crate::sys::files::decode_text;
 
 fn few_nodes() -> Limits {
     Limits::default().nodes(300)
@@ -43,7 +43,7 @@ pub fn config(bytes: &[u8]) {
 /// A checksum stops random changes at the door, so the bytes serve as a sound net's weights too.
 pub fn net(bytes: &[u8]) {
     // Or else the holes that the nets leave in the heap soon pass the fuzzer's limit.
-    crate::memory::return_large_blocks();
+    crate::sys::memory::return_large_blocks();
     _ = Net::decode(bytes);
     let mut values = bytes.as_chunks().0.iter().map(|&pair| i16::from_le_bytes(pair)).cycle();
     let mut weights = Weights::<i16>::zeroed(Shape::STANDARD);

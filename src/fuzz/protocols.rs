@@ -3,12 +3,12 @@
 use std::time::Duration;
 
 use super::{light_options, may_name_a_file};
+use crate::brain::protocol::gtp::Dialect as GtpDialect;
+use crate::brain::protocol::{Dialect, Reply};
 use crate::brain::session::Session;
 use crate::brain::{gtp, input};
+use crate::engine::search::Limits;
 use crate::game::{Size, Variant};
-use crate::protocol::gtp::Dialect as GtpDialect;
-use crate::protocol::{Dialect, Reply};
-use crate::search::Limits;
 
 /// Piskvork's lines, and Yixin-Board's.
 pub fn piskvork(script: &[u8]) {

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use crate::files::decode_text;
 use crate::game::{Size, Variant};
 use crate::records::{Assumed, Dropped, Format, Notes, Origin, Record, openings, parse};
+use crate::sys::files::decode_text;
 
 fn read(bytes: &[u8], origin: Origin<'_>, assumed: Assumed) -> Vec<Record> {
     let mut records = Vec::new();

@@ -1,7 +1,7 @@
 //! Ending a game as soon as its result is plain.
 
+use crate::engine::search::{Candidate, Source, Variation};
 use crate::game::{Color, Position, Variant};
-use crate::search::{Candidate, Source, Variation};
 
 /// A game is drawn after this many plies in a row with at least this draw rate.
 const DRAW: (usize, f32) = (6, 0.8);

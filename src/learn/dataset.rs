@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::game::SelfPlayGame;
 use super::game_v1;
-use crate::files::{
+use crate::sys::files::{
     MEGABYTE, check_size, checksum, create_atomically, lock, open_within, write_atomically,
 };
 

@@ -6,9 +6,9 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::adjudication::{Adjudicator, Ending, draw_rate};
+use crate::engine::search::Limits;
 use crate::engine::{Engine, Options};
 use crate::game::{Color, Position};
-use crate::search::Limits;
 
 /// More than a move's share of a clock comes to, for sizing the tables.
 const NODES_PER_CLOCK_SECOND: f64 = 100_000.0;

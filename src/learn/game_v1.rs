@@ -4,8 +4,8 @@ use anyhow::Result;
 use serde::Deserialize;
 
 use super::game::{Choice, PackedPoint, Rate, SelfPlayGame, Turn};
-use crate::files::checksum;
 use crate::records::GameResult;
+use crate::sys::files::checksum;
 
 #[derive(Deserialize)]
 struct GameV1 {

@@ -2,6 +2,7 @@
 //! joins them.
 
 mod adjudication;
+pub mod bookmaker;
 pub mod dataset;
 mod duel;
 pub mod game;
@@ -9,5 +10,6 @@ mod game_v1;
 pub mod run;
 pub mod selfplay;
 pub mod train;
+pub mod tune;
 
 pub use duel::GameLimit;

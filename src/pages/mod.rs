@@ -1,5 +1,6 @@
 //! The board drawing and the charts that reports and reviews share.
 
+pub mod assets;
 pub mod chart;
 mod columns;
 pub mod viewer;

@@ -9,8 +9,8 @@ use super::formats::{offsets, psq};
 use super::record::{OPENING_COMMENT, time_in};
 use super::tree::Property;
 use super::{Entry, MainLine, Record, WonBy, sgf};
-use crate::files::excerpt;
 use crate::game::{Color, Point, Size, format_moves};
+use crate::sys::files::excerpt;
 
 /// The most kinds of dropped thing that are listed.
 const MAX_LISTED: usize = 20;

@@ -6,8 +6,8 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::formats::{move_text, psq};
 use super::{Notes, sgf};
-use crate::files::read_text;
 use crate::game::{Point, Position, Size, Variant};
+use crate::sys::files::read_text;
 
 /// Reads openings from which a game of `variant` can go on.
 pub fn read(path: &Path, variant: Variant, size: Size) -> Result<Vec<Vec<Point>>> {

@@ -7,7 +7,7 @@ use encoding_rs::{Encoding, UTF_8};
 
 use super::formats::{contest, mizi_json, move_text, playok, psq, renju_net, renlib, yixin};
 use super::{Assumed, MainLine, Notes, Record, WonBy, sgf};
-use crate::files::{decode_as, excerpt};
+use crate::sys::files::{decode_as, excerpt};
 
 const UNKNOWN_FORMAT: &str = "the format is unknown. Mizi reads SGF, Piskvork's psq and rec, \
     Yixin-Board's sav and pos, RenLib's lib, PlayOK's text, C5 contest records, renju.net's XML, \

@@ -5,8 +5,8 @@ use anyhow::{Context, Result, bail};
 use super::sgf::points;
 use super::tree::{Node, Property, Tree};
 use super::{Entry, GameInfo, GameResult, MainLine, WonBy, rule_name};
-use crate::files::excerpt;
 use crate::game::{Color, Size, Symmetry, Variant};
+use crate::sys::files::excerpt;
 
 /// Seven bytes can set up a whole board, so a small file could otherwise fill the memory.
 const MAX_ENTRIES: usize = 10_000;

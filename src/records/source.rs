@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use super::{Assumed, Notes, Origin, Record, parse, parse_points};
-use crate::files::{MAX_TEXT_BYTES, MEGABYTE, check_size, read_bytes};
+use crate::sys::files::{MAX_TEXT_BYTES, MEGABYTE, check_size, read_bytes};
 
 /// renju.net's database and the largest RenLib libraries are past the limit of other records.
 const DATABASE_EXTENSIONS: [&str; 3] = ["rif", "xml", "lib"];

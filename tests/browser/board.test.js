@@ -295,7 +295,7 @@ test("the page fits a narrow window, turns dark, and names its controls", async 
 test("a board that is redrawn looks like one drawn afresh, and keeps what has not changed", async (t) => {
   const { page } = await open(t);
   const { pictures, isKept } = await page.evaluate(async () => {
-    const { BoardView, pointName } = await import("./pages/board.js");
+    const { BoardView, pointName } = await import("./board.js");
     const view = () => new BoardView(document.createElementNS("http://www.w3.org/2000/svg", "svg"));
     let seed = 1;
     const random = (count) => {

@@ -12,7 +12,7 @@ pub use self::session::League;
 use self::session::{Failure, Session};
 pub use self::trials::Grade;
 use super::Launcher;
-use crate::search::StopSignal;
+use crate::engine::search::StopSignal;
 
 #[derive(Serialize)]
 pub struct Finding {

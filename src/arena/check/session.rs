@@ -9,9 +9,9 @@ use crate::arena::brain::{move_request, parse_move};
 use crate::arena::chatter::{kept, keyword};
 use crate::arena::host::{Output, Process};
 use crate::arena::transcript::Transcript;
+use crate::brain::protocol::Xy;
+use crate::engine::search::StopSignal;
 use crate::game::{Point, Position, Rule, Size};
-use crate::protocol::Xy;
-use crate::search::StopSignal;
 
 /// Gomocup's.
 pub const TOLERANCE: Duration = Duration::from_secs(1);

@@ -9,9 +9,9 @@ use self::Grade::{Forfeit, Warning};
 use super::session::{Failure, Session, TOLERANCE, Terms, Trial, require};
 use crate::arena::chatter::is_about;
 use crate::arena::host::GRACE;
+use crate::engine::search::Limits;
 use crate::engine::{Engine, Options};
 use crate::game::{Color, Outcome, Point, Position, Rule, Size, parse_moves};
-use crate::search::Limits;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]

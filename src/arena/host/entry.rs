@@ -14,7 +14,7 @@ use crate::arena::Event;
 use crate::arena::event::Player;
 use crate::brain::config::without_comment;
 use crate::engine::Options;
-use crate::files::read_text;
+use crate::sys::files::read_text;
 
 /// The key under which a build holds the settings in a `mizi.conf` beside the program.
 pub const CONF_FILE: &str = "mizi.conf";

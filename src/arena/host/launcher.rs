@@ -8,7 +8,7 @@ use std::time::SystemTime;
 
 use anyhow::{Context, Result};
 
-use crate::files::{MEGABYTE, checksum, read_bytes};
+use crate::sys::files::{MEGABYTE, checksum, read_bytes};
 
 const MAX_BUILD_FILE_BYTES: u64 = 4096 * MEGABYTE;
 

@@ -7,8 +7,8 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use zip::ZipArchive;
 
-use crate::files::{MEGABYTE, open_within};
 use crate::game::{Rule, Size};
+use crate::sys::files::{MEGABYTE, open_within};
 
 /// Gomocup's limit.
 const MAX_ZIP_BYTES: u64 = 256 * MEGABYTE;

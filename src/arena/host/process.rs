@@ -12,7 +12,7 @@ use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
 
 use super::Launcher;
 use super::group::Group;
-use crate::protocol::LineReader;
+use crate::brain::protocol::LineReader;
 
 /// What a brain may print for one move, on both streams together.
 pub const FLOOD_BYTES: i64 = 8 << 20;

@@ -7,8 +7,8 @@ use anyhow::Result;
 use super::listing::ResultRow;
 use crate::arena::Standings;
 use crate::arena::chatter::about_field;
-use crate::files::printable;
 use crate::records::GameResult;
+use crate::sys::files::printable;
 
 /// A spreadsheet would run a cell that starts as a formula does, and would turn `007` or `1-2` into
 /// a number or a date. An apostrophe keeps either as text.

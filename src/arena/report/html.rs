@@ -62,7 +62,7 @@ pub fn page(
     let (head, replays) =
         (head.to_string(), Vec::from_iter(listing.replays.iter().map(String::as_str)));
     let data = format!("{},\"games\":[{}]}}", &head[..head.len() - 1], replays.join(","));
-    viewer::page(&event.title(&names), body, &data, include_str!("report.js"))
+    viewer::page(&event.title(&names), body, &data, include_str!("../../pages/report.js"))
 }
 
 fn heads<'a>(heads: impl IntoIterator<Item = &'a str>) -> Markup {

@@ -14,7 +14,7 @@ use self::listing::Listing;
 use super::game::{GameInProgress, PlayedGame};
 use super::schedule::Schedule;
 use super::{Folder, Standings};
-use crate::files::write_atomically;
+use crate::sys::files::write_atomically;
 
 const REFRESH_INTERVAL: Duration = Duration::from_secs(1);
 /// Writing the page takes at most one part in this many of a core, which the brains need.

@@ -3,8 +3,8 @@
 use maud::Markup;
 
 use crate::arena::ranking::Row;
+use crate::arena::stats::ratings::Elo;
 use crate::pages::chart::{Axis, Chart, Dot, Ink};
-use crate::stats::ratings::Elo;
 
 const ROW_HEIGHT: f64 = 28.0;
 const MAX_LABEL_CHARS: usize = 24;

@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 
 use crate::arena::standings::Tally;
 use crate::arena::{Event, Standings};
-use crate::files::printable;
 use crate::pages::columns;
+use crate::sys::files::printable;
 
 /// The most engines whose crosstable is shown in the terminal.
 const MAX_CROSSTABLE: usize = 12;

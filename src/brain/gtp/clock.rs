@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
+use crate::brain::protocol::gtp::Overtime;
+use crate::engine::search::Limits;
 use crate::game::Board;
-use crate::protocol::gtp::Overtime;
-use crate::search::Limits;
 
 #[derive(Clone, Copy)]
 pub struct Clock {

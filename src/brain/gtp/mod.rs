@@ -9,11 +9,11 @@ use std::time::{Duration, Instant};
 use self::clock::Clock;
 use super::time_control::DEFAULT_TURN_TIME;
 use super::{output, safety_net};
+use crate::brain::protocol::LineReader;
+use crate::brain::protocol::gtp::{COMMANDS, Command, Dialect, Overtime, Request};
+use crate::engine::search::Limits;
 use crate::engine::{Engine, Options};
 use crate::game::{Color, Point, Position, Size, Variant, diagram};
-use crate::protocol::LineReader;
-use crate::protocol::gtp::{COMMANDS, Command, Dialect, Overtime, Request};
-use crate::search::Limits;
 
 /// What the controller does not say.
 pub struct GtpSettings {

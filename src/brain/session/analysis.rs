@@ -2,10 +2,10 @@
 
 use super::{Refusal, Session};
 use crate::brain::input::Context;
+use crate::brain::protocol::{Reply, Xy, win_rate_of};
+use crate::engine::search::{Defence, Limits};
 use crate::engine::{Balance, Query};
 use crate::game::{Bitboard, Point};
-use crate::protocol::{Reply, Xy, win_rate_of};
-use crate::search::{Defence, Limits};
 
 /// With no limit, the search for a move would otherwise never get its turn.
 const MOST_DEFENCE_NODES: u64 = 5_000_000;

@@ -11,9 +11,9 @@ use super::game::BrainGame;
 use super::input::{Context, Request};
 use super::time_control::TimeControl;
 use super::{logging, safety_net};
+use crate::brain::protocol::{Command, Dialect, Info, Owner, Reply, Xy};
 use crate::engine::{Engine, Options, Query, Report};
 use crate::game::{Bitboard, Color, Point, Position, Rule, Size};
-use crate::protocol::{Command, Dialect, Info, Owner, Reply, Xy};
 
 /// The least time between two live updates, so that a GUI is not swamped.
 const LIVE_INTERVAL: Duration = Duration::from_millis(100);

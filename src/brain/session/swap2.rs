@@ -3,9 +3,9 @@
 use super::{Refusal, Session};
 use crate::brain::game::BrainGame;
 use crate::brain::input::Context;
+use crate::brain::protocol::{Reply, Xy};
 use crate::brain::safety_net;
 use crate::game::{Color, Decision, Phase};
-use crate::protocol::{Reply, Xy};
 
 impl Session {
     pub(super) fn swap2_board(&mut self, moves: Vec<Xy>, context: &Context) -> Result<(), Refusal> {

@@ -8,15 +8,15 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 
 use super::show::headline;
-use crate::book::{Book, BookTerms, Purpose};
-use crate::bookmaker::{BookBuilder, Method};
 use crate::cli::args::EngineArgs;
 use crate::cli::event::{Interrupted, progress_bar};
 use crate::cli::messages::tell;
 use crate::cli::selfplay::PoolArgs;
 use crate::engine::Options;
-use crate::files::{FileGuard, check_output, write_atomically};
+use crate::engine::book::{Book, BookTerms, Purpose};
 use crate::game::{OFFER_STONES, Size, Variant};
+use crate::learn::bookmaker::{BookBuilder, Method};
+use crate::sys::files::{FileGuard, check_output, write_atomically};
 
 const EXAMPLES: &str = "\
 Examples:

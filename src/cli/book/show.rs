@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::book::{Book, BookMove, BookSource, BookTerms, Purpose};
 use crate::cli::position::read_game;
+use crate::engine::book::{Book, BookMove, BookSource, BookTerms, Purpose};
 use crate::game::{Canonical, Color, Point, Position, Size, Variant, diagram, format_moves};
 use crate::pages::columns;
 use crate::records::{Assumed, Step};

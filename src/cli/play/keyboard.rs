@@ -11,9 +11,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use crate::protocol::LineReader;
-use crate::table::command::Command;
-use crate::table::{Action, Span};
+use crate::app::table::command::Command;
+use crate::app::table::{Action, Span};
+use crate::brain::protocol::LineReader;
 
 /// Lines that may wait their turn. Past this a script's writes block, and memory stays bounded.
 const QUEUE_LENGTH: usize = 1024;

@@ -14,10 +14,10 @@ use anyhow::{Context, Result, ensure};
 use self::terminal::Terminal;
 use super::args::EngineArgs;
 use super::position::Side;
-use crate::game::{Color, Size, Variant};
-use crate::table::{
+use crate::app::table::{
     EVENT_MATCH_TIME, GameClock, GameTerms, Host, Level, OPERATOR_LAG, ScoreSheet, Table,
 };
+use crate::game::{Color, Size, Variant};
 
 const EVENT_FILE: &str = "mizi-game.json";
 const EXAMPLES: &str = "\

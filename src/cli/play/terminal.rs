@@ -7,11 +7,11 @@ use anyhow::{Result, anyhow};
 
 use super::banner::banner;
 use super::keyboard::Keyboard;
+use crate::app::table::command::{Command, HELP, INVITATION};
+use crate::app::table::wording;
+use crate::app::table::{Action, Answer, Event, Player, Table, Task};
 use crate::game::{diagram, format_moves};
 use crate::records::Step;
-use crate::table::command::{Command, HELP, INVITATION};
-use crate::table::wording;
-use crate::table::{Action, Answer, Event, Player, Table, Task};
 
 /// How often the thinking line and the saved clock are brought up to date.
 const TICK: Duration = Duration::from_millis(500);

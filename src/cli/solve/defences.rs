@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 
+use crate::app::review::wording;
+use crate::engine::search::Defence;
 use crate::game::{Point, Position, diagram, format_moves};
 use crate::records::{Annotation, Branch};
-use crate::review::wording;
-use crate::search::Defence;
 
 fn moves_that(defences: &[Defence], test: impl Fn(&Defence) -> bool) -> Vec<Point> {
     defences.iter().filter(|it| test(it)).map(|it| it.point).collect()

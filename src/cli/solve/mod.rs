@@ -15,10 +15,10 @@ use self::solution::Solution;
 use super::args::{EngineArgs, ExcludeArgs, SgfArgs};
 use super::event::stop_on_ctrl_c;
 use super::position::{NamedPosition, PositionArgs};
+use crate::engine::search::{Limits, StopSignal};
 use crate::engine::{Engine, Options, ProofTree, Query};
 use crate::game::{Position, diagram};
 use crate::records::{Annotation, Branch, parse_points};
-use crate::search::{Limits, StopSignal};
 
 const EXAMPLES: &str = "\
 Examples:

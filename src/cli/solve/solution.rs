@@ -5,9 +5,9 @@ use std::time::Duration;
 use serde::Serialize;
 use serde_json::Value;
 
+use crate::engine::search::{Attack, Variation};
+use crate::engine::tactics::Proof;
 use crate::game::{Position, Rule, Size, format_moves};
-use crate::search::{Attack, Variation};
-use crate::tactics::Proof;
 
 #[derive(Serialize)]
 pub struct Solution {

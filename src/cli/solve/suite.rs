@@ -10,9 +10,9 @@ use serde_json::Value;
 use super::solution::Solution;
 use crate::cli::messages::complain;
 use crate::cli::position::{Side, set_up};
-use crate::files::as_text::Scalar;
-use crate::files::{printable, read_text};
 use crate::game::{Position, Variant};
+use crate::sys::files::as_text::Scalar;
+use crate::sys::files::{printable, read_text};
 
 #[derive(Deserialize)]
 struct Puzzle {

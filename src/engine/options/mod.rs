@@ -8,10 +8,10 @@ pub use table::{MAX_THREADS, OPTION_GROUPS, Spec, specs};
 pub use values::Options;
 
 use self::field::Field;
-use crate::book::BookSource;
-use crate::eval::EvalSource;
+use crate::engine::book::BookSource;
+use crate::engine::eval::EvalSource;
+use crate::engine::search::Settings;
 use crate::game::{OpeningRule, Variant};
-use crate::search::Settings;
 
 /// Why an option was not set.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -3,8 +3,8 @@
 
 use super::Options;
 use super::field::Field;
+use crate::engine::search::{Mode, Selection, Simulation};
 use crate::game::OpeningRule;
-use crate::search::{Mode, Selection, Simulation};
 
 pub const MAX_THREADS: u64 = 64;
 

@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::book::{Book, BookSource};
-use crate::eval::net::Net;
-use crate::eval::{EvalSource, Evaluator, InstructionSet};
+use crate::engine::book::{Book, BookSource};
+use crate::engine::eval::net::Net;
+use crate::engine::eval::{EvalSource, Evaluator, InstructionSet};
+use crate::engine::search::Settings;
 use crate::game::OpeningRule;
-use crate::search::Settings;
 
 /// The engine's options. `mizi options` lists their names and values.
 #[derive(Clone, Debug)]

@@ -7,9 +7,9 @@ use anyhow::Result;
 
 use super::history::{History, VERSION};
 use super::plot;
-use crate::eval::net::Net;
-use crate::files::{read_versioned, write_atomically};
+use crate::engine::eval::net::Net;
 use crate::learn::dataset;
+use crate::sys::files::{read_versioned, write_atomically};
 
 pub const HISTORY: &str = "learn.json";
 pub const CHECKPOINT: &str = "run.checkpoint";

@@ -4,10 +4,10 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::eval::net::Net;
+use crate::arena::stats::Pentanomial;
+use crate::engine::eval::net::Net;
 use crate::learn::selfplay::SelfPlay;
 use crate::learn::train::yardstick;
-use crate::stats::Pentanomial;
 
 pub const VERSION: u32 = 2;
 

@@ -19,9 +19,9 @@ use super::game::Tally;
 use super::selfplay::SelfPlay;
 use super::train::Checkpoint;
 use super::train::trainer::{DEAL, Pace, Trainer};
-use crate::eval::net::{Net, Shape};
-use crate::files::{lock, write_atomically};
-use crate::jobs::JobPool;
+use crate::arena::jobs::JobPool;
+use crate::engine::eval::net::{Net, Shape};
+use crate::sys::files::{lock, write_atomically};
 
 /// A position's tickets for each of its expected uses. The spare ones keep old games in play.
 const TICKETS: f32 = 1.5;

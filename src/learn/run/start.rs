@@ -4,10 +4,10 @@ use anyhow::{Context, Result, ensure};
 
 use super::folder::{BEST, CHECKPOINT, Folder, HISTORY, LATEST, PLOT, START, generation_of};
 use super::history::{History, VERSION};
-use crate::eval::EvalSource;
-use crate::eval::net::Shape;
-use crate::files::write_atomically;
+use crate::engine::eval::EvalSource;
+use crate::engine::eval::net::Shape;
 use crate::learn::train::{Checkpoint, checkpoint};
+use crate::sys::files::write_atomically;
 
 /// The folder's history, or a new one for a run from `source`.
 pub fn history(folder: &Folder, source: &EvalSource) -> Result<History> {

@@ -5,13 +5,13 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 
 use super::folder::{Folder, LATEST};
+use crate::arena::jobs::{JobPool, Shard};
 use crate::engine::Options;
-use crate::eval::EvalSource;
-use crate::files::checksum;
-use crate::jobs::{JobPool, Shard};
+use crate::engine::eval::EvalSource;
 use crate::learn::dataset::Writer;
 use crate::learn::game::Tally;
 use crate::learn::selfplay::SelfPlay;
+use crate::sys::files::checksum;
 
 /// How often a process looks at what the others have written.
 pub const POLL: Duration = Duration::from_secs(1);

@@ -10,15 +10,15 @@ use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{Rng, RngExt};
 
 use super::{Effort, ROOT_BREADTH, turn};
+use crate::arena::jobs::job_rng;
+use crate::arena::openings::RuleMix;
+use crate::engine::eval::{Evaluator, MoveList};
+use crate::engine::search::Limits;
+use crate::engine::tactics::{Replies, Vcf, verdict};
 use crate::engine::{Engine, Options};
-use crate::eval::{Evaluator, MoveList};
 use crate::game::{Point, Position};
-use crate::jobs::job_rng;
 use crate::learn::adjudication::{Adjudicator, Ending, draw_rate};
 use crate::learn::game::{SelfPlayGame, Turn};
-use crate::openings::RuleMix;
-use crate::search::Limits;
-use crate::tactics::{Replies, Vcf, verdict};
 
 /// This share of the games is played out, or the net's own verdicts would never be put to the test.
 const PLAYED_OUT: f64 = 0.06;

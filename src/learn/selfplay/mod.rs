@@ -16,9 +16,9 @@ pub use self::effort::{Effort, ROOT_BREADTH};
 use self::family::Family;
 use super::dataset::Writer;
 use super::game::SelfPlayGame;
+use crate::arena::jobs::{JobPool, Shard};
+use crate::arena::openings::RuleMix;
 use crate::engine::Options;
-use crate::jobs::{JobPool, Shard};
-use crate::openings::RuleMix;
 
 /// Where self-play differs from a match. Its visits are the next net's priors, so a bonus would be
 /// learned and then added again, and a high temperature would flatten them at each generation. In a

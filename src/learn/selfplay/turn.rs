@@ -3,10 +3,10 @@
 use rand::Rng;
 use rand::seq::IndexedRandom;
 
+use crate::engine::search::{Candidate, Source, Variation};
 use crate::game::Point;
 use crate::learn::adjudication::draw_rate;
 use crate::learn::game::{Choice, Rate, Turn};
-use crate::search::{Candidate, Source, Variation};
 
 /// A move within this of the best win rate may be played instead, for variety.
 const TOLERATED_LOSS: f32 = 0.05;

@@ -3,9 +3,9 @@
 use std::fmt;
 
 use super::dense::WIDEST;
-use crate::eval::net::Shape;
-use crate::eval::net::shape::MOST_ROUNDS;
-use crate::eval::net::weights::{POLICY_CHANNELS, POLICY_HIDDEN, SUMMARY};
+use crate::engine::eval::net::Shape;
+use crate::engine::eval::net::shape::MOST_ROUNDS;
+use crate::engine::eval::net::weights::{POLICY_CHANNELS, POLICY_HIDDEN, SUMMARY};
 
 /// A unit is dead if it fires less than once in this many positions.
 const RAREST: u32 = 500;

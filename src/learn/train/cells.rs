@@ -2,9 +2,9 @@
 
 use super::example::Example;
 use super::math::Math;
-use crate::eval::net::inputs::{self, REGIONS, SLOTS};
-use crate::eval::net::shape::CHANNELS;
-use crate::eval::net::weights::{MAX_CELL, Row, Weights, bits};
+use crate::engine::eval::net::inputs::{self, REGIONS, SLOTS};
+use crate::engine::eval::net::shape::CHANNELS;
+use crate::engine::eval::net::weights::{MAX_CELL, Row, Weights, bits};
 use crate::game::Point;
 
 const CELL_TOP: f32 = MAX_CELL as f32 / (1 << bits::CELL) as f32;

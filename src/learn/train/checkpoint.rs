@@ -7,10 +7,10 @@ use anyhow::{Context, Result};
 
 use super::optimiser::Optimiser;
 use super::window::Window;
-use crate::eval::net::layout::{self, SHAPE_2};
-use crate::eval::net::weights::Weights;
-use crate::eval::net::{Lineage, Net, Shape};
-use crate::files::{MEGABYTE, SealedFormat, read_bytes, write_atomically};
+use crate::engine::eval::net::layout::{self, SHAPE_2};
+use crate::engine::eval::net::weights::Weights;
+use crate::engine::eval::net::{Lineage, Net, Shape};
+use crate::sys::files::{MEGABYTE, SealedFormat, read_bytes, write_atomically};
 
 pub const EXTENSION: &str = "checkpoint";
 const FORMAT: SealedFormat<5> = SealedFormat { noun: "checkpoint", magic: b"MIZI-CKP", version: 2 };

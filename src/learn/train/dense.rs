@@ -1,9 +1,9 @@
 //! A dense layer in floats, forwards and backwards: for one vector, and for a row for each node or move.
 
 use super::math::{Left, Math};
-use crate::eval::net::matrix::Matrix;
-use crate::eval::net::shape::MOST_NODE_CHANNELS;
-use crate::eval::net::weights::{Dense, pooled};
+use crate::engine::eval::net::matrix::Matrix;
+use crate::engine::eval::net::shape::MOST_NODE_CHANNELS;
+use crate::engine::eval::net::weights::{Dense, pooled};
 
 /// No layer has more inputs.
 pub const WIDEST: usize = pooled::count(MOST_NODE_CHANNELS);

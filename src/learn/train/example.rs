@@ -4,10 +4,10 @@ use std::collections::HashMap;
 
 use super::sample::Sample;
 use super::targets::Target;
-use crate::eval::net::graph::Graph;
-use crate::eval::net::inputs::{self, FLANK_LENGTH, RowId, THREAT_ROWS};
+use crate::engine::eval::net::graph::Graph;
+use crate::engine::eval::net::inputs::{self, FLANK_LENGTH, RowId, THREAT_ROWS};
+use crate::engine::tactics::{Replies, verdict};
 use crate::game::{Bitboard, Board, Point, Rule, Size, Threat};
-use crate::tactics::{Replies, verdict};
 
 /// The policy learns to rank the moves within this reach, and any others that the search chose.
 const MASK_REACH: usize = 3;

@@ -5,7 +5,7 @@
 
 use std::collections::HashMap;
 
-use crate::eval::net::inputs::{
+use crate::engine::eval::net::inputs::{
     CELL_ROWS, CONTEXTS, Content, FLANK_CELLS, FLANK_LENGTH, FLANKS, LINE_ROWS, RENJU_CONTEXTS,
     ROWS, THREAT_PAIRS, row_of,
 };

@@ -5,8 +5,8 @@ use std::ops::Add;
 
 use super::math::{sigmoid, softplus};
 use super::targets::Target;
-use crate::eval::net::weights::{LOSS, PLIES, UNCERTAINTY, WIN};
-use crate::eval::relative_variance;
+use crate::engine::eval::net::weights::{LOSS, PLIES, UNCERTAINTY, WIN};
+use crate::engine::eval::relative_variance;
 use crate::game::Point;
 
 /// The win rate from the search is the main target. The outcome keeps it honest, and is all that

@@ -1,7 +1,7 @@
 //! Float vectors: lane by lane, and as the rows of matrices. Their lengths have to be multiples of
 //! [`WIDTH`].
 
-use crate::eval::net::simd::{FLOATS as WIDTH, Floats};
+use crate::engine::eval::net::simd::{FLOATS as WIDTH, Floats};
 
 /// Replaces each vector of `$to` by `$new`, in which `$old` is what it held, and each of `$from`
 /// is that slice's vector at the same place.

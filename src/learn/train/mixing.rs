@@ -4,11 +4,11 @@ use super::activity::{Activity, Stage};
 use super::cells::Cells;
 use super::example::Example;
 use super::math::Math;
-use crate::eval::net::graph::Edge;
-use crate::eval::net::inputs::{self, NODE_RINGS};
-use crate::eval::net::matrix::Matrix;
-use crate::eval::net::shape::{CHANNELS, with_channels};
-use crate::eval::net::weights::{Layers, MAX_NODE, Round, Weights, bits};
+use crate::engine::eval::net::graph::Edge;
+use crate::engine::eval::net::inputs::{self, NODE_RINGS};
+use crate::engine::eval::net::matrix::Matrix;
+use crate::engine::eval::net::shape::{CHANNELS, with_channels};
+use crate::engine::eval::net::weights::{Layers, MAX_NODE, Round, Weights, bits};
 
 pub const UNIT_TOP: f32 = i16::MAX as f32 / (1 << bits::UNIT) as f32;
 const NODE_TOP: f32 = MAX_NODE as f32 / (1 << bits::UNIT) as f32;

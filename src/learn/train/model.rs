@@ -8,12 +8,12 @@ use super::loss::{self, Losses};
 use super::math::Math;
 use super::mixing::{Mixing, UNIT_TOP};
 use super::policy::Policy;
-use crate::eval::net::inputs::{self, REGIONS};
-use crate::eval::net::layer::Aligned;
-use crate::eval::net::matrix::Matrix;
-use crate::eval::net::shape::{CHANNELS, MOST_NODE_CHANNELS, MOST_UNITS};
-use crate::eval::net::simd::{Backend, LANES, with_simd};
-use crate::eval::net::weights::*;
+use crate::engine::eval::net::inputs::{self, REGIONS};
+use crate::engine::eval::net::layer::Aligned;
+use crate::engine::eval::net::matrix::Matrix;
+use crate::engine::eval::net::shape::{CHANNELS, MOST_NODE_CHANNELS, MOST_UNITS};
+use crate::engine::eval::net::simd::{Backend, LANES, with_simd};
+use crate::engine::eval::net::weights::*;
 
 const SUMMARY_TOP: f32 = MAX_SUMMARY as f32 / (1 << bits::UNIT) as f32;
 const BOARD_SCALE: f32 = 1.0 / (1 << (bits::BOARD_SUM - bits::CELL)) as f32;

@@ -2,7 +2,7 @@
 //! the weak directions of the gradient are learned as fast as the strong ones.
 
 use super::math::{Left, Math};
-use crate::eval::net::matrix::Matrix;
+use crate::engine::eval::net::matrix::Matrix;
 
 /// Newton-Schulz iterations of `aX + bXXᵀX + cXXᵀXXᵀX` take each singular value to about 1.
 const COEFFICIENTS: [f32; 3] = [3.4445, -4.775, 2.0315];

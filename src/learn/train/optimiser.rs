@@ -5,10 +5,10 @@ use super::activity::{Means, Stage};
 use super::factors::Factors;
 use super::math::Math;
 use super::muon;
-use crate::eval::net::inputs::ROWS;
-use crate::eval::net::shape::{CHANNELS, Shape};
-use crate::eval::net::simd::{Backend, with_simd};
-use crate::eval::net::weights::{Dense, Format, Layers, Row, Weights};
+use crate::engine::eval::net::inputs::ROWS;
+use crate::engine::eval::net::shape::{CHANNELS, Shape};
+use crate::engine::eval::net::simd::{Backend, with_simd};
+use crate::engine::eval::net::weights::{Dense, Format, Layers, Row, Weights};
 
 const MOMENTUM: f32 = 0.9;
 const SMOOTHING: f32 = 0.99;

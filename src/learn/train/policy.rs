@@ -5,9 +5,11 @@ use super::cells::Cells;
 use super::example::Example;
 use super::math::Math;
 use super::mixing::{Mixing, UNIT_TOP};
-use crate::eval::net::inputs::RINGS;
-use crate::eval::net::matrix::Matrix;
-use crate::eval::net::weights::{Layers, NODE_WEIGHTS, POLICY_CHANNELS, POLICY_HIDDEN, WIN};
+use crate::engine::eval::net::inputs::RINGS;
+use crate::engine::eval::net::matrix::Matrix;
+use crate::engine::eval::net::weights::{
+    Layers, NODE_WEIGHTS, POLICY_CHANNELS, POLICY_HIDDEN, WIN,
+};
 
 /// The matrices have a row for each of the example's moves, until the backward pass thins them out.
 pub struct Policy {

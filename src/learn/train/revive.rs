@@ -6,10 +6,10 @@ use rand::{Rng, RngExt};
 
 use super::activity::{Activity, Stage};
 use super::optimiser::Optimiser;
-use crate::eval::net::graph::PROSPECTS;
-use crate::eval::net::inputs::{CELL_ROWS, FLANK_LENGTH, LINE_ROWS};
-use crate::eval::net::matrix::Matrix;
-use crate::eval::net::weights::*;
+use crate::engine::eval::net::graph::PROSPECTS;
+use crate::engine::eval::net::inputs::{CELL_ROWS, FLANK_LENGTH, LINE_ROWS};
+use crate::engine::eval::net::matrix::Matrix;
+use crate::engine::eval::net::weights::*;
 
 impl Optimiser {
     /// `probe` runs the weights on some positions. It is asked again after each layer that has

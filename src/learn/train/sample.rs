@@ -7,8 +7,8 @@ use rand::seq::{IteratorRandom, SliceRandom};
 use rand::{Rng, RngExt};
 
 use super::targets::{self, Target};
+use crate::arena::jobs::job_rng;
 use crate::game::{Point, Rule, Size};
-use crate::jobs::job_rng;
 use crate::learn::game::{Choice, SelfPlayGame};
 
 /// Past this many turns only every third is used, or a few long draws would swamp the rest.

@@ -19,18 +19,18 @@ use super::trainer::DEAL;
 use super::window::Window;
 use super::worker::{inspect, probe, test};
 use super::*;
-use crate::eval::net::inputs::ROWS;
-use crate::eval::net::shape::CHANNELS;
-use crate::eval::net::simd::Backend;
-use crate::eval::net::weights::{PLIES, UNCERTAINTY, Weights};
-use crate::eval::net::{Lineage, Net, NetEvaluator, Shape};
-use crate::eval::{InstructionSet, MoveList, Score};
-use crate::files::{SealedFormat, checksum};
+use crate::arena::jobs::JobPool;
+use crate::engine::eval::net::inputs::ROWS;
+use crate::engine::eval::net::shape::CHANNELS;
+use crate::engine::eval::net::simd::Backend;
+use crate::engine::eval::net::weights::{PLIES, UNCERTAINTY, Weights};
+use crate::engine::eval::net::{Lineage, Net, NetEvaluator, Shape};
+use crate::engine::eval::{InstructionSet, MoveList, Score};
+use crate::engine::search::StopSignal;
 use crate::game::naive::{random_game, rng};
 use crate::game::{Board, Rule, Size};
-use crate::jobs::JobPool;
 use crate::learn::dataset::DataSet;
-use crate::search::StopSignal;
+use crate::sys::files::{SealedFormat, checksum};
 
 const GAMES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples/selfplay-v2.games");
 

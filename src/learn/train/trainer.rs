@@ -10,10 +10,10 @@ use super::sample::Sample;
 use super::window::Window;
 use super::worker::{Worker, probe};
 use super::yardstick;
-use crate::eval::net::Shape;
-use crate::eval::net::inputs::ROWS;
-use crate::eval::net::simd::{Backend, with_simd};
-use crate::jobs::job_rng;
+use crate::arena::jobs::job_rng;
+use crate::engine::eval::net::Shape;
+use crate::engine::eval::net::inputs::ROWS;
+use crate::engine::eval::net::simd::{Backend, with_simd};
 
 pub const BATCH: usize = 1024;
 /// The most examples that are read from the disk at once. Training can stop only after such a deal.

@@ -15,10 +15,10 @@ use super::trainer::{DEAL, PROBED, Pace, Trainer};
 use super::window::Window;
 use super::worker::{probe, test};
 use super::yardstick;
-use crate::eval::net::Lineage;
-use crate::files::checksum;
-use crate::jobs::{JobPool, job_rng};
+use crate::arena::jobs::{JobPool, job_rng};
+use crate::engine::eval::net::Lineage;
 use crate::learn::game::{SelfPlayGame, Tally};
+use crate::sys::files::checksum;
 
 /// The share of the peak rate that is left at the end. Averaging does the rest of the cooling.
 const LAST_RATE: f32 = 0.1;

@@ -15,7 +15,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::sample::{self, Sample};
-use crate::jobs::job_rng;
+use crate::arena::jobs::job_rng;
 use crate::learn::dataset::Reader;
 use crate::learn::game::SelfPlayGame;
 

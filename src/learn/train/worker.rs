@@ -5,10 +5,10 @@ use super::example::{Boards, Example};
 use super::loss::Losses;
 use super::model::Pass;
 use super::sample::Sample;
-use crate::eval::net::Shape;
-use crate::eval::net::inputs::ROWS;
-use crate::eval::net::simd::Backend;
-use crate::eval::net::weights::Weights;
+use crate::engine::eval::net::Shape;
+use crate::engine::eval::net::inputs::ROWS;
+use crate::engine::eval::net::simd::Backend;
+use crate::engine::eval::net::weights::Weights;
 
 /// The examples of a batch that the running means are taken from.
 const WATCHED: usize = 16;

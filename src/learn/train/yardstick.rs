@@ -8,7 +8,7 @@ use super::loss::{self, Losses};
 use super::sample::Sample;
 use super::targets;
 use super::worker::inspect;
-use crate::eval::net::weights::{NODE_WEIGHTS, Weights};
+use crate::engine::eval::net::weights::{NODE_WEIGHTS, Weights};
 use crate::learn::dataset::DataSet;
 
 const TEMPERATURES: [f32; 10] = [0.8, 0.9, 1.0, 1.1, 1.2, 1.3, 1.4, 1.5, 1.65, 1.8];

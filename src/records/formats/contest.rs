@@ -4,9 +4,9 @@
 use anyhow::{Context, Result, bail};
 
 use super::find_marker;
-use crate::files::excerpt;
 use crate::game::{Color, Rule, Size};
 use crate::records::{Entry, GameResult, MainLine};
+use crate::sys::files::excerpt;
 
 const MARKER: &str = "[C5]";
 

@@ -5,9 +5,9 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
-use crate::files::{as_text, read_text};
 use crate::game::{Point, Size, Variant};
 use crate::records::{Assumed, GameResult, MainLine, Notes, Step, WonBy};
+use crate::sys::files::{as_text, read_text};
 
 /// The newest version of either file.
 pub const NEWEST_VERSION: u32 = 2;

@@ -3,10 +3,10 @@
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{numbered_lines, offsets};
-use crate::files::excerpt;
 use crate::game::{Bitboard, Color, Phase, Point, Size, parse_moves};
 use crate::records::tree::MAX_DEPTH;
 use crate::records::{GameResult, MainLine, Notes, Step, WonBy};
+use crate::sys::files::excerpt;
 
 /// A file with more words than this above its moves is of some other format.
 const MAX_TITLE_LINES: usize = 10;

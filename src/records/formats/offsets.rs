@@ -2,8 +2,8 @@
 
 use anyhow::{Context, Result, bail};
 
-use crate::files::excerpt;
 use crate::game::{Point, Size};
+use crate::sys::files::excerpt;
 
 pub fn parse(line: &str, size: Size) -> Result<Vec<Point>> {
     let number = |word: &str| {

@@ -7,9 +7,9 @@ use std::iter::Peekable;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{find_marker, numbered_lines};
-use crate::files::excerpt;
 use crate::game::{Point, Rule, Size};
 use crate::records::{GameInfo, GameResult, MainLine, WonBy};
+use crate::sys::files::excerpt;
 
 const MAGIC: &str = "Piskvorky";
 /// A spreadsheet may have changed the commas.

@@ -3,9 +3,9 @@
 use anyhow::{Context, Result, ensure};
 
 use super::numbered_lines;
-use crate::files::excerpt;
 use crate::game::{Bitboard, Point, Size};
 use crate::records::MainLine;
+use crate::sys::files::excerpt;
 
 /// A `.sav` starts with the height, the width and the number of moves, each on its own line.
 pub fn is_sav(text: &str) -> bool {

@@ -8,10 +8,10 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use encoding_rs::{Encoding, UTF_8};
 
 use super::charset;
-use crate::files::excerpt;
 use crate::game::Size;
 use crate::records::tree::{MAX_DEPTH, Tree};
 use crate::records::{Assumed, Notes, Record};
+use crate::sys::files::excerpt;
 
 /// Where the first game of `bytes` starts. A mail or a web page may have text before it.
 pub fn find_start(bytes: &[u8]) -> Option<usize> {

@@ -1,0 +1,326 @@
+//! The analysis board: a study, and the searches that are run on it.
+
+mod findings;
+mod view;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, ensure};
+
+use super::analyst::{Analyst, Question};
+use super::messages::{NodeId, SearchKind, SearchView, StudyRequest, Turning, Update};
+use super::study::{ROOT, Study};
+use crate::engine::{Options, Query};
+use crate::game::{Point, Size, Symmetry, Variant};
+use crate::records::{Assumed, MainLine, Notes, Record, Source, parse_points, rule_name};
+use crate::sys::files::{MAX_TEXT_BYTES, check_size, write_atomically};
+
+const USUAL_LINES: usize = 5;
+const MAX_LINES: usize = 20;
+const MAX_COMMENT_BYTES: usize = 1 << 16;
+/// The most that a crash can cost of the study.
+const SAVE_DELAY: Duration = Duration::from_millis(700);
+/// A study that is only being looked through changes by its win rates, which can wait longer.
+const RATE_SAVE_DELAY: Duration = Duration::from_secs(5);
+
+pub struct StudyRoom {
+    study: Study,
+    /// The study before the latest change that lost part of it.
+    earlier: Option<Study>,
+    /// The latest analysis of each node in words, which only a saved file gets.
+    summaries: BTreeMap<NodeId, String>,
+    file: PathBuf,
+    save_at: Option<Instant>,
+    saved_node: usize,
+    options: Options,
+    analyst: Analyst,
+    lines: usize,
+    excluded: Vec<Point>,
+    /// What is to be asked next, and the search that is shown.
+    wanted: Option<(Question, Query)>,
+    search: SearchView,
+    /// The nodes of the line under review.
+    reviewed: Vec<NodeId>,
+    is_study_changed: bool,
+    is_search_changed: bool,
+}
+
+fn empty(variant: Variant, size: Size) -> Result<Record> {
+    Record::from_line(&MainLine { size, variant: Some(variant), ..MainLine::default() })
+}
+
+impl StudyRoom {
+    /// Takes up the study in `file`, if there is one, at its `node`th node.
+    pub fn open(
+        file: PathBuf,
+        node: usize,
+        chosen: &[String],
+        wake: Arc<dyn Fn() + Send + Sync>,
+    ) -> Result<Self> {
+        let record = match file.exists() {
+            true => {
+                Source::File(file.clone()).read_one(1, Assumed::default(), &mut Notes::default())?.0
+            }
+            false => empty(Variant::default(), Size::default())?,
+        };
+        let (mut study, mut options) = (Study::new(&record)?, Options::default());
+        study.go(node).ok();
+        chosen.iter().try_for_each(|assignment| options.assign(assignment))?;
+        Ok(Self {
+            saved_node: study.current(),
+            study,
+            earlier: None,
+            summaries: BTreeMap::new(),
+            file,
+            save_at: None,
+            options,
+            analyst: Analyst::new(wake),
+            lines: USUAL_LINES,
+            excluded: Vec::new(),
+            wanted: None,
+            search: SearchView::default(),
+            reviewed: Vec::new(),
+            is_study_changed: true,
+            is_search_changed: true,
+        })
+    }
+
+    pub fn size(&self) -> Size {
+        self.study.size
+    }
+
+    pub fn variant(&self) -> Variant {
+        self.study.variant()
+    }
+
+    pub fn saved_node(&self) -> usize {
+        self.saved_node
+    }
+
+    pub fn show_again(&mut self) {
+        (self.is_study_changed, self.is_search_changed) = (true, true);
+    }
+
+    pub fn load(&mut self, record: &Record) -> Result<()> {
+        self.replace(Study::new(record)?);
+        Ok(())
+    }
+
+    fn replace(&mut self, study: Study) {
+        self.earlier = Some(std::mem::replace(&mut self.study, study));
+        self.summaries.clear();
+        self.drop_search();
+        self.excluded.clear();
+        self.note_change(SAVE_DELAY);
+    }
+
+    fn note_change(&mut self, delay: Duration) {
+        let due = Instant::now() + delay;
+        (self.save_at, self.is_study_changed) =
+            (Some(self.save_at.map_or(due, |at| at.min(due))), true);
+    }
+
+    /// The thread is only waited for later, so that the page is not kept waiting too.
+    fn drop_search(&mut self) {
+        self.analyst.hurry();
+        (self.search, self.wanted, self.is_search_changed) = (SearchView::default(), None, true);
+    }
+
+    pub fn obey(&mut self, request: StudyRequest) -> Result<()> {
+        let before = self.study.current();
+        match request {
+            StudyRequest::Analyse { lines } => {
+                (self.lines, self.is_study_changed) = (lines.min(MAX_LINES), true);
+                self.drop_search();
+            }
+            StudyRequest::Exclude { at } => {
+                match self.excluded.iter().position(|&it| it == at) {
+                    Some(index) => drop(self.excluded.remove(index)),
+                    None => self.excluded.extend(self.study.size.contains(at).then_some(at)),
+                }
+                self.is_study_changed = true;
+                self.drop_search();
+            }
+            StudyRequest::Solve { fours, shortest } => {
+                let query = if fours { self.query().by_fours() } else { self.query() };
+                self.ask(Question::Solve, if shortest { query.shortest() } else { query });
+            }
+            StudyRequest::Defences => self.ask(Question::Defences, self.query()),
+            StudyRequest::Balance { stones } => self.ask(Question::Balance(stones), self.query()),
+            StudyRequest::Review => {
+                let nodes = self.study.line();
+                let line = self.study.main_line_to(nodes[nodes.len() - 1])?;
+                ensure!(line.plies() > 0, "there are no moves to review");
+                self.ask(Question::Review(Box::new(line)), Query::default());
+                self.reviewed = nodes;
+            }
+            StudyRequest::Stop
+                if self.search.is_running && self.search.kind != SearchKind::Analysis =>
+            {
+                self.analyst.hurry()
+            }
+            StudyRequest::Stop => self.drop_search(),
+            StudyRequest::Go { node } => self.study.go(node)?,
+            StudyRequest::Step { by } => {
+                self.study
+                    .go_towards((self.study.path_to(before).len() - 1).saturating_add_signed(by));
+            }
+            StudyRequest::Variation { by } => self.go_to_sibling(by)?,
+            StudyRequest::Mistake { by } => self.go_to_mistake(by)?,
+            request => self.edit(request)?,
+        }
+        if self.study.current() != before {
+            self.excluded.clear();
+            self.note_change(RATE_SAVE_DELAY);
+            if !(self.search.kind == SearchKind::Review && self.search.is_running) {
+                self.drop_search();
+            }
+        }
+        Ok(())
+    }
+
+    fn edit(&mut self, request: StudyRequest) -> Result<()> {
+        let changed = || self.study.clone();
+        match request {
+            StudyRequest::NewStudy { rule, size } => self.load(&empty(rule, size)?)?,
+            StudyRequest::Rule { rule } => {
+                let mut study = changed();
+                for node in &mut study.nodes {
+                    ["RU", "SBKV"].into_iter().for_each(|name| node.set(name, None::<&str>));
+                }
+                study.nodes[ROOT].set("RU", [rule_name::of(rule)]);
+                self.replace(study);
+            }
+            StudyRequest::Transform { how } => {
+                let (mut study, size) = (changed(), self.study.size);
+                study.transform(match how {
+                    Turning::Rotate => Symmetry::rotation(size),
+                    Turning::Mirror => Symmetry::MIRROR_COLUMNS,
+                    Turning::Flip => Symmetry::MIRROR_ROWS,
+                });
+                self.replace(study);
+            }
+            StudyRequest::Remove => {
+                let mut study = changed();
+                study.remove()?;
+                self.replace(study);
+            }
+            StudyRequest::Restore => {
+                let earlier = self.earlier.take().context("there is nothing to restore")?;
+                self.replace(earlier);
+            }
+            StudyRequest::Play { moves, stay } => {
+                let is_pass = moves.trim().eq_ignore_ascii_case("pass");
+                let moves = if is_pass {
+                    vec![None]
+                } else {
+                    parse_points(&moves)?.into_iter().map(Some).collect()
+                };
+                let added = self.study.add_line(self.study.current(), &moves)?;
+                added.last().filter(|_| !stay).map_or(Ok(()), |&last| self.study.go(last))?;
+            }
+            StudyRequest::Promote => self.study.promote(),
+            StudyRequest::Comment { node, text } => {
+                ensure!(
+                    text.len() <= MAX_COMMENT_BYTES,
+                    "a comment has at most {MAX_COMMENT_BYTES} bytes"
+                );
+                let node =
+                    self.study.nodes.get_mut(node).context("that move is no longer in the tree")?;
+                node.set("C", Some(text).filter(|text| !text.trim().is_empty()));
+            }
+            StudyRequest::Edit { at, color } => {
+                self.study.edit(at, color).map(|()| self.drop_search())?
+            }
+            StudyRequest::ToMove { color } => {
+                self.study.set_side(color).map(|()| self.drop_search())?
+            }
+            _ => {}
+        }
+        self.note_change(SAVE_DELAY);
+        Ok(())
+    }
+
+    fn go_to_sibling(&mut self, by: isize) -> Result<()> {
+        let current = self.study.current();
+        let Some(parent) = self.study.nodes[current].parent else { return Ok(()) };
+        let siblings = &self.study.nodes[parent].children;
+        let place =
+            siblings.iter().position(|&it| it == current).unwrap_or(0).saturating_add_signed(by);
+        self.study.go(siblings[place.min(siblings.len() - 1)])
+    }
+
+    fn go_to_mistake(&mut self, by: isize) -> Result<()> {
+        let (line, depth) = (self.study.line(), self.study.path_to(self.study.current()).len() - 1);
+        let is_mistake = |&&id: &&NodeId| self.study.nodes[id].get("BM").is_some();
+        let found = if by < 0 {
+            line[..depth].iter().rfind(is_mistake)
+        } else {
+            line[depth + 1..].iter().find(is_mistake)
+        };
+        self.study.go(*found.context("there are no more mistakes that way")?)
+    }
+
+    fn query(&self) -> Query {
+        Query::default().lines(self.lines).exclude(self.excluded.iter().copied())
+    }
+
+    fn ask(&mut self, question: Question, query: Query) {
+        self.drop_search();
+        self.wanted = Some((question, query));
+    }
+
+    /// Takes in what the search has found, and starts the next one. With no page, none runs.
+    pub fn advance(&mut self, is_watched: bool) -> Result<()> {
+        if !is_watched && self.search.is_running {
+            self.drop_search();
+        }
+        if self.search.kind != SearchKind::None {
+            self.take_findings()?;
+        } else if is_watched {
+            let position = self.study.position_at(self.study.current())?;
+            let is_due = self.lines > 0 && position.outcome().is_none();
+            if let Some((question, query)) =
+                self.wanted.take().or(is_due.then(|| (Question::Analysis, self.query())))
+            {
+                self.search =
+                    SearchView { kind: question.kind(), is_running: true, ..SearchView::default() };
+                self.is_search_changed = true;
+                self.analyst.start(question, position, query, self.options_now())?;
+            }
+        }
+        self.save(false)
+    }
+
+    fn options_now(&self) -> Options {
+        let mut options = self.options.clone();
+        options.set_opening(self.study.variant().opening);
+        options
+    }
+
+    pub fn save(&mut self, is_closing: bool) -> Result<()> {
+        if self.save_at.take_if(|at| is_closing || *at <= Instant::now()).is_some() {
+            let (record, node) = self.study.to_record(|_, _| None)?;
+            let text = record.to_sgf();
+            // A larger file could not be read again.
+            check_size(&self.file, text.len() as u64, MAX_TEXT_BYTES)?;
+            write_atomically(&self.file, text)?;
+            self.saved_node = node;
+        }
+        Ok(())
+    }
+
+    pub fn take_updates(&mut self) -> Result<Vec<Update>> {
+        let mut updates = Vec::new();
+        if std::mem::take(&mut self.is_search_changed) {
+            updates.push(Update::Search(self.search.clone()));
+        }
+        if std::mem::take(&mut self.is_study_changed) {
+            updates.push(Update::Study(Box::new(self.view()?)));
+        }
+        Ok(updates)
+    }
+}

@@ -1,0 +1,131 @@
+//! The best few moves of a position, for an analyst.
+
+use super::query::{GameOver, Query, QueryError};
+use super::{Engine, Report};
+use crate::engine::book::{self, BookMove};
+use crate::engine::search::{Budget, Limits, Mode, Settings, Source, StopSignal, Variation};
+use crate::engine::tactics::is_endgame;
+use crate::game::{Bitboard, Board, Point, Position, Symmetry};
+
+/// The nodes that each line gets in the first round of an analysis by alpha-beta.
+const FIRST_ROUND_NODES: u64 = 2_000;
+
+impl Engine {
+    /// Finds the best moves, with more care for each than [`Engine::search`] takes: each gets a
+    /// fair share of the visits, and the solver tries to refute it. Mirror images count once, and
+    /// the book is not used.
+    ///
+    /// The tree is kept for the next study, whether that is of a later position or an earlier one.
+    /// It passes each interim result to `observe`. With no limit, it runs until `stop` is set or
+    /// every line is proved.
+    pub fn study(
+        &mut self,
+        position: &Position,
+        limits: &Limits,
+        query: &Query,
+        stop: &StopSignal,
+        mut observe: impl FnMut(&Report),
+    ) -> Result<Report, QueryError> {
+        let mut board = position.board().clone();
+        let moves = distinct(&board, self.allowed_moves(position, query)?);
+        let settings = Settings { proof_backup: true, ..self.options.search.clone() };
+        let mut budget = Budget::new(limits, &board, &settings, stop);
+        let mut relay =
+            |lines, budget: &Budget| observe(&Report::new(lines, budget).with_attacks(position));
+        let lines = if settings.mode == Mode::AlphaBeta {
+            self.lines_in_turn(&mut board, &moves, query.lines, &mut budget, &mut relay)
+        } else {
+            self.searcher().0.analyse(
+                &mut board,
+                &moves,
+                query.lines,
+                &settings,
+                &mut budget,
+                &mut relay,
+            )
+        };
+        Ok(Report::new(lines, &budget).with_attacks(position))
+    }
+
+    /// The legal moves that the opening rule and `query` allow, or fouls if there are only those.
+    pub(super) fn allowed_moves(
+        &self,
+        position: &Position,
+        query: &Query,
+    ) -> Result<Bitboard, QueryError> {
+        position.outcome().map_or(Ok(()), |outcome| Err(GameOver(outcome)))?;
+        let (board, start) = (position.board(), self.variant(position.board()));
+        let may_start =
+            |&point: &Point| board.ply() > 0 || start.allows_first_move(point, board.size());
+        let legal: Bitboard = board.legal_moves().iter().filter(may_start).collect();
+        let moves = if legal.is_empty() { *board.empty_points() } else { legal };
+        let moves = moves - query.excluded.iter().copied().collect();
+        if moves.is_empty() { Err(QueryError::NoMove) } else { Ok(moves) }
+    }
+
+    /// What the book knows of `position`, best first, with mirror images once.
+    pub(crate) fn book_moves(&self, position: &Position) -> Vec<BookMove> {
+        let board = position.board();
+        let moves = book::moves_to(board).filter(|moves| moves.len() < book::BookTerms::MAX_PLIES);
+        let Some(moves) = moves else { return Vec::new() };
+        let book = self.options.books.find_after(&moves, self.variant(board), board.size());
+        let mut known = book.map(|book| book.moves_after(&moves)).unwrap_or_default();
+        let once = distinct(board, *board.empty_points());
+        known.retain(|each| once.contains(each.point));
+        known
+    }
+
+    /// Alpha-beta has no tree to share, so it searches for the best move, then for the best of the
+    /// rest, and so on, in rounds that grow.
+    fn lines_in_turn(
+        &mut self,
+        board: &mut Board,
+        moves: &Bitboard,
+        lines: usize,
+        budget: &mut Budget,
+        observe: &mut dyn FnMut(Vec<Variation>, &Budget),
+    ) -> Vec<Variation> {
+        let (mut finished, mut nodes) = (Vec::new(), FIRST_ROUND_NODES);
+        loop {
+            let (mut round, mut allowed) = (Vec::<Variation>::new(), *moves);
+            while round.len() < lines && !allowed.is_empty() {
+                let outer = budget.begin_slice(nodes);
+                let variation = self.choose(board, &allowed, budget, &mut |_, _| {});
+                budget.end_slice(outer);
+                allowed.remove(variation.best_move());
+                round.push(variation);
+            }
+            if budget.is_spent() && !finished.is_empty() {
+                return finished;
+            }
+            round.sort_by(|a, b| b.win_rate.total_cmp(&a.win_rate));
+            observe(round.clone(), budget);
+            let is_settled = |v: &Variation| {
+                v.proof.is_some() || v.source == Source::Force || v.depth >= budget.max_depth
+            };
+            let is_drawn = |v: &Variation| v.win_rate == 0.5 && is_endgame(board);
+            let is_known = round.iter().all(|v| is_settled(v) || is_drawn(v));
+            if budget.is_spent() || budget.progress(1.0) >= 1.0 || is_known {
+                return round;
+            }
+            (finished, nodes) = (round, nodes.saturating_add(nodes / 2));
+        }
+    }
+}
+
+/// One of each set of `moves` that the position's symmetry makes equal.
+pub(super) fn distinct(board: &Board, moves: Bitboard) -> Bitboard {
+    let size = board.size();
+    let keeps = |symmetry: &Symmetry, points: Bitboard| {
+        points.iter().all(|point| points.contains(symmetry.apply(point, size)))
+    };
+    let parts = [board.stones(board.side()), board.stones(!board.side()), *board.empty_points()];
+    let symmetries: Vec<Symmetry> = Symmetry::all(size)
+        .filter(|symmetry| parts.iter().all(|&part| keeps(symmetry, part)))
+        .collect();
+    let is_least = |&point: &Point| {
+        let mut images = symmetries.iter().map(|symmetry| symmetry.apply(point, size));
+        images.all(|image| image >= point || !moves.contains(image))
+    };
+    moves.iter().filter(is_least).collect()
+}

@@ -1,0 +1,171 @@
+//! The one way into the engine: options, a position and limits in; a move and a report out.
+
+mod analysis;
+#[cfg(test)]
+mod analysis_tests;
+mod balance;
+pub mod bench;
+mod opening;
+mod ponder;
+mod proving;
+mod query;
+mod report;
+mod swap2;
+#[cfg(test)]
+mod tests;
+
+pub use query::{Balance, GameOver, Query, QueryError};
+pub use report::{ProofTree, Report};
+
+use crate::engine::Options;
+use crate::engine::eval::{EvalSource, InstructionSet};
+use crate::engine::search::{
+    Budget, Candidate, Limits, Mode, Searcher, Settings, StopSignal, Variation,
+};
+use crate::game::{self, Bitboard, Board, Position, Rule};
+use crate::sys::files::MEGABYTE;
+
+/// The part of a memory limit that is kept for code, stacks, pattern tables and the runtime.
+const PROCESS_RESERVE: u64 = 28 * MEGABYTE;
+/// The same for each further thread's evaluator and stack.
+const THREAD_RESERVE: u64 = MEGABYTE;
+
+/// A player. It keeps its tree and its table from one search to the next, so use one engine
+/// for all the moves of a game.
+#[derive(Default)]
+pub struct Engine {
+    options: Options,
+    memory_limit: Option<u64>,
+    /// Built by the first search, and again whenever its shape changes.
+    searcher: Option<(Shape, Searcher)>,
+}
+
+#[derive(PartialEq)]
+struct Shape {
+    eval_source: EvalSource,
+    widest_instructions: InstructionSet,
+    mode: Mode,
+    bytes: usize,
+    threads: usize,
+}
+
+impl Engine {
+    /// An engine with these options. It takes no memory until it searches.
+    pub fn new(options: Options) -> Self {
+        Self { options, ..Self::default() }
+    }
+
+    /// The options that the next search will use.
+    pub fn options_mut(&mut self) -> &mut Options {
+        &mut self.options
+    }
+
+    pub(crate) fn options(&self) -> &Options {
+        &self.options
+    }
+
+    /// Sizes the tables so that the whole process stays under `bytes`. With no limit, the
+    /// `memory` option sizes them.
+    pub fn set_memory_limit(&mut self, bytes: Option<u64>) {
+        self.memory_limit = bytes;
+    }
+
+    /// Forgets every earlier search, as for a new game.
+    pub fn clear(&mut self) {
+        self.searcher = None;
+    }
+
+    /// Finds a move for the side to move.
+    pub fn search(&mut self, position: &Position, limits: &Limits) -> Result<Report, GameOver> {
+        self.analyze(position, limits, 1, &StopSignal::default(), |_| {})
+    }
+
+    /// Finds the best `lines` moves. It passes each interim result to `observe`, and ends early
+    /// when `stop` is set. One line is the move that it would play, and more are a
+    /// [study](Engine::study).
+    pub fn analyze(
+        &mut self,
+        position: &Position,
+        limits: &Limits,
+        lines: usize,
+        stop: &StopSignal,
+        mut observe: impl FnMut(&Report),
+    ) -> Result<Report, GameOver> {
+        if let Some(outcome) = position.outcome() {
+            return Err(GameOver(outcome));
+        }
+        if lines > 1 {
+            let report =
+                self.study(position, limits, &Query::default().lines(lines), stop, observe);
+            return Ok(report.expect("the game goes on, and no move is excluded"));
+        }
+        let mut board = position.board().clone();
+        let mut budget = Budget::new(limits, &board, &self.options.search, stop);
+        let page = self.book_page(&board);
+        let known = self.opening_move(page.as_ref(), &mut board, limits, &mut budget);
+        let best = known.unwrap_or_else(|| {
+            let allowed = *board.empty_points();
+            let mut relay = |best: &Variation, budget: &Budget| {
+                observe(&Report::new(vec![best.clone()], budget));
+            };
+            let searched = self.choose(&mut board, &allowed, &mut budget, &mut relay);
+            self.varied(searched, page.as_ref(), &board, limits)
+        });
+        Ok(Report::new(vec![best], &budget).with_attacks(position))
+    }
+
+    /// Does the work that is needed once in a process, which would take all of a 20 ms move.
+    pub(crate) fn warm_up(&self, rule: Option<Rule>) {
+        game::build_tables(rule);
+        self.options.evaluator();
+    }
+
+    /// Every move that MCTS visited in the latest search or study, if it decided that one.
+    pub fn candidates(&self) -> Vec<Candidate> {
+        self.searcher.as_ref().map(|(_, searcher)| searcher.candidates()).unwrap_or_default()
+    }
+
+    fn choose(
+        &mut self,
+        board: &mut Board,
+        allowed: &Bitboard,
+        budget: &mut Budget,
+        observe: &mut dyn FnMut(&Variation, &Budget),
+    ) -> Variation {
+        let (searcher, settings) = self.searcher();
+        searcher.choose(board, allowed, settings, budget, observe)
+    }
+
+    fn searcher(&mut self) -> (&mut Searcher, &Settings) {
+        let Options { eval_source, threads, .. } = &self.options;
+        let shape = Shape {
+            eval_source: eval_source.clone(),
+            widest_instructions: self.options.widest_instructions(),
+            mode: self.options.search.mode,
+            bytes: self.table_bytes(),
+            threads: *threads,
+        };
+        // Free the old tables first: both together could break the memory limit.
+        self.searcher.take_if(|(built, _)| *built != shape);
+        let (_, searcher) = self.searcher.get_or_insert_with(|| {
+            log::debug!("allocating {} MB of tables", shape.bytes as u64 / MEGABYTE);
+            let searcher =
+                Searcher::new(self.options.evaluator(), shape.mode, shape.bytes, shape.threads);
+            (shape, searcher)
+        });
+        (searcher, &self.options.search)
+    }
+
+    fn table_bytes(&self) -> usize {
+        let bytes = match self.memory_limit {
+            // A generous limit is no reason to spread a short search over gigabytes.
+            Some(limit) => limit
+                .saturating_sub(
+                    PROCESS_RESERVE + THREAD_RESERVE * (self.options.threads as u64 - 1),
+                )
+                .min(self.options.memory_mb.max(1024) * MEGABYTE),
+            None => self.options.memory_mb * MEGABYTE,
+        };
+        usize::try_from(bytes).unwrap_or(usize::MAX / 4)
+    }
+}

@@ -1,0 +1,46 @@
+//! Thinking on the opponent's time.
+
+use std::thread;
+
+use super::Engine;
+use crate::engine::search::{Budget, Limits, StopSignal, searching_thread};
+use crate::game::Position;
+
+impl Engine {
+    /// Calls `wait`, and with `pondering` on, searches `position` on another thread until it
+    /// returns. `position` is the one after our move, if the opponent is thinking about that.
+    pub(crate) fn ponder_while<T>(
+        &mut self,
+        position: Option<&Position>,
+        wait: impl FnOnce() -> T,
+    ) -> T {
+        let Some(position) = position.filter(|position| self.would_ponder(position)) else {
+            return wait();
+        };
+        let stop = StopSignal::default();
+        let (awaited, has_failed) = thread::scope(|scope| {
+            let guard = stop.on_drop();
+            let pondering = searching_thread().spawn_scoped(scope, || self.ponder(position, &stop));
+            let awaited = wait();
+            drop(guard);
+            (awaited, pondering.is_ok_and(|thread| thread.join().is_err()))
+        });
+        if has_failed {
+            self.clear();
+        }
+        awaited
+    }
+
+    pub(crate) fn would_ponder(&self, position: &Position) -> bool {
+        self.options.ponders && position.outcome().is_none()
+    }
+
+    /// Searches the opponent's choice in `position` until `stop`, or until it is all known.
+    pub(crate) fn ponder(&mut self, position: &Position, stop: &StopSignal) {
+        let mut board = position.board().clone();
+        let mut budget = Budget::new(&Limits::default(), &board, &self.options.search, stop);
+        let (searcher, settings) = self.searcher();
+        searcher.ponder(&mut board, settings, &mut budget);
+        log::debug!("pondered {} nodes", budget.total_nodes());
+    }
+}

@@ -1,0 +1,136 @@
+//! Which move the tree recommends, and the line that it expects.
+
+use super::Mcts;
+use super::node::Node;
+use crate::engine::search::{Source, Variation};
+use crate::engine::tactics::Proof;
+use crate::game::{Bitboard, Point};
+
+/// A move with fewer than the most visits over this is not played, whatever its value.
+const LEAST_VISITS_DIVISOR: u32 = 8;
+/// Values that are this close differ by a tenth of a point in the win rate.
+const LEVEL: f32 = 0.002;
+
+impl<'a> Mcts<'a> {
+    /// The root's children among `points`.
+    pub(super) fn options<'p>(
+        &self,
+        points: &'p Bitboard,
+    ) -> impl Iterator<Item = &'a Node> + use<'a, 'p> {
+        let is_allowed = |child: &&Node| child.point().is_some_and(|point| points.contains(point));
+        self.tree.children(&self.tree.root).filter(is_allowed)
+    }
+
+    /// The move to play. Visits lag behind a late discovery, so a better value can outweigh them.
+    ///
+    /// It has the highest `Q - draw_penalty * D - lcb_margin * sqrt(most visits / n)`. Part of a
+    /// bundle worth 124 Elo. A side that is behind has no contempt for a draw.
+    pub(super) fn leader(&self, points: &Bitboard) -> &'a Node {
+        let root = &self.tree.root;
+        self.leader_under(points, if root.value() > 0.0 { self.draw_penalty(root) } else { 0.0 })
+    }
+
+    /// The move to show an analyst first: the leader with no contempt for a draw. Of moves that are
+    /// level with it, as all are in a dead game, the likeliest.
+    pub(super) fn first_line(&self, points: &Bitboard) -> &'a Node {
+        let leader = self.leader_under(points, 0.0);
+        let is_level = |child: &&Node| {
+            child.visits() > leader.visits() / LEAST_VISITS_DIVISOR
+                && (child.value() - leader.value()).abs() < LEVEL
+        };
+        let likelier =
+            |best: &'a Node, it: &'a Node| if it.prior() > best.prior() { it } else { best };
+        self.options(points).filter(is_level).fold(leader, likelier)
+    }
+
+    fn leader_under(&self, points: &Bitboard, draw_penalty: f32) -> &'a Node {
+        let favourite = self.best_of(self.options(points));
+        let favourite = favourite.expect("the root has a child for each point");
+        if favourite.proof().is_some() {
+            return favourite;
+        }
+        let merit = |child: &Node| {
+            let uncertainty = (favourite.visits() as f32 / child.visits().max(1) as f32).sqrt();
+            -child.value()
+                - draw_penalty * child.draw_rate()
+                - self.settings().lcb_margin * uncertainty
+        };
+        let least_visits = (favourite.visits() / LEAST_VISITS_DIVISOR).max(1);
+        self.options(points)
+            .filter(|child| !child.is_refuted() && child.visits() >= least_visits)
+            .fold(favourite, |best, child| if merit(child) > merit(best) { child } else { best })
+    }
+
+    /// The quickest win, else the most visited move that is not refuted, else the slowest loss.
+    pub(super) fn best_of(&self, children: impl Iterator<Item = &'a Node>) -> Option<&'a Node> {
+        let merit = |child: &Node| match child.proof().filter(|_| self.settings().proof_backup) {
+            Some(Proof::Loss(plies)) => (2, -i64::from(plies), 0.0),
+            None => (1, i64::from(child.visits()), child.prior() - child.value()),
+            Some(Proof::Win(plies)) => (0, i64::from(plies), child.prior()),
+        };
+        children.reduce(|best, child| if merit(child) > merit(best) { child } else { best })
+    }
+
+    pub(super) fn line_from(&self, first: &'a Node) -> Vec<Point> {
+        let visited =
+            |node: &&'a Node| self.best_of(self.tree.children(node).filter(|c| c.visits() > 0));
+        std::iter::successors(Some(first), visited).filter_map(Node::point).collect()
+    }
+
+    pub(super) fn variation(&self, points: &Bitboard) -> Variation {
+        self.variation_of(self.leader(points))
+    }
+
+    pub(super) fn variation_of(&self, child: &'a Node) -> Variation {
+        let line = self.line_from(child);
+        let variation = match child.proof().filter(|_| self.settings().proof_backup) {
+            Some(proof) => Variation::proved(line, proof.before()),
+            None => Variation::estimated(line, -child.value(), Source::Mcts),
+        };
+        Variation { visits: child.visits().into(), draw_rate: child.draw_rate(), ..variation }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::Options;
+    use crate::engine::eval::{EvalSource, Evaluator, InstructionSet};
+    use crate::engine::search::context::{Shared, Worker};
+    use crate::engine::search::mcts::Tree;
+    use crate::engine::search::transposition::TranspositionTable;
+    use crate::engine::search::{Budget, Limits, StopSignal};
+    use crate::game::{Board, Rule, Size};
+
+    /// The draw rate of the move that is played, of two with these rewards and draw rates.
+    fn chosen_draw_rate(moves: [(f32, f32); 2]) -> f32 {
+        let mut board = Board::new(Rule::Freestyle, Size::default(), Bitboard::EMPTY);
+        let points: Bitboard = board.empty_points().iter().take(2).collect();
+        let settings = Options::default().search;
+        let mut budget = Budget::new(&Limits::default(), &board, &settings, &StopSignal::default());
+        let mut worker =
+            Worker::new(Evaluator::new(&EvalSource::Patterns, InstructionSet::Portable));
+        let (table, tree) = (TranspositionTable::new(1 << 16), Tree::new(1 << 20));
+        let shared = Shared { settings: &settings, table: &table, proofs: None };
+        let mut mcts = Mcts::new(worker.context(&mut board, &mut budget, shared), &tree, 0);
+        mcts.expand_root(&points);
+        for (child, (reward, draw_rate)) in mcts.options(&points).zip(moves) {
+            child.set_value(-reward);
+            child.set_draw_rate(draw_rate);
+            child.add_visits(100);
+            tree.root.add_visits(100);
+        }
+        mcts.back_up(&tree.root);
+        mcts.leader(&points).draw_rate()
+    }
+
+    #[test]
+    fn a_side_that_is_ahead_gives_up_a_little_to_keep_the_game_open() {
+        assert_eq!(chosen_draw_rate([(0.1, 0.9), (0.05, 0.0)]), 0.0);
+    }
+
+    #[test]
+    fn a_side_that_is_behind_takes_a_sure_draw() {
+        assert_eq!(chosen_draw_rate([(0.0, 1.0), (-0.1, 0.0)]), 1.0);
+    }
+}

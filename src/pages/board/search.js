@@ -1,0 +1,137 @@
+// What a search has found: marks for the board, and the list beside it.
+
+import { RED } from "../board.js";
+import { byId, make } from "../dom.js";
+
+/**
+ * @typedef {import("./messages.js").SearchView} SearchView
+ * @typedef {import("./messages.js").Variation} Variation
+ * @typedef {import("../board.js").Mark} Mark
+ */
+
+const MOST_ROWS = 20;
+/** Further on, a line that is no proof rests on a handful of visits. */
+const PREVIEW_MOVES = 12;
+const WAITING = {
+  none: "",
+  analysis: "",
+  solve: "Solving…",
+  defences: "Trying every move…",
+  balance: "Balancing…",
+  review: "Reviewing…",
+};
+
+/** @param {number} count */
+function brief(count) {
+  if (count < 1000) return String(count);
+  const [amount, unit] = count < 1e6 ? [count / 1e3, "k"] : [count / 1e6, "M"];
+  return amount.toFixed(amount < 10 ? 1 : 0) + unit;
+}
+
+/** @param {Variation} variation */
+export function preview({ line, proof }) {
+  return proof ? line : line.slice(0, PREVIEW_MOVES);
+}
+
+/**
+ * From green for a move as good as the best, through yellow, to red.
+ * @param {Variation} variation
+ * @param {Variation} best
+ */
+function inkOf(variation, best) {
+  if (variation.proof?.result === "loss") return "#f0988a";
+  if (variation === best || variation.proof) return "#57d2e8";
+  return `hsl(${Math.max(12, 125 - 650 * (best.win_rate - variation.win_rate))} 66% 66%)`;
+}
+
+/**
+ * @param {SearchView} search
+ * @returns {Mark[]}
+ */
+export function marksOf({ kind, lines, open }) {
+  /** @type {Mark[]} */
+  const marks = open.map((at) => ({
+    at,
+    kind: lines.length > open.length ? "disc" : "text",
+    ink: lines.length > open.length ? "#5fd39a" : "#1d6b4f",
+    text: "?",
+  }));
+  for (const variation of lines) {
+    const {
+      line: [at],
+      proof,
+      win_rate,
+      visits,
+    } = variation;
+    const ink = inkOf(variation, lines[0]);
+    if (kind === "defences" && proof?.result === "loss")
+      marks.push({ at, kind: "text", ink: RED, text: String(proof.plies) });
+    else if (proof) marks.push({ at, kind: "disc", ink, text: proof.result, detail: `in ${proof.plies}` });
+    else
+      marks.push({
+        at,
+        kind: "disc",
+        ink,
+        text: (win_rate * 100).toFixed(0),
+        detail: visits ? brief(visits) : undefined,
+      });
+  }
+  return marks;
+}
+
+export class SearchList {
+  /**
+   * @param {import("./messages.js").Send} send
+   * @param {(at: string | undefined) => void} point
+   */
+  constructor(send, point) {
+    this.send = send;
+    this.point = point;
+    /** @type {Variation[]} */
+    this.lines = [];
+    this.list = byId("candidates", HTMLElement);
+  }
+
+  /** @param {SearchView} search */
+  show({ kind, isRunning, summary, lines, progress }) {
+    byId("summary", HTMLElement).textContent = summary || (isRunning ? WAITING[kind] : "");
+    const stop = byId("stop", HTMLElement);
+    stop.hidden = kind === "none" || kind === "analysis";
+    stop.textContent = isRunning ? "Stop" : "Clear";
+    const bar = byId("progress", HTMLProgressElement);
+    bar.hidden = kind !== "review" || !isRunning;
+    bar.value = progress ?? 0;
+
+    // The rows are kept and refilled, so that one stays under the pointer and keeps the focus.
+    this.lines = lines.slice(0, MOST_ROWS);
+    while (this.list.children.length > this.lines.length) this.list.lastChild?.remove();
+    this.lines.forEach(({ line, proof, win_rate, visits }, index) => {
+      const cells = (this.list.children[index] ?? this.#addRow(index)).children[0].children;
+      const worth = proof ? `${proof.result} in ${proof.plies}` : `${(win_rate * 100).toFixed(1)}%`;
+      [line[0], worth, visits ? brief(visits) : "", line.slice(1, PREVIEW_MOVES).join(" ")].forEach((text, column) => {
+        cells[column].textContent = text;
+      });
+    });
+  }
+
+  /** @param {number} index */
+  #addRow(index) {
+    const cells = [
+      make("strong"),
+      make("span"),
+      make("span", { class: "faint", title: "Visits" }),
+      make("span", { class: "faint" }),
+    ];
+    const play = make("button", { type: "button", class: "line" }, ...cells);
+    const keep = make(
+      "button",
+      { type: "button", "aria-label": "Add this line to the tree", title: "Add this line to the tree" },
+      "+",
+    );
+    play.onclick = () => this.send({ type: "play", moves: this.lines[index].line[0], stay: false });
+    keep.onclick = () => this.send({ type: "play", moves: preview(this.lines[index]).join(" "), stay: true });
+    play.onpointerenter = play.onfocus = () => this.point(this.lines[index].line[0]);
+    play.onpointerleave = play.onblur = () => this.point(undefined);
+    return this.list.appendChild(make("li", {}, play, keep));
+  }
+}

@@ -1,0 +1,181 @@
+// The panel of the analysis board.
+
+import { opposite } from "../board.js";
+import { byId, each, fieldsOf } from "../dom.js";
+import { GraphView } from "../graph.js";
+import { marksOf, preview, SearchList } from "./search.js";
+import { TreeView } from "./tree.js";
+
+/**
+ * @typedef {import("./messages.js").StudyView} StudyView
+ * @typedef {import("./messages.js").SearchView} SearchView
+ * @typedef {import("./messages.js").Request} Request
+ * @typedef {import("../board.js").Mark} Mark
+ */
+
+/** @type {Record<string, Request>} */
+const BUTTONS = {
+  solve: { type: "solve", fours: false, shortest: false },
+  fours: { type: "solve", fours: true, shortest: false },
+  shortest: { type: "solve", fours: false, shortest: true },
+  defences: { type: "defences" },
+  "balance-one": { type: "balance", stones: "one" },
+  "balance-two": { type: "balance", stones: "two" },
+  review: { type: "review" },
+  stop: { type: "stop" },
+  "previous-mistake": { type: "mistake", by: -1 },
+  "next-mistake": { type: "mistake", by: 1 },
+  promote: { type: "promote" },
+  remove: { type: "remove" },
+  restore: { type: "restore" },
+};
+/** @type {Record<string, Request>} */
+const KEYS = {
+  Home: { type: "step", by: -9999 },
+  ArrowLeft: { type: "step", by: -1 },
+  ArrowRight: { type: "step", by: 1 },
+  End: { type: "step", by: 9999 },
+  ArrowUp: { type: "variation", by: -1 },
+  ArrowDown: { type: "variation", by: 1 },
+  "[": BUTTONS["previous-mistake"],
+  "]": BUTTONS["next-mistake"],
+  Escape: BUTTONS.stop,
+  Delete: BUTTONS.remove,
+  "Ctrl-z": BUTTONS.restore,
+};
+
+export class StudyPanel {
+  /**
+   * @param {import("./messages.js").Send} send
+   * @param {import("./stage.js").Stage} stage
+   */
+  constructor(send, stage) {
+    this.send = send;
+    this.stage = stage;
+    this.element = byId("study", HTMLElement);
+    this.tool = byId("tool", HTMLSelectElement);
+    this.lines = byId("lines", HTMLSelectElement);
+    this.comment = byId("comment", HTMLTextAreaElement);
+    /** @type {StudyView | undefined} */
+    this.view = undefined;
+    /** @type {SearchView} */
+    this.search = { type: "search", kind: "none", isRunning: false, summary: "", lines: [], open: [], progress: null };
+    this.list = new SearchList(send, (at) => stage.point(at));
+    this.tree = new TreeView((node) => send({ type: "go", node }));
+    this.graph = new GraphView(
+      byId("graph", SVGSVGElement),
+      (ply) => this.view && send({ type: "step", by: ply - this.view.depth }),
+    );
+
+    const toggle = () => send({ type: "analyse", lines: this.view?.lines ? 0 : Number(this.lines.value) });
+    /** @type {Record<string, () => void>} */
+    this.keys = { " ": toggle };
+    for (const [key, request] of Object.entries(KEYS)) this.keys[key] = () => send(request);
+    for (const [id, request] of Object.entries(BUTTONS)) byId(id, HTMLElement).onclick = () => send(request);
+    each("[data-step]", (button) =>
+      button.addEventListener("click", () => send({ type: "step", by: Number(button.dataset.step) })),
+    );
+    each("[data-turn]", (button) =>
+      button.addEventListener("click", () => send({ type: "transform", how: button.dataset.turn ?? "" })),
+    );
+    byId("analyse", HTMLElement).onclick = toggle;
+    byId("side", HTMLElement).onclick = () =>
+      this.view && send({ type: "toMove", color: opposite(this.view.scene.side) });
+    const rule = byId("rule", HTMLSelectElement);
+    rule.onchange = () => send({ type: "rule", rule: rule.value });
+    this.lines.onchange = () => send({ type: "analyse", lines: Number(this.lines.value) });
+    this.tool.onchange = () => this.#draw();
+    this.comment.oninput = () => this.view && send({ type: "comment", node: this.view.node, text: this.comment.value });
+    const dialog = byId("new-study", HTMLDialogElement);
+    dialog.onclose = () => {
+      const { rule, size } = fieldsOf(dialog);
+      if (dialog.returnValue === "start") send({ type: "newStudy", rule, size });
+    };
+    stage.view.svg.addEventListener("wheel", (event) => this.#onWheel(event));
+  }
+
+  /** @param {string} moves */
+  command(moves) {
+    this.send({ type: "play", moves, stay: false });
+  }
+
+  terms() {
+    return this.view ? { rule: this.view.scene.rule } : {};
+  }
+
+  /** @param {StudyView} view */
+  show(view) {
+    const isBeingTyped = document.activeElement === this.comment && view.node === this.view?.node;
+    if (!isBeingTyped) this.comment.value = view.comment;
+    if (view.scene.rule !== this.view?.scene.rule) byId("rule", HTMLSelectElement).value = view.scene.rule;
+    if (view.lines && view.lines !== this.view?.lines) this.lines.value = String(view.lines);
+    this.view = view;
+    const { scene, book, line, depth } = view;
+    byId("study-title", HTMLElement).textContent = view.title || `${scene.width}×${scene.height}`;
+    byId("analyse", HTMLElement).setAttribute("aria-pressed", String(view.lines > 0));
+    byId("restore", HTMLButtonElement).disabled = !view.canRestore;
+    byId("book", HTMLElement).textContent = book.length
+      ? `Book: ${book.map(({ at, score }) => `${at} ${Math.round(score * 100)}%`).join(", ")}`
+      : "";
+    const nodes = line.map(({ nodes, chosen }) => nodes[chosen]);
+    const mistakes = nodes.flatMap(({ isMistake }, ply) => (isMistake ? [ply] : []));
+    this.graph.draw([{ rates: nodes.map(({ rate }) => rate), ink: "#2fa583", isFilled: true }], depth, mistakes);
+    this.#showStanding(nodes[depth].rate, scene);
+    this.tree.show(view);
+    this.#draw();
+  }
+
+  /** @param {SearchView} search */
+  showSearch(search) {
+    this.search = search;
+    this.list.show(search);
+    this.#draw();
+  }
+
+  /**
+   * @param {number | null} rate
+   * @param {import("./messages.js").Scene} scene
+   */
+  #showStanding(rate, { ending, side }) {
+    const turn = `${side === "black" ? "Black" : "White"} to move`;
+    const words = ending ?? (rate === null ? turn : `Black ${Math.round(rate * 100)}% · ${turn}`);
+    byId("standing", HTMLElement).textContent = words;
+    byId("scale", HTMLElement).setAttribute("aria-label", words);
+    if (rate !== null) byId("blacks-share", HTMLElement).style.width = `${rate * 100}%`;
+  }
+
+  #draw() {
+    if (!this.view) return;
+    const { scene, next, labels, excluded } = this.view;
+    const tool = this.tool.value;
+    const ink = scene.side === "black" ? "#222" : "#fff";
+    /** @type {Mark[]} */
+    const marks = [
+      ...labels.map(({ at, text }) => /** @type {Mark} */ ({ at, kind: "text", ink: "#143d8f", text })),
+      ...excluded.map((at) => /** @type {Mark} */ ({ at, kind: "text", ink: "#555", text: "⊘" })),
+      ...marksOf(this.search),
+      ...next.map((at) => /** @type {Mark} */ ({ at, kind: "ring", ink })),
+    ];
+    this.stage.show({
+      scene,
+      marks,
+      hand: tool === "black" || tool === "white" ? tool : tool === "play" && !scene.ending ? scene.side : undefined,
+      lineAt: (at) => {
+        const variation = this.search.lines.find(({ line }) => line[0] === at);
+        return variation && tool === "play" ? preview(variation) : undefined;
+      },
+      onClick: (at, isSecondary) => {
+        if (isSecondary || tool === "exclude") this.send({ type: "exclude", at });
+        else if (tool === "play") this.command(at);
+        else this.send({ type: "edit", at, color: tool === "black" || tool === "white" ? tool : null });
+      },
+    });
+  }
+
+  /** @param {WheelEvent} event */
+  #onWheel(event) {
+    // In a narrow window the wheel has to scroll the page.
+    if (this.element.hidden || event.ctrlKey || document.documentElement.scrollHeight > innerHeight + 1) return;
+    if (Math.abs(event.deltaY) >= 20) this.send({ type: "step", by: Math.sign(event.deltaY) });
+  }
+}
