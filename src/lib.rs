@@ -12,7 +12,6 @@
 
 // Without the command line, the helpers that only it calls go unused.
 
-
 mod engine;
 mod game;
 mod sys;
@@ -41,8 +40,9 @@ pub use engine::search::{Attack, Candidate, Defence, Limits, Source, StopSignal,
 pub use engine::tactics::Proof;
 pub use engine::{Balance, Engine, GameOver, OptionError, Options, Query, QueryError, Report};
 pub use game::{
-    Color, IllegalMove, NotationError, OpeningRule, Outcome, Point, Position, Rule, Setup, Size,
-    SizeError, Swap2, UnknownRule, parse_moves,
+    Action, Color, Game, IllegalMove, NotationError, OpeningRule, Outcome, Point, Position,
+    RefusedMove, Rule, Setup, Size, SizeError, Step, Swap2, UnknownRule, Variant, Zone,
+    parse_moves,
 };
 #[cfg(feature = "cli")]
 #[doc(hidden)]

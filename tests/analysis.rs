@@ -160,8 +160,9 @@ fn a_review_has_one_point_of_view_and_leaves_the_opening_alone() {
 }
 
 #[test]
+#[ignore = "needs ../shared/data"]
 fn a_move_is_called_better_only_if_the_solver_cannot_refute_it() {
-    let Some(path) = common::outside_data("records/psq/2021_renju/2_0_10_2.psq") else { return };
+    let path = common::outside_data("records/psq/2021_renju/2_0_10_2.psq");
     let review = mizi(&format!("review '{}' --nodes 20000 --time 1h --from 17", path.display()));
     assert!(review.contains(" 17. Black") && !review.contains("j10 was better"), "{review}");
 }

@@ -189,13 +189,15 @@ fn merged_shards_equal_the_whole_event() {
         (&json!(9), &json!(["Mizi", "Mizi (2)", "Mizi (3)"]))
     );
     for shard in 1..=2 {
-        desk.summary(&format!("tournament cup.toml --shard {shard}/2 --out part{shard}"), &[]);
+        desk.summary(&format!("tournament cup.toml --shard {shard}/2 --out all/{shard}"), &[]);
     }
-    assert_eq!(desk.summary("merge part1 part2 --out joined", &[]), whole);
+    assert_eq!(desk.summary("merge all/1 all/2 --out joined", &[]), whole);
+    // As the job files in manager-configs do.
+    assert_eq!(desk.summary("merge all/1 all/2 --out all", &[]), whole);
 
     fs::write(desk.path("cup.toml"), format!("format = 'gauntlet'\n{file}")).unwrap();
     assert_eq!(desk.summary("tournament cup.toml --out gauntlet", &[])["games"], 6);
-    assert!(desk.error("merge part1 gauntlet --out mixed").contains("format was"));
+    assert!(desk.error("merge all/1 gauntlet --out mixed").contains("format was"));
 }
 
 #[test]

@@ -43,7 +43,7 @@ fn a_book_resumes_narrows_its_interval_and_is_played_from() {
     );
 
     let saved = fs::read(folder.path().join("b")).unwrap();
-    let refusal = "error: b holds moves for outer-open on 7x7 (plies 4, width 2, nodes 2000, bonus 0.3); give those terms, or a new --out\n";
+    let refusal = "error: cannot resume b: it began with other settings:\n  rule was outer-open, now renju\n  Restore them, name another file, or give --force to start again.\n";
     mizi("book build --out b --rule renju", "").code(1).stderr(refusal);
     assert_eq!(fs::read(folder.path().join("b")).unwrap(), saved);
 

@@ -1,49 +1,20 @@
-//! Imports run one way: a module uses only those that `lib.rs` declares before it, and no
-//! two files import each other.
+//! Imports run one way, at every depth: no folder's parts import each other in a circle, the main
+//! folders keep their order, and no two files import each other.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
+
+/// Each part of a folder may use only those before it. docs/architecture.md has the same order.
+const ORDERS: [(&str, &str); 3] = [
+    ("", "sys game engine brain records pages app arena learn cli fuzz bin"),
+    ("engine", "tactics eval search book options facade"),
+    ("app", "review worker table board"),
+];
 
 fn sources(folder: &Path) -> Vec<PathBuf> {
     let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     paths.flat_map(|path| if path.is_dir() { sources(&path) } else { vec![path] }).collect()
-}
-
-/// The first name of each path from the crate's root, in a file `depth` modules deep.
-fn roots_named(code: &str, depth: usize) -> Vec<String> {
-    let name = |rest: &str| rest.chars().take_while(|&c| c.is_alphanumeric() || c == '_').collect();
-    ["crate::".to_owned(), "super::".repeat(depth)]
-        .iter()
-        .flat_map(|root| code.split(root).skip(1).map(name))
-        .collect()
-}
-
-#[test]
-fn no_layer_imports_from_a_later_one() {
-    let src = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
-    let lib = fs::read_to_string(src.join("lib.rs")).unwrap();
-    let layers: Vec<&str> = lib
-        .lines()
-        .filter_map(|line| line.trim_start_matches("pub ").strip_prefix("mod ")?.strip_suffix(';'))
-        .collect();
-    assert!(layers.len() > 10, "{layers:?}");
-    for (index, layer) in layers.iter().enumerate() {
-        for path in sources(&src.join(layer)).iter().filter(|path| !path.ends_with("tests.rs")) {
-            let text = fs::read_to_string(path).unwrap();
-            // Tests may take their settings from any layer.
-            let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap();
-            let depth = path.strip_prefix(&src).unwrap().iter().count()
-                - usize::from(path.ends_with("mod.rs"));
-            for used in roots_named(code, depth) {
-                assert!(
-                    layers[..=index].contains(&used.as_str()),
-                    "{} uses {used:?}",
-                    path.display()
-                );
-            }
-        }
-    }
 }
 
 type ModulePath = Vec<String>;
@@ -63,6 +34,11 @@ fn leaves(tree: &str) -> Vec<String> {
 /// The paths, from the crate's root, that `module` imports or re-exports outside its tests.
 fn imports(module: &[String], text: &str) -> Vec<ModulePath> {
     let code = format!("\n{}", text.split("#[cfg(test)]\nmod tests {").next().unwrap());
+    let code = code
+        .lines()
+        .filter(|line| !line.trim_start().starts_with("//"))
+        .collect::<Vec<_>>()
+        .join("\n");
     let code = code.replace("\npub use ", "\nuse ");
     let trees = code.split("\nuse ").skip(1).map(|rest| rest.split(';').next().unwrap());
     let absolute = |leaf: String| {
@@ -77,7 +53,13 @@ fn imports(module: &[String], text: &str) -> Vec<ModulePath> {
         }
         path
     };
-    trees.flat_map(|tree| leaves(&tree.replace([' ', '\n'], ""))).map(absolute).collect()
+    let paths = regex_lite::Regex::new(r"\b((crate|super)(::\w+)+)[^:\w]").unwrap();
+    let inline = paths.captures_iter(&code).map(|found| found[1].to_owned());
+    trees
+        .flat_map(|tree| leaves(&tree.replace([' ', '\n'], "")))
+        .chain(inline)
+        .map(absolute)
+        .collect()
 }
 
 /// The file that defines `path`, behind any re-exports.
@@ -88,8 +70,8 @@ fn home(files: &BTreeMap<ModulePath, Vec<ModulePath>>, path: &[String]) -> Modul
     source.map_or(module.to_vec(), |source| home(files, source))
 }
 
-#[test]
-fn no_two_files_import_each_other() {
+/// What each file imports, tests aside, since they may take their settings from any layer.
+fn files() -> BTreeMap<ModulePath, Vec<ModulePath>> {
     let src = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
     let mut files = BTreeMap::new();
     for path in sources(&src).iter().filter(|path| path.extension().is_some_and(|it| it == "rs")) {
@@ -97,13 +79,53 @@ fn no_two_files_import_each_other() {
         let names = name.iter().map(|name| name.to_str().unwrap().to_owned());
         let module: ModulePath = names.filter(|name| name != "mod" && name != "lib").collect();
         let text = fs::read_to_string(path).unwrap().replace("\r\n", "\n");
-        files.insert(module.clone(), imports(&module, &text));
+        let text = if module.last().is_some_and(|it| it.ends_with("tests")) { "" } else { &text };
+        files.insert(module.clone(), imports(&module, text));
     }
+    files
+}
+
+#[test]
+fn no_part_of_a_folder_imports_from_a_later_one() {
+    let files = files();
+    // For each folder, each part that uses another.
+    let mut uses: BTreeMap<String, BTreeSet<(String, String)>> = BTreeMap::new();
+    for (file, paths) in &files {
+        for other in paths.iter().map(|path| home(&files, path)) {
+            if let Some(depth) = file.iter().zip(&other).position(|(a, b)| a != b) {
+                uses.entry(file[..depth].join("/"))
+                    .or_default()
+                    .insert((file[depth].clone(), other[depth].clone()));
+            }
+        }
+    }
+    for (folder, order) in ORDERS {
+        let place = |part: &str| order.split(' ').position(|it| it == part).expect(part);
+        uses[folder]
+            .iter()
+            .for_each(|(from, to)| assert!(place(to) < place(from), "{from} uses {to}"));
+    }
+    // What is left once the parts at either end of a chain are taken away, again and again, is a circle.
+    for pairs in uses.values_mut() {
+        for _ in 0..pairs.len() {
+            let all = pairs.clone();
+            pairs.retain(|(from, to)| {
+                all.iter().any(|it| it.0 == *to) && all.iter().any(|it| it.1 == *from)
+            });
+        }
+    }
+    uses.retain(|_, pairs| !pairs.is_empty());
+    assert!(uses.is_empty(), "{uses:?}");
+}
+
+#[test]
+fn no_two_files_import_each_other() {
+    let files = files();
     let uses = |from: &ModulePath, to: &ModulePath| {
         files[from].iter().any(|path| home(&files, path) == *to)
     };
     let module = |path: &str| path.split("::").map(str::to_owned).collect();
-    assert!(uses(&module("engine::swap2"), &module("game::board")));
+    assert!(uses(&module("engine::facade::swap2"), &module("game::board")));
     let mut mutual = Vec::new();
     for (file, paths) in &files {
         let others = paths.iter().map(|path| home(&files, path));

@@ -60,10 +60,9 @@ fn a_data_set_that_is_damaged_or_of_other_settings_is_refused_and_left_alone() {
         (format!("selfplay {QUICK} --games 3 --out a.games"), folder.path().join("a.games"));
     output(folder.path(), &command);
     let bytes = fs::read(&path).unwrap();
-    assert!(error(folder.path(), &format!("{command} --seed 5")).contains("nodes 100, seed 5"));
-    // Self-play's own settings are in the file, and the user's after them.
+    assert!(error(folder.path(), &format!("{command} --seed 5")).contains("seed was 0, now 5"));
     let other = error(folder.path(), &format!("{command} -o exploration=2"));
-    assert!(other.contains("threat_bonus=0") && other.contains("=0.5 exploration=2"), "{other}");
+    assert!(other.contains("option exploration was not set, now 2"), "{other}");
     for index in (0..bytes.len()).step_by(bytes.len() / 12).chain([8, 12, 15]) {
         let mut damaged = bytes.clone();
         damaged[index] ^= 0x40;
@@ -155,7 +154,7 @@ fn tuning_climbs_from_a_bad_value_and_resumes_only_its_own_run() {
     // A run of version 1, with one pair to go.
     fs::copy(format!("{SAMPLES}/tune-v1.json"), folder.path().join("old.json")).unwrap();
     assert!(
-        error(folder.path(), &tune("--out old.json -o solver=off")).contains("holds another run")
+        error(folder.path(), &tune("--out old.json -o solver=off")).contains("net=off, solver=off")
     );
     let resumed = output(folder.path(), &tune("--out old.json"));
     assert!(

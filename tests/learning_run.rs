@@ -47,7 +47,7 @@ fn data_sets(desk: &Desk, run: &str) -> Vec<(String, String)> {
     let seed = |name: &str| {
         let text =
             String::from_utf8_lossy(&fs::read(desk.path(run).join(name)).unwrap()).into_owned();
-        text.split(", ").find(|part| part.starts_with("seed ")).unwrap().to_owned()
+        text.split_once("seed").unwrap().1.split('}').next().unwrap().to_owned()
     };
     names.map(|name| (name.clone(), seed(&name))).collect()
 }
@@ -103,7 +103,7 @@ fn a_run_from_nothing_learns_from_the_patterns_and_then_from_its_own_net() {
     assert!(history["start"].is_null() && policy(0).max(policy(1)) < 3.0, "{history}");
     let first = fs::read(desk.path("mizi-run/0001-1.games")).unwrap();
     let second = fs::read(desk.path("mizi-run/0002-1.games")).unwrap();
-    let is_by_patterns = |bytes: &[u8]| bytes.windows(9).any(|it| it == b"net off, ");
+    let is_by_patterns = |bytes: &[u8]| bytes.windows(15).any(|it| it == br#""the net":"off""#);
     assert!(is_by_patterns(&first) && !is_by_patterns(&second));
 }
 
@@ -129,7 +129,7 @@ fn workers_feed_the_run_and_follow_its_net_and_one_that_is_killed_leaves_its_gam
     assert_eq!(worker.wait_with_output().unwrap().status.code(), Some(130));
     let seeds = data_sets(&desk, "run");
     assert_eq!(seeds.iter().map(|(_, seed)| seed).collect::<HashSet<_>>().len(), seeds.len());
-    assert!(fs::read(desk.path("run/0003-1.games")).unwrap().windows(7).any(|it| it == b"size 11"));
+    assert!(fs::read(desk.path("run/0003-1.games")).unwrap().windows(5).any(|it| it == b"11x11"));
     assert_eq!(desk.run("learn --out run --worker --nodes 5", &[]).status.code(), Some(2));
 }
 
@@ -150,7 +150,7 @@ fn a_damaged_data_set_is_named_once_and_stops_no_run() {
 fn a_folder_with_someone_elses_net_is_refused() {
     let desk = Desk::new();
     desk.write("club/best.net", "mine");
-    assert!(desk.error(&small("--out club")).contains("would replace club/best.net"));
+    assert!(desk.error(&small("--out club")).contains("holds other files, such as best.net"));
     assert_eq!(desk.read("club/best.net"), "mine");
 }
 

@@ -63,7 +63,10 @@ fn a_full_disk_is_named_and_costs_nothing_that_was_saved() {
     assert!(read("a.games").starts_with(&saved));
 
     fs::write(folder.path().join("a.net"), "the net before").unwrap();
-    assert_refused(run(Some(8), "train a.games --epochs 1 --out a.net"), "cannot write a.net");
+    assert_refused(
+        run(Some(8), "train a.games --epochs 1 --out a.net --force"),
+        "cannot write a.checkpoint",
+    );
     assert_eq!(read("a.net"), b"the net before");
 
     let book = "book build --out a.book --nodes 100 -j 1 --episodes";

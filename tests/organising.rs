@@ -176,7 +176,11 @@ fn a_running_event_is_in_its_report_and_keeps_its_games_to_itself() {
     let desk = Desk::new();
     let args = "match --games 10000000 --turn-time 60s --out out";
     let scripts = ["'[ -e out/games/00002.json ] || echo 0,0' 1,0 2,0 3,0 4,0", ROW_9];
-    desk.write("out/games/.tmpAbC123", "left by a kill");
+    desk.write("out/.mizi-tmp-AbC123", "left by a kill");
+    fs::File::open(desk.path("out/.mizi-tmp-AbC123"))
+        .unwrap()
+        .set_modified(std::time::UNIX_EPOCH)
+        .unwrap();
     let mut runner = desk.start(args, &scripts);
     wait_until("the report shows game 3", || {
         let page = fs::read_to_string(desk.path("out/report.html")).unwrap_or_default();
@@ -184,7 +188,7 @@ fn a_running_event_is_in_its_report_and_keeps_its_games_to_itself() {
             && page.contains("\"number\":3")
             && page.contains("\"isRunning\":true")
     });
-    assert!(!desk.path("out/games/.tmpAbC123").exists());
+    assert!(!desk.path("out/.mizi-tmp-AbC123").exists());
     let shard = desk.run(&format!("{args} --shard 1/2"), &scripts);
     assert!(String::from_utf8_lossy(&shard.stderr).contains("would play the same games"));
     signal("-TERM", &runner);

@@ -135,8 +135,7 @@ fn an_operators_game_resumes_with_its_moves_and_its_clock() {
     assert!(second.contains("after 2 moves") && second.contains("Mizi has 12:30."), "{second}");
     assert!(play("", "").contains("after 0 moves"));
 
-    let refusal =
-        "error: mizi-game.json holds another game, so give a new --save: its rule is outer-open\n";
+    let refusal = "error: cannot resume mizi-game.json: it began with other settings:\n  rule was outer-open, now renju\n  Restore them, name another file, or give --force to start again.\n";
     run(folder.path(), "--operator --rule renju", "").code(1).stderr(refusal);
     let file = folder.path().join("mizi-game.json");
     fs::write(&file, "{").unwrap();

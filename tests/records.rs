@@ -20,8 +20,9 @@ fn moves(pos: &str) -> Vec<Point> {
 }
 
 #[test]
+#[ignore = "needs ../shared/data"]
 fn tournament_games_replay_to_their_results() {
-    let Some(index) = common::outside_data("records/psq/index.tsv") else { return };
+    let index = common::outside_data("records/psq/index.tsv");
     let mut fives = 0;
     for line in std::fs::read_to_string(&index).unwrap().lines().skip(1) {
         let [file, rule, length, winner, ending, _] = line.split('\t').collect::<Vec<_>>()[..]
@@ -60,8 +61,9 @@ fn tournament_games_replay_to_their_results() {
 }
 
 #[test]
+#[ignore = "needs ../shared/data"]
 fn study_files_give_their_main_lines() {
-    let Some(folder) = common::outside_data("records/sgf") else { return };
+    let folder = common::outside_data("records/sgf");
     let main_line = |name: &str| convert(&folder.join(name), &["--to", "pos"]);
     assert_eq!(main_line("convert5.sgf").unwrap(), "h8i7i9g7j9g8j7g9g10h6\n");
     assert_eq!(main_line("gowrite1.sgf").unwrap(), "h8i8\n");
@@ -73,8 +75,9 @@ fn study_files_give_their_main_lines() {
 }
 
 #[test]
+#[ignore = "needs ../shared/data"]
 fn opening_files_read_back_as_they_are_written() {
-    let Some(folder) = common::outside_data("openings") else { return };
+    let folder = common::outside_data("openings");
     let squeezed = |text: &str| -> Vec<String> {
         text.lines()
             .map(|line| line.split_whitespace().collect())

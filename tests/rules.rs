@@ -6,7 +6,7 @@ use mizi::{Color, Outcome, Point, Position, Rule, Setup, Size};
 use serde_json::Value;
 
 fn cases(name: &str) -> Vec<Value> {
-    let Some(path) = common::outside_data(name) else { return Vec::new() };
+    let path = common::outside_data(name);
     let text = std::fs::read_to_string(path).unwrap();
     assert!(!text.is_empty());
     text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
@@ -24,6 +24,7 @@ fn position(case: &Value, rule: Rule) -> Position {
 }
 
 #[test]
+#[ignore = "needs ../shared/data"]
 fn forbidden_points() {
     for case in
         ["rules/forbidden.jsonl", "rules/fouls-from-games.jsonl"].into_iter().flat_map(cases)
@@ -43,6 +44,7 @@ fn forbidden_points() {
 }
 
 #[test]
+#[ignore = "needs ../shared/data"]
 fn caro_wins() {
     for case in cases("rules/caro-wins.jsonl") {
         let mut position = position(&case, Rule::CaroExact);

@@ -3,3 +3,4 @@
 pub mod board;
 pub mod review;
 pub mod table;
+mod worker;

@@ -1,12 +1,11 @@
 //! Changing an event that has begun, as far as its finished games stay comparable.
 
 use anyhow::{Result, ensure};
-use serde_json::Value;
 
 use super::event::{FORMAT_VERSION, Player};
 use super::host::CONF_FILE;
 use super::{Event, Fixture, Layout};
-use crate::sys::files::excerpt;
+use crate::sys::recipe::Rerun;
 
 /// What the user has agreed to.
 #[derive(Clone, Copy)]
@@ -15,11 +14,13 @@ pub struct Consent {
     pub entries: bool,
     /// An engine's files may have changed.
     pub rebuilds: bool,
+    /// The folder may hold other files.
+    pub is_forced: bool,
 }
 
 #[cfg(test)]
 impl Consent {
-    pub const ALL: Self = Self { entries: true, rebuilds: true };
+    pub const ALL: Self = Self { entries: true, rebuilds: true, is_forced: false };
 }
 
 pub struct Amendment {
@@ -40,14 +41,10 @@ impl Event {
     ) -> Result<Amendment> {
         let mut amendment =
             Amendment { event: self.clone(), places: Vec::new(), changes: Vec::new() };
-        let mut faults = Vec::new();
-        amendment.amend_terms(wanted, finished, &mut faults)?;
-        let rebuilt = amendment.amend_engines(wanted, finished, consent, &mut faults)?;
-        ensure!(
-            faults.is_empty(),
-            "it holds an event with other settings:\n  {}\n  Restore them, or use another folder.",
-            faults.join("\n  "),
-        );
+        let mut rerun = Rerun::default();
+        amendment.amend_terms(wanted, finished, &mut rerun);
+        let rebuilt = amendment.amend_engines(wanted, finished, consent, &mut rerun);
+        rerun.check("or use another folder")?;
         ensure!(
             rebuilt.is_empty() || consent.rebuilds,
             "its games were played by another build:\n  {}\n  \
@@ -67,12 +64,7 @@ impl Event {
 }
 
 impl Amendment {
-    fn amend_terms(
-        &mut self,
-        wanted: &Event,
-        finished: &[Fixture],
-        faults: &mut Vec<String>,
-    ) -> Result<()> {
+    fn amend_terms(&mut self, wanted: &Event, finished: &[Fixture], rerun: &mut Rerun) {
         let event = &mut self.event;
         let played =
             finished.iter().map(|fixture| fixture.index_in_pairing() + 1).max().unwrap_or(0);
@@ -95,18 +87,15 @@ impl Amendment {
         event.suspend |= event.version == 1 && wanted.suspend;
         event.name.clone_from(&wanted.name);
 
-        let terms = |event: &Event| {
-            serde_json::to_value(Event {
-                version: 0,
-                engines: Vec::new(),
-                alternates_colors: false,
-                earlier_stages: Vec::new(),
-                amendments: Vec::new(),
-                ..event.clone()
-            })
+        let terms = |event: &Event| Event {
+            version: 0,
+            engines: Vec::new(),
+            alternates_colors: false,
+            earlier_stages: Vec::new(),
+            amendments: Vec::new(),
+            ..event.clone()
         };
-        compare("", &terms(event)?, &terms(wanted)?, faults);
-        Ok(())
+        rerun.compare("", terms(event), terms(wanted));
     }
 
     /// Returns the changes of build.
@@ -115,13 +104,13 @@ impl Amendment {
         wanted: &Event,
         finished: &[Fixture],
         consent: Consent,
-        faults: &mut Vec<String>,
-    ) -> Result<Vec<String>> {
+        rerun: &mut Rerun,
+    ) -> Vec<String> {
         let (engines, mut rebuilt) = (&mut self.event.engines, Vec::new());
         let wanted: Vec<&Player> = wanted.engines.iter().filter(|it| !it.withdrawn).collect();
         if !consent.entries && engines.len() != wanted.len() {
-            faults.push(format!("there were {} engines, now {}", engines.len(), wanted.len()));
-            return Ok(rebuilt);
+            rerun.compare("engines", engines, wanted);
+            return rebuilt;
         }
         let places = if consent.entries {
             pair_up(engines, &wanted)
@@ -145,8 +134,7 @@ impl Amendment {
             let stored = &mut engines[index];
             self.changes.extend(stored.withdrawn.then(|| format!("{} came back", player.name)));
             if finished.iter().any(|fixture| fixture.seats.contains(&index)) {
-                let [old, new] = [&*stored, player].map(|it| serde_json::to_value(settings(it)));
-                compare(&format!("engine {}", index + 1), &old?, &new?, faults);
+                rerun.compare(&format!("engine {}", index + 1), settings(stored), settings(player));
                 rebuilt.extend(changes_of_build(stored, player));
             }
             // A merge may bring in a folder that knows no builds.
@@ -155,9 +143,9 @@ impl Amendment {
         }
         let has_first_seat = self.event.format == Layout::Gauntlet || self.event.sprt.is_some();
         if has_first_seat && self.places.first() != Some(&0) {
-            faults.push(format!("the first engine was {}", engines[0].name));
+            rerun.same("the first engine", engines[0].name.as_str(), Some("another"));
         }
-        Ok(rebuilt)
+        rebuilt
     }
 }
 
@@ -198,32 +186,4 @@ fn changes_of_build(old: &Player, new: &Player) -> Vec<String> {
     };
     let files = old.build.iter().filter(has_changed);
     files.map(|(file, _)| format!("{}'s file {file} has changed", new.name)).chain(conf).collect()
-}
-
-fn compare(path: &str, old: &Value, new: &Value, differences: &mut Vec<String>) {
-    match (old, new) {
-        _ if old == new => {}
-        (Value::Object(old), Value::Object(new)) => {
-            for key in old.keys().chain(new.keys().filter(|key| !old.contains_key(*key))) {
-                let [old, new] = [old, new].map(|fields| fields.get(key).unwrap_or(&Value::Null));
-                compare(format!("{path} {}", excerpt(key)).trim_start(), old, new, differences);
-            }
-        }
-        (Value::Array(old), Value::Array(new)) if old.len() != new.len() => {
-            differences.push(format!("there were {} {path}, now {}", old.len(), new.len()));
-        }
-        (Value::Array(old), Value::Array(new)) => {
-            // The first few items that differ make the point.
-            for (number, (old, new)) in
-                (1..).zip(old.iter().zip(new)).filter(|(_, (a, b))| a != b).take(3)
-            {
-                compare(&format!("{} {number}", path.trim_end_matches('s')), old, new, differences);
-            }
-        }
-        _ => {
-            let [old, new] =
-                [old, new].map(|v| if v.is_null() { "not set".to_owned() } else { v.to_string() });
-            differences.push(format!("{path} was {old}, now {new}"));
-        }
-    }
 }

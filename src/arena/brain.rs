@@ -7,14 +7,14 @@ use anyhow::Result;
 
 use super::chatter::{self, kept, keyword};
 use super::event::Player;
-use super::game::{Conduct, Ending};
 use super::host::{FLOOD_BYTES, Output, Process};
 use super::stall::StallWatch;
 use super::transcript::{LINES_ON_RECORD, Log, Transcript};
 use super::{Event, Launcher};
 use crate::brain::protocol::Xy;
 use crate::engine::search::StopSignal;
-use crate::game::Point;
+use crate::game::{Clock, Point, Rule, Size};
+use crate::records::played::{Conduct, Ending};
 
 /// A brain that has said `ERROR`, and then done nothing for this long, is not going to move.
 const IDLE_AFTER_ERROR: Duration = Duration::from_secs(1);
@@ -48,9 +48,8 @@ pub struct Brain<'a> {
     player: &'a Player,
     event: &'a Event,
     interrupt: &'a StopSignal,
-    /// The match clock. It stops at zero, and what is owed beyond that eats into the tolerance.
-    used: Duration,
-    granted: Option<Duration>,
+    /// What it owes eats into the tolerance.
+    clock: Option<Clock>,
     has_moved: bool,
     has_answered: bool,
     is_suspended: bool,
@@ -83,8 +82,9 @@ impl<'a> Brain<'a> {
             player,
             event,
             interrupt,
-            used: Duration::ZERO,
-            granted: player.match_time,
+            clock: player
+                .match_time
+                .map(|left| Clock { increment: player.increment, ..Clock::new(left) }),
             has_moved: false,
             has_answered: false,
             is_suspended: false,
@@ -100,12 +100,7 @@ impl<'a> Brain<'a> {
     /// that is asked but not awaited.
     pub fn start(&mut self, round: usize) -> Result<(), Fault> {
         let (event, player) = (self.event, self.player);
-        let (width, height) = (event.size.width(), event.size.height());
-        self.send(vec![if width == height {
-            format!("START {width}")
-        } else {
-            format!("RECTSTART {width},{height}")
-        }]);
+        self.send(vec![start_line(event.size)]);
         self.stalls.resume();
         let deadline = Instant::now() + event.start_time;
         loop {
@@ -123,13 +118,8 @@ impl<'a> Brain<'a> {
             }
         }
 
-        let mut settings = vec![
-            format!("timeout_turn {}", player.turn_time.as_millis()),
-            format!("timeout_match {}", player.match_time.unwrap_or_default().as_millis()),
-            format!("max_memory {}", player.memory),
-            "game_type 2".to_owned(),
-            format!("rule {}", event.rule.rule.code()),
-        ];
+        let times = [player.turn_time, player.match_time.unwrap_or_default()];
+        let mut settings = league_settings(times, player.memory, 2, event.rule.rule);
         settings.extend(
             (!player.increment.is_zero())
                 .then(|| format!("time_increment {}", player.increment.as_millis())),
@@ -142,10 +132,7 @@ impl<'a> Brain<'a> {
         // The protocol has no word for this rule, and tells brains to ignore keys that they lack.
         settings
             .extend(event.rule.opening.starts_outside().then(|| "opening outer-open".to_owned()));
-        let folder = self.launcher.folder.iter();
-        settings.extend(folder.map(|folder| format!("folder {}", folder.display())));
-        settings.extend(self.launcher.options.iter().map(|(key, value)| format!("{key} {value}")));
-        let info = settings.iter().map(|setting| format!("INFO {setting}"));
+        let info = self.launcher.info_lines(settings);
         self.send(std::iter::once("ABOUT".to_owned()).chain(info).collect());
         self.set_suspended(true);
         Ok(())
@@ -175,15 +162,15 @@ impl<'a> Brain<'a> {
         while let Ok(output) = self.process.output.try_recv() {
             self.note(output)?;
         }
-        let left_ms = self
-            .granted
-            .map_or(NO_CLOCK_MS, |granted| granted.saturating_sub(self.used).as_millis());
+        let left_ms = self.clock.map_or(NO_CLOCK_MS, |clock| clock.left.as_millis());
         let mut request = vec![format!("INFO time_left {}", left_ms.min(NO_CLOCK_MS))];
         request.extend(question);
 
         let tolerance = self.event.tolerance;
-        let by_match = self.granted.map(|granted| (granted + tolerance).saturating_sub(self.used));
-        let allowed = by_match.unwrap_or(Duration::MAX).min(self.player.turn_time + tolerance);
+        let allowed = self
+            .clock
+            .unwrap_or(Clock::new(Duration::MAX))
+            .allows(self.player.turn_time, tolerance);
         let limit = allowed.saturating_sub(tolerance);
         self.set_suspended(false);
         self.stalls.resume();
@@ -204,8 +191,7 @@ impl<'a> Brain<'a> {
                     self.set_suspended(true);
                     (self.has_answered, self.error) = (true, None);
                     self.conduct.overruns += u32::from(time > limit);
-                    self.used += time;
-                    self.granted = self.granted.map(|granted| granted + self.player.increment);
+                    self.clock.iter_mut().for_each(|clock| clock.charge(time));
                     self.check_memory()?;
                     return Ok(Answer { moves, time, message, win_rate });
                 }
@@ -363,6 +349,26 @@ impl<'a> Brain<'a> {
         }
         Ok(())
     }
+}
+
+pub(super) fn start_line(size: Size) -> String {
+    match (size.width(), size.height()) {
+        (width, height) if width == height => format!("START {width}"),
+        (width, height) => format!("RECTSTART {width},{height}"),
+    }
+}
+
+/// What every manager sends as `INFO`, with the limits for a turn and for a game.
+pub(super) fn league_settings(
+    times: [Duration; 2],
+    memory: u64,
+    game_type: u8,
+    rule: Rule,
+) -> Vec<String> {
+    let [turn, game] = times.map(|time| time.as_millis());
+    let values = [turn, game, memory.into(), game_type.into(), rule.code().into()];
+    let keys = ["timeout_turn", "timeout_match", "max_memory", "game_type", "rule"];
+    keys.iter().zip(values).map(|(key, value)| format!("{key} {value}")).collect()
 }
 
 /// In `BOARD`, 1 is the receiver's stone and 2 the opponent's, whatever their colours.

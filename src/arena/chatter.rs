@@ -9,6 +9,24 @@ pub fn kept(line: &str) -> String {
     line.chars().take(MAX_KEPT_CHARS).map(|c| if c.is_control() { ' ' } else { c }).collect()
 }
 
+/// `line` for a page that may be published: of any absolute path, only the last name is left.
+/// A folder's name may have spaces, so all up to the line's last separator goes.
+pub fn without_folders(line: &str) -> String {
+    let is_root = |&(at, _): &(usize, char)| {
+        let rest = &line.as_bytes()[at..];
+        let starts_word = line[..at].chars().next_back().is_none_or(|c| " \"'=([:`".contains(c));
+        starts_word
+            && matches!(
+                rest,
+                [b'/' | b'\\', b'!'..=u8::MAX, ..] | [b'A'..=b'z', b':', b'/' | b'\\', ..]
+            )
+    };
+    match (line.char_indices().find(is_root), line.rfind(['/', '\\'])) {
+        (Some((start, _)), Some(end)) => format!("{}…{}", &line[..start], &line[end..]),
+        _ => line.to_owned(),
+    }
+}
+
 /// A line's first word in capitals, and the rest.
 pub fn keyword(line: &str) -> (String, &str) {
     let (word, rest) = line.split_once(' ').unwrap_or((line, ""));
@@ -96,6 +114,18 @@ mod tests {
         assert_eq!(percent("depth 3-4 ev +M5 n 7"), Some(100));
         assert_eq!(percent("depth=8, eval=0, WinRate: 0.25"), Some(25));
         assert_eq!(percent("Bestline H8 eval of nothing"), None);
+    }
+
+    #[test]
+    fn an_absolute_path_keeps_only_its_last_name() {
+        for (line, shown) in [
+            ("> INFO folder /home/ann b/out/saved", "> INFO folder …/saved"),
+            ("! File \"C:\\Users\\ann\\brain.py\", line 3", "! File \"…\\brain.py\", line 3"),
+            ("net=/srv/é/a.net", "net=…/a.net"),
+            ("depth 3 / 5, 100 n/s, nets/a.net", "depth 3 / 5, 100 n/s, nets/a.net"),
+        ] {
+            assert_eq!(without_folders(line), shown);
+        }
     }
 
     #[test]

@@ -39,9 +39,9 @@ pub struct Config {
     pub name: Option<String>,
     pub format: Layout,
     pub games: Option<u32>,
-    #[serde(with = "as_text")]
+    #[serde(deserialize_with = "as_text::deserialize")]
     pub rule: Variant,
-    #[serde(with = "as_text")]
+    #[serde(deserialize_with = "as_text::deserialize")]
     pub size: Size,
     pub openings: Option<PathBuf>,
     pub seed: Option<u64>,

@@ -10,10 +10,9 @@ use serde::{Deserialize, Serialize};
 use crate::arena::stats::Sprt;
 use crate::game::{Point, Size, Symmetry, Variant, parse_moves};
 use crate::records::openings;
-use crate::sys::files::{as_text, checksum};
+use crate::sys::files::checksum;
 
-/// The version of `event.json`, and of the game files beside it. Version 1 lacks every field that
-/// has a default here.
+/// The version of `event.json`. Version 1 lacks every field that has a default here.
 pub const FORMAT_VERSION: u32 = 2;
 /// Keeps a mistyped count from asking for an endless schedule.
 const MAX_GAMES: u64 = 10_000_000;
@@ -26,9 +25,7 @@ pub struct Event {
     pub format: Layout,
     /// Games for each pairing.
     pub games: u32,
-    #[serde(with = "as_text")]
     pub rule: Variant,
-    #[serde(with = "as_text")]
     pub size: Size,
     /// Whether the brains make the opening and choose their colours, by Swap2.
     #[serde(default)]

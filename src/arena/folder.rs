@@ -7,20 +7,20 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::amend::Amendment;
-use super::claim::Claim;
 use super::event::FORMAT_VERSION;
-use super::game::PlayedGame;
 use super::{Consent, Event, Fixture};
 use crate::arena::jobs::Shard;
+use crate::records::played::PlayedGame;
 use crate::records::{Dropped, Format, Record};
-use crate::sys::files::{read_versioned, remove_leftovers, write_atomically};
+use crate::sys::files::{FolderClaim, read_versioned};
 
+pub const REPORT_FILE: &str = "report.html";
 const EVENT_FILE: &str = "event.json";
 
 pub struct Folder {
     pub path: PathBuf,
     pub event: Event,
-    _claim: Option<Claim>,
+    claim: Option<FolderClaim>,
 }
 
 impl Folder {
@@ -29,7 +29,7 @@ impl Folder {
         let file = path.join(EVENT_FILE);
         let event: Event = read_versioned(&file, FORMAT_VERSION)?;
         event.check().with_context(|| file.display().to_string())?;
-        Ok(Self { path: path.to_owned(), event, _claim: None })
+        Ok(Self { path: path.to_owned(), event, claim: None })
     }
 
     /// Takes `shard` of the folder for this run. If the folder holds an event, that is amended to
@@ -40,9 +40,10 @@ impl Folder {
         shard: Shard,
         consent: Consent,
     ) -> Result<(Self, Amendment)> {
-        let games = path.join("games");
-        fs::create_dir_all(&games).with_context(|| format!("cannot create {}", path.display()))?;
-        let (mut claim, file) = (Claim::new(path, shard)?, path.join(EVENT_FILE));
+        // Shards are merged into the folder that holds them.
+        let may_hold = |entry: &Path| consent.is_forced || entry.join(EVENT_FILE).is_file();
+        let claim = FolderClaim::new(path, [shard.index, shard.count], EVENT_FILE, may_hold)?;
+        let file = path.join(EVENT_FILE);
         let stored = file.exists().then(|| Self::open(path)).transpose()?;
         let finished = stored.as_ref().map_or(Ok(Vec::new()), Self::finished)?;
         let stored = stored.map(|folder| folder.event);
@@ -54,20 +55,32 @@ impl Folder {
                 "another run is using {}, so stop it to change the event",
                 path.display()
             );
-            write_atomically(&file, serde_json::to_string_pretty(&amendment.event)? + "\n")?;
+            claim.file(EVENT_FILE).write_json(&amendment.event)?;
         }
-        if !claim.has_company {
-            [path, &games].into_iter().for_each(remove_leftovers);
-        }
-        claim.admit_others();
+        fs::create_dir_all(path.join("games"))
+            .with_context(|| format!("cannot create {}", path.display()))?;
+        claim.remove_leftovers("games");
         Ok((
-            Self { path: path.to_owned(), event: amendment.event.clone(), _claim: Some(claim) },
+            Self {
+                path: path.to_owned(),
+                event: amendment.event.clone(),
+                claim: Some(claim.begun()),
+            },
             amendment,
         ))
     }
 
+    /// Fails if the folder is open for reading only.
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> Result<()> {
+        self.claim
+            .as_ref()
+            .context("the folder is not claimed")?
+            .file(name)
+            .write(contents, u64::MAX)
+    }
+
     pub fn report_path(&self) -> PathBuf {
-        self.path.join("report.html")
+        self.path.join(REPORT_FILE)
     }
 
     /// Where an engine's zip is unpacked, and where it may save files.
@@ -76,7 +89,7 @@ impl Folder {
     }
 
     pub fn game_path(&self, number: usize, extension: &str) -> PathBuf {
-        self.path.join("games").join(format!("{number:05}.{extension}"))
+        self.path.join(game_name(number, extension))
     }
 
     /// Every game that has been played, in order, whether or not it counts.
@@ -95,7 +108,7 @@ impl Folder {
 
     pub fn read_game(&self, fixture: Fixture) -> Result<PlayedGame> {
         let path = self.game_path(fixture.number, "json");
-        let game: PlayedGame = read_versioned(&path, FORMAT_VERSION)
+        let game: PlayedGame = read_versioned(&path, PlayedGame::VERSION)
             .context("delete a damaged game to have it played again")?;
         let [first, second] = fixture.seats;
         let is_swapped = self.event.swap2 && game.seats == [second, first];
@@ -105,15 +118,19 @@ impl Folder {
     }
 
     pub fn save(&self, game: &PlayedGame) -> Result<()> {
-        let record = Record::from_line(&game.main_line(&self.event))?;
+        let Event { rule, swap2, size, engines, .. } = &self.event;
+        let names = [0, 1].map(|seat| engines[game.seats[seat]].shown_name(&game.about[seat]));
+        let record =
+            Record::from_line(&game.main_line(Some(rule.with_swap2(*swap2)), *size, names))?;
         for format in [Format::Psq, Format::Sgf] {
             let mut text = String::new();
             record.write(format, &mut text, &mut Dropped::default())?;
-            write_atomically(&self.game_path(game.number, format.extension()), text)?;
+            self.write(&game_name(game.number, format.extension()), text)?;
         }
-        write_atomically(
-            &self.game_path(game.number, "json"),
-            &(serde_json::to_string(game)? + "\n"),
-        )
+        self.write(&game_name(game.number, "json"), serde_json::to_string(game)? + "\n")
     }
+}
+
+fn game_name(number: usize, extension: &str) -> String {
+    format!("games/{number:05}.{extension}")
 }

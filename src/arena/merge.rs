@@ -5,14 +5,14 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use super::game::PlayedGame;
+use super::report::Report;
 use super::{Consent, Folder};
 use crate::arena::jobs::Shard;
+use crate::records::played::PlayedGame;
 
 /// Gathers the games of `sources` in `out`. A shard that was amended numbers its games differently
 /// from one that began with the amended settings, so games are matched by who played which round.
-pub fn merge(sources: &[Folder], out: &Path, allows_rebuilds: bool) -> Result<Folder> {
-    let consent = Consent { entries: true, rebuilds: allows_rebuilds };
+pub fn merge(sources: &[Folder], out: &Path, consent: Consent) -> Result<Folder> {
     let longest = sources.iter().rev().max_by_key(|source| source.event.games);
     let wanted = &longest.context("there is nothing to merge")?.event;
     let mut placed = Vec::new();
@@ -24,7 +24,8 @@ pub fn merge(sources: &[Folder], out: &Path, allows_rebuilds: bool) -> Result<Fo
         placed.push((source, finished, amendment.places));
     }
     let (target, amendment) = Folder::claim(out, wanted, Shard::WHOLE, consent)?;
-    let schedule = target.event.schedule();
+    let (schedule, mut versions) =
+        (target.event.schedule(), Report::read(&target)?.standings.versions);
 
     // Nothing is copied until it is known that everything fits.
     let mut new: BTreeMap<usize, PlayedGame> = BTreeMap::new();
@@ -48,6 +49,9 @@ pub fn merge(sources: &[Folder], out: &Path, allows_rebuilds: bool) -> Result<Fo
             let is_same = if target.game_path(game.number, "json").exists() {
                 target.read_game(fixture)? == game
             } else {
+                versions
+                    .check(&game, &target.event)
+                    .or_else(|error| consent.rebuilds.then_some(()).ok_or(error))?;
                 *new.entry(game.number).or_insert_with(|| game.clone()) == game
             };
             ensure!(

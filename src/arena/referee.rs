@@ -8,14 +8,14 @@ use std::time::Instant;
 use anyhow::{Context, Result};
 
 use super::brain::{Answer, Brain, Fault};
-use super::event::FORMAT_VERSION;
-use super::game::{Ending, GameInProgress, Move, PlayedGame};
 use super::transcript::Log;
 use super::{Event, Fixture, Launcher};
+use crate::arena::live::GameInProgress;
 use crate::brain::protocol::Xy;
 use crate::engine::search::{Limits, StopSignal};
 use crate::engine::{Engine, Options};
-use crate::game::{Color, Decision, Outcome, Phase, Position};
+use crate::game::{Action, Color, Game, Outcome, RefusedMove, Swap2};
+use crate::records::played::{Ending, Move, PlayedGame};
 
 /// What the solver gets after each move, when games are adjudicated.
 const ADJUDICATION_NODES: u64 = 5_000;
@@ -37,8 +37,8 @@ struct Referee<'a> {
     venue: &'a Venue<'a>,
     /// By colour, as are the game's seats.
     brains: [Brain<'a>; 2],
-    game: GameInProgress,
-    position: Position,
+    live: GameInProgress,
+    game: Game,
 }
 
 /// The winner, the ending, and that in words.
@@ -98,94 +98,91 @@ impl<'a> Referee<'a> {
         Ok(Self {
             venue,
             brains: [launch(0)?, launch(1)?],
-            game: GameInProgress { number, seats, opening: opening.len(), moves },
-            position: Position::from_moves(event.rule.rule, event.size, &opening)?,
+            live: GameInProgress { number, seats, opening: opening.len(), moves },
+            game: Game::after(event.rule.with_swap2(event.swap2), event.size, &opening)?,
         })
     }
 
     /// How the game ended on the board, or who failed and how.
     fn play_out(&mut self, round: usize) -> Result<Conclusion, (Color, Fault)> {
         let event = self.venue.event;
-        (self.venue.on_move)(&self.game);
+        (self.venue.on_move)(&self.live);
         for color in Color::BOTH {
             self.brains[color.index()].start(round).map_err(|fault| (color, fault))?;
         }
-        self.open()?;
-        let has_opening = !self.game.moves.is_empty();
+        let has_opening = !self.live.moves.is_empty() || event.swap2;
         let solver = event
             .adjudicate
             .then(|| Engine::new(Options::default().with_small_tables(ADJUDICATION_NODES)));
-        while self.position.outcome().is_none() && self.game.moves.len() < event.draw_after {
-            if let Some(conclusion) = solver.as_ref().and_then(|solver| self.adjudicate(solver)) {
+        while let Some((side, _)) = self.game.expected() {
+            let is_settled = self.game.is_settled();
+            if is_settled && self.live.moves.len() >= event.draw_after {
+                break;
+            }
+            if let Some(conclusion) =
+                solver.as_ref().filter(|_| is_settled).and_then(|it| self.adjudicate(it))
+            {
                 return Ok(conclusion);
             }
-            let side = self.position.side_to_move();
-            let answer = self.brains[side.index()].ask(self.position.moves(), has_opening);
+            let (brain, moves) = (&mut self.brains[side.index()], self.game.position().moves());
+            let answer =
+                if is_settled { brain.ask(moves, has_opening) } else { brain.ask_swap2(moves) };
             answer.and_then(|answer| self.accept(answer)).map_err(|fault| (side, fault))?;
         }
-        Ok(match self.position.outcome() {
+        Ok(match self.game.position().outcome() {
             Some(five @ Outcome::Five(color)) => (Some(color), Ending::Five, five.to_string()),
             Some(Outcome::Foul) => (Some(Color::White), Ending::Foul, Outcome::Foul.to_string()),
-            _ => (None, Ending::Draw, format!("Draw after {} moves", self.game.moves.len())),
+            _ => (None, Ending::Draw, format!("Draw after {} moves", self.live.moves.len())),
         })
     }
 
     /// A proof counts only if its five comes before the draw limit.
     fn adjudicate(&self, solver: &Engine) -> Option<Conclusion> {
         let limits = Limits::default().nodes(ADJUDICATION_NODES);
-        let proof = solver.solve(&self.position, &limits).ok()??.proof?;
-        let (side, plies) = (self.position.side_to_move(), usize::from(proof.plies()));
+        let proof = solver.solve(self.game.position(), &limits).ok()??.proof?;
+        let (side, plies) = (self.game.position().side_to_move(), usize::from(proof.plies()));
         let winner = if proof.is_win() { side } else { !side };
         let reason = format!("{winner} wins by adjudication: a proved win in {plies}");
-        (self.game.moves.len() + plies <= self.venue.event.draw_after).then_some((
+        (self.live.moves.len() + plies <= self.venue.event.draw_after).then_some((
             Some(winner),
             Ending::Adjudicated,
             reason,
         ))
     }
 
-    /// Takes the brains through the opening rule, which may have them change colours.
-    fn open(&mut self) -> Result<(), (Color, Fault)> {
-        let event = self.venue.event;
-        let mut phase = event.rule.opening.with_swap2(event.swap2).first_phase();
-        while let Some(seat) = phase.seat() {
-            let decision = self.ask_swap2(phase, seat).map_err(|fault| (seat, fault))?;
-            if decision == Decision::Take(!seat) {
-                self.brains.reverse();
-                self.game.seats.reverse();
-            }
-            phase = Phase::after(decision);
-        }
-        Ok(())
-    }
-
-    fn ask_swap2(&mut self, phase: Phase, seat: Color) -> Result<Decision, Fault> {
-        let answer = self.brains[seat.index()].ask_swap2(self.position.moves())?;
-        let (placed, shown) = (answer.moves.len(), self.game.moves.len());
-        let decision = phase.decision(placed).ok_or_else(|| {
-            let reason = format!("answered {shown} stones of Swap2 with {placed}");
-            Fault::Forfeit(Ending::Illegal, reason)
-        })?;
-        self.accept(Answer { win_rate: None, ..answer }).map(|()| decision)
-    }
-
     /// The answer's time and message go with its first move.
     fn accept(&mut self, mut answer: Answer) -> Result<(), Fault> {
-        let event = self.venue.event;
-        for xy @ Xy(x, y) in answer.moves {
-            let illegal = |why: &str| {
-                Fault::Forfeit(Ending::Illegal, format!("played {x},{y}, which is {why}"))
-            };
-            let at = xy.on(event.size).ok_or_else(|| illegal("off the board"))?;
-            if self.game.moves.is_empty() && !event.rule.allows_first_move(at, event.size) {
-                return Err(illegal("not on the outer two lines"));
-            }
-            self.position.play(at).map_err(|_| illegal("occupied"))?;
+        let illegal = |Xy(x, y), why: &str| {
+            Fault::Forfeit(Ending::Illegal, format!("played {x},{y}, which is {why}"))
+        };
+        let points = answer
+            .moves
+            .iter()
+            .map(|&xy| xy.on(self.venue.event.size).ok_or_else(|| illegal(xy, "off the board")));
+        let (points, shown) = (points.collect::<Result<Vec<_>, _>>()?, self.live.moves.len());
+        let win_rate = answer.win_rate.filter(|_| self.game.is_settled());
+        let actions = match self.game.is_settled() {
+            true => Some(points.iter().map(|&at| self.game.stone(at)).collect()),
+            false => Swap2::Place(points).actions(&self.game),
+        };
+        let miscounted = || format!("answered {shown} stones of Swap2 with {}", answer.moves.len());
+        let blacks_seat = self.game.seat_of(Color::Black);
+        for action in actions.ok_or_else(|| Fault::Forfeit(Ending::Illegal, miscounted()))? {
+            let applied = self.game.apply(action);
+            let Action::Stone(_, at) = action else { continue };
+            let is_zoned = matches!(applied, Err(RefusedMove::NotOuter(_)));
+            applied.map_err(|_| {
+                illegal(at.into(), if is_zoned { "not on the outer two lines" } else { "occupied" })
+            })?;
             let (ms, message) =
                 (take(&mut answer.time).as_millis() as u64, take(&mut answer.message));
-            self.game.moves.push(Move { at, ms, message, win_rate: answer.win_rate });
+            self.live.moves.push(Move { at, ms, message, win_rate });
         }
-        (self.venue.on_move)(&self.game);
+        if self.game.seat_of(Color::Black) != blacks_seat {
+            self.brains.reverse();
+            self.live.seats.reverse();
+        }
+        (self.venue.on_move)(&self.live);
         Ok(())
     }
 
@@ -196,9 +193,9 @@ impl<'a> Referee<'a> {
     ) -> PlayedGame {
         self.brains.iter_mut().for_each(Brain::say_end);
         self.brains.iter_mut().for_each(Brain::let_go);
-        let GameInProgress { number, seats, opening, moves } = self.game;
+        let GameInProgress { number, seats, opening, moves } = self.live;
         PlayedGame {
-            version: FORMAT_VERSION,
+            version: PlayedGame::VERSION,
             number,
             seats,
             about: self.brains.each_mut().map(|brain| take(&mut brain.about)),

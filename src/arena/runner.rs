@@ -7,12 +7,14 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 
-use super::game::{GameInProgress, PlayedGame};
 use super::report::Report;
 use super::schedule::pair_of;
+use super::versions::Versions;
 use super::{Fixture, Folder, Launcher, Standings, Venue};
 use crate::arena::jobs::Shard;
+use crate::arena::live::GameInProgress;
 use crate::engine::search::{StopSignal, searching_thread};
+use crate::records::played::PlayedGame;
 
 /// How often the runner looks whether the report is due.
 const TICK: Duration = Duration::from_millis(250);
@@ -54,14 +56,15 @@ pub fn run(folder: &Folder, plan: &Plan, mut observe: impl FnMut(Progress<'_>)) 
     observe(Progress { standings: &report.standings, game: None, remaining });
 
     let (due, boards) = (Mutex::new(schedule.fixtures().filter(is_due)), Boards::default());
+    let versions = Mutex::new(report.standings.versions.clone());
     let next = || due.lock().ok().filter(|_| !plan.interrupt.is_stopped())?.next();
     let (sender, results) = channel();
     std::thread::scope(|scope| {
         for sender in vec![sender; plan.concurrency.min(remaining)] {
-            let (next, boards) = (&next, &boards);
+            let (next, boards, versions) = (&next, &boards, &versions);
             searching_thread().spawn_scoped(scope, move || {
                 for fixture in std::iter::from_fn(next) {
-                    let saved = play_and_save(folder, plan, fixture, boards);
+                    let saved = play_and_save(folder, plan, fixture, boards, versions);
                     if saved.is_err() {
                         plan.interrupt.stop();
                     }
@@ -101,6 +104,7 @@ fn play_and_save(
     plan: &Plan,
     fixture: Fixture,
     boards: &Boards,
+    versions: &Mutex<Versions>,
 ) -> Result<Option<PlayedGame>> {
     let launchers = fixture.seats.map(|engine| &plan.launchers[&engine]);
     for (launcher, engine) in launchers.iter().zip(fixture.seats).filter(|_| !plan.allows_rebuilds)
@@ -124,5 +128,9 @@ fn play_and_save(
     };
     let game = venue.play(fixture);
     boards().remove(&fixture.number);
-    game?.map(|game| folder.save(&game).map(|()| game)).transpose()
+    let Some(game) = game? else { return Ok(None) };
+    if !plan.allows_rebuilds {
+        versions.lock().unwrap_or_else(PoisonError::into_inner).check(&game, &folder.event)?;
+    }
+    folder.save(&game).map(|()| Some(game))
 }

@@ -1,20 +1,31 @@
 //! The score of an event so far.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
-use std::fmt;
-use std::iter::Sum;
 
 use serde::Serialize;
 
 use super::Event;
 use super::evidence::{Evidence, Leg, SprtState};
-use super::game::PlayedGame;
 use super::schedule::pair_of;
+use super::versions::Versions;
+use crate::records::played::PlayedGame;
 
 const MAX_COMPLAINTS: usize = 5;
 
 /// One engine's results. Forfeits count among the losses too.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Serialize,
+    derive_more::Display,
+    derive_more::Sum,
+    derive_more::Add,
+)]
+#[display("+{wins} ={draws} -{losses}")]
 pub struct Tally {
     pub games: u32,
     pub wins: u32,
@@ -33,28 +44,10 @@ impl Tally {
         (self.games > 0).then(|| self.points() / f64::from(self.games))
     }
 
-    fn add(&mut self, half_points: usize, is_forfeit: bool) {
+    fn count(&mut self, half_points: usize, is_forfeit: bool) {
         self.games += 1;
         *[&mut self.losses, &mut self.draws, &mut self.wins][half_points] += 1;
         self.forfeits += u32::from(half_points == 0 && is_forfeit);
-    }
-}
-
-impl fmt::Display for Tally {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&format!("+{} ={} -{}", self.wins, self.draws, self.losses))
-    }
-}
-
-impl Sum for Tally {
-    fn sum<I: Iterator<Item = Self>>(tallies: I) -> Self {
-        tallies.fold(Self::default(), |a, b| Self {
-            games: a.games + b.games,
-            wins: a.wins + b.wins,
-            draws: a.draws + b.draws,
-            losses: a.losses + b.losses,
-            forfeits: a.forfeits + b.forfeits,
-        })
     }
 }
 
@@ -86,6 +79,7 @@ pub struct Standings<'a> {
     pub repeated: u32,
     /// For the first engine of a match.
     pub evidence: Evidence,
+    pub versions: Versions,
     seen: HashSet<u64>,
 }
 
@@ -101,6 +95,7 @@ impl<'a> Standings<'a> {
             by_opening: BTreeMap::new(),
             repeated: 0,
             evidence: Evidence::default(),
+            versions: Versions::default(),
             seen: HashSet::new(),
         }
     }
@@ -109,6 +104,7 @@ impl<'a> Standings<'a> {
     pub fn add(&mut self, game: &PlayedGame, opening: Option<usize>) -> bool {
         let key = game.repeat_key(self.event.size);
         let is_repeat = key.is_some_and(|key| !self.seen.insert(key));
+        self.versions.add(game, self.event);
         self.repeated += u32::from(is_repeat);
         let is_forfeit = game.ending.forfeit().is_some();
         for (seat, half_points) in game.half_points().into_iter().enumerate() {
@@ -121,7 +117,7 @@ impl<'a> Standings<'a> {
                 (!is_repeat).then_some(&mut self.distinct[engine][opponent]),
                 opening.filter(|_| seat == 0).map(|it| self.by_opening.entry(it).or_default()),
             ];
-            tallies.into_iter().flatten().for_each(|tally| tally.add(half_points, is_forfeit));
+            tallies.into_iter().flatten().for_each(|tally| tally.count(half_points, is_forfeit));
             if engine == self.field[0] && self.is_match() {
                 self.evidence.add(pair_of(game.number), Leg { half_points, key }, self.event.sprt);
             }
@@ -155,14 +151,19 @@ impl<'a> Standings<'a> {
         self.event.shown_names(&abouts)
     }
 
-    /// The options that brains have refused, in words.
+    /// The options that brains have refused, and their changes of version, in words.
     pub fn warnings(&self) -> Vec<String> {
         let of_engine = |(profile, name): (&Profile, String)| {
             let warning =
                 |line| format!("{name} rejected an option, and played without it: {line}");
             profile.complaints.iter().map(warning).collect::<Vec<_>>()
         };
-        self.profiles.iter().zip(self.names()).flat_map(of_engine).collect()
+        self.profiles
+            .iter()
+            .zip(self.names())
+            .flat_map(of_engine)
+            .chain(self.versions.changes.clone())
+            .collect()
     }
 }
 

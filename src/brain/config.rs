@@ -49,16 +49,12 @@ mod tests {
 
     #[test]
     fn wrong_lines_are_named_and_the_rest_apply() {
-        let text = "# mine\n\nSeed = 7 # lucky\nmemory lots\nlog\t\"C:\\C#\\a b.txt\"\nspeed 9\n";
+        let text = "# mine\n\nSeed = 7 # lucky\nmemory lots\nnet\t\"C:\\C#\\a b.txt\"\nspeed 9\n";
         let mut options = Options::default();
         let warnings = apply_file(&mut options, text);
-        assert_eq!((options.search.seed, options.log.as_str()), (7, "C:\\C#\\a b.txt"));
-        assert_eq!(
-            warnings,
-            [
-                "skipped mizi.conf line 4: option memory takes 1 to 1048576",
-                "skipped mizi.conf line 6: there is no option \"speed\"",
-            ]
-        );
+        assert_eq!(options.search.seed, 7);
+        assert_eq!(warnings[0], "skipped mizi.conf line 4: option memory takes 1 to 1048576");
+        assert!(warnings[1].starts_with("skipped mizi.conf line 5: cannot read C:\\C#\\a b.txt: "));
+        assert_eq!(warnings[2..], ["skipped mizi.conf line 6: there is no option \"speed\""]);
     }
 }

@@ -32,8 +32,8 @@ impl BrainGame {
         Ok(Self { is_our_turn, ..Self::from_stones(size, &stones)? })
     }
 
-    pub fn moves(&self) -> Vec<Xy> {
-        self.stones.iter().map(|&(point, _)| point.into()).collect()
+    pub fn points(&self) -> Vec<Point> {
+        self.stones.iter().map(|&(point, _)| point).collect()
     }
 
     pub fn is_empty(&self) -> bool {

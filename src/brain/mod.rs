@@ -8,10 +8,8 @@ mod game;
 #[cfg(feature = "cli")]
 pub(crate) mod gtp;
 pub(crate) mod input;
-mod logging;
 mod output;
 pub(crate) mod protocol;
-pub(crate) mod safety_net;
 pub(crate) mod session;
 mod time_control;
 
@@ -20,11 +18,12 @@ use std::process::ExitCode;
 
 use lexopt::Arg::{Long, Short};
 
+use self::protocol::{Dialect, Reply};
 use self::session::Session;
 use crate::engine::Options;
 use crate::engine::bench::{self, Bench};
 use crate::engine::search::searching_thread;
-use crate::sys::memory;
+use crate::sys::{logging, memory};
 
 const USAGE: &str = "\
 A Gomoku brain. Load it into Piskvork, Yixin-Board or any other manager of the Gomocup protocol.
@@ -70,7 +69,8 @@ pub fn main(args: impl IntoIterator<Item = OsString>) -> ExitCode {
 
 /// Plays until `END` or the end of the input. Each of `options` is `KEY=VALUE`.
 pub fn run(options: &[String], mut warnings: Vec<String>) -> ExitCode {
-    safety_net::silence_panics();
+    // Piskvork would read a line on stderr as a move.
+    logging::keep_off_stderr(|line| output::send(&Reply::Debug(line), Dialect::default()));
     memory::return_large_blocks();
     let options = config::load(options, &mut warnings);
     let thinker = searching_thread().spawn(move || {

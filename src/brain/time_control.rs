@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use crate::engine::search::Limits;
+use crate::game::Clock;
 
 /// For a manager that sets no limit of time or nodes.
 pub const DEFAULT_TURN_TIME: Duration = Duration::from_secs(5);
@@ -15,46 +16,35 @@ pub struct TimeControl {
     pub max_nodes: Option<u64>,
     pub max_depth: Option<u32>,
     /// The `time_left` sent for the coming move.
-    announced: Option<Duration>,
+    pub announced: Option<Duration>,
     /// What we reckon is left, in case the manager does not say.
     reckoned: Option<Duration>,
 }
 
 impl TimeControl {
-    pub fn announce(&mut self, left: Duration) {
-        self.announced = Some(left);
-    }
-
     pub fn new_game(&mut self) {
         self.reckoned = None;
     }
 
-    fn left(&self) -> Option<Duration> {
+    fn clock(&self) -> Option<Clock> {
         // Piskvork sends the largest 32-bit number for a match with no clock.
         let is_real = |left: &Duration| left.as_millis() < i32::MAX as u128;
-        self.announced.or(self.reckoned).or(self.match_time).filter(is_real)
+        let left = self.announced.or(self.reckoned).or(self.match_time).filter(is_real)?;
+        Some(Clock { increment: self.increment, ..Clock::new(left) })
     }
 
     /// The limits of a move whose clock has been running for `spent` already.
     pub fn limits(&self, spent: Duration) -> Limits {
-        let left = self.left();
-        let is_unbounded = left.is_none() && self.max_nodes.is_none();
+        let clock = self.clock().map(|it| Clock { left: it.left.saturating_sub(spent), ..it });
+        let is_unbounded = clock.is_none() && self.max_nodes.is_none();
         let turn_time = self.turn_time.or(is_unbounded.then_some(DEFAULT_TURN_TIME));
-        let limits = Limits {
-            turn_time: turn_time.map(|turn| turn.saturating_sub(spent)),
-            clock: None,
-            nodes: self.max_nodes,
-            depth: self.max_depth,
-        };
-        match left {
-            Some(left) => limits.match_time(left.saturating_sub(spent), self.increment),
-            None => limits,
-        }
+        let turn_time = turn_time.map(|turn| turn.saturating_sub(spent));
+        Limits { turn_time, clock, nodes: self.max_nodes, depth: self.max_depth }
     }
 
     pub fn charge(&mut self, spent: Duration) {
-        let after = |left: Duration| left.saturating_sub(spent).saturating_add(self.increment);
-        self.reckoned = self.left().map(after);
-        self.announced = None;
+        let mut clock = self.clock();
+        clock.iter_mut().for_each(|clock| clock.charge(spent));
+        (self.reckoned, self.announced) = (clock.map(|clock| clock.left), None);
     }
 }

@@ -9,13 +9,13 @@ use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::{Value, json};
 
-use super::args::{EngineArgs, ExcludeArgs, SgfArgs};
-use super::event::stop_on_ctrl_c;
+use super::args::{EngineArgs, ExcludeArgs, SgfArgs, Use};
+use super::job::stop_on_ctrl_c;
 use super::position::{NamedPosition, PositionArgs};
 use crate::app::review::{taught, wording};
 use crate::engine::book::BookMove;
 use crate::engine::search::{Limits, Variation};
-use crate::engine::{Balance, Engine, Options, Report};
+use crate::engine::{Balance, Engine, Report};
 use crate::game::{diagram, format_moves};
 use crate::records::{Annotation, Branch};
 
@@ -51,7 +51,7 @@ pub struct Args {
     exclude: ExcludeArgs,
     /// Find the move, or the pair of moves, that leaves the game most even.
     #[arg(long, value_enum, value_name = "STONES", ignore_case = true, conflicts_with = "lines")]
-    balance: Option<Stones>,
+    balance: Option<Balance>,
     #[command(flatten)]
     sgf: SgfArgs,
     /// Print a JSON line as it thinks, and a last one with "final": true.
@@ -61,20 +61,12 @@ pub struct Args {
     engine: EngineArgs,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Stones {
-    #[value(alias = "1")]
-    One,
-    #[value(alias = "2")]
-    Two,
-}
-
 pub fn run(args: &Args) -> Result<()> {
     let named = args.position.read()?;
     let NamedPosition { game, position, .. } = &named;
-    args.sgf.check(args.engine.inputs().chain(game.source.path()))?;
-    let options = Options::for_variant(game.line.variant.unwrap_or_default());
-    let mut engine = Engine::new(args.engine.apply_to(options)?);
+    let save = args.sgf.claim(game, &args.engine)?;
+    let mut engine =
+        Engine::new(args.engine.options(game.line.variant.unwrap_or_default(), Use::Analysing)?);
     let turn_time = (!args.infinite).then_some(args.time);
     let limits = Limits { nodes: args.nodes, turn_time, ..Limits::default() };
     let query = args.exclude.query(position)?.lines(args.lines.get());
@@ -99,21 +91,19 @@ pub fn run(args: &Args) -> Result<()> {
             }
         }
     };
-    let stones = args
-        .balance
-        .map(|stones| if let Stones::One = stones { Balance::One } else { Balance::Two });
-    let report = match stones {
+    let report = match args.balance {
         Some(stones) => engine.balance(position, &limits, (stones, 0.5), &query, &stop),
         None => engine.study(position, &limits, &query, &stop, show),
     };
     live.finish_and_clear();
     let report = report?;
 
-    let saved = args.sgf.write(|| game.record.annotated(&[annotation(&named, &report)]));
+    let saved = save(&[annotation(&named, &report)]);
     if args.json {
         writeln!(out, "{}", to_json(&named, &report, &book, true))?;
     } else {
-        let placed = stones.map(|stones| format_moves(&report.best().line[..stones.stones()], " "));
+        let placed =
+            args.balance.map(|stones| format_moves(&report.best().line[..stones.stones()], " "));
         placed.map_or(Ok(()), |placed| writeln!(out, "The game is most even after {placed}."))?;
         writeln!(out, "{}", table(&report))?;
     }

@@ -4,11 +4,13 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
+use clap::error::ErrorKind;
 
+use super::position::NamedGame;
 use crate::engine::{OptionError, Options, Query};
-use crate::game::Position;
-use crate::records::{Format, Record, parse_points};
-use crate::sys::files::{check_output, write_atomically};
+use crate::game::{Position, Variant};
+use crate::records::{Annotation, limit_of, parse_points};
+use crate::sys::files::{Output, printable};
 
 #[derive(clap::Args)]
 pub struct EngineArgs {
@@ -17,11 +19,30 @@ pub struct EngineArgs {
     pub assignments: Vec<String>,
 }
 
+/// What a command does with its engine. Each has a use for fewer options than the one before.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Use {
+    Playing,
+    Analysing,
+    OneThread,
+}
+
 impl EngineArgs {
-    /// `options` with the user's choices on top.
-    pub fn apply_to(&self, mut options: Options) -> Result<Options> {
-        self.assignments.iter().try_for_each(|assignment| options.assign(assignment))?;
-        Ok(options)
+    /// The options for `variant`, with the user's choices on top.
+    pub fn options(&self, variant: Variant, usage: Use) -> Result<Options> {
+        self.refuse_idle(usage);
+        Options::chosen(variant, &self.assignments)
+    }
+
+    /// Exits if an option is wrong, or would do nothing in this command.
+    pub fn refuse_idle(&self, usage: Use) {
+        let options = Options::chosen(Variant::default(), &self.assignments);
+        refuse(&match options.unwrap_or_else(|error| refuse(&error)) {
+            it if it.is_uci_like => "option message_mode is for the brain alone",
+            it if it.ponders && usage > Use::Playing => "option pondering is for a game",
+            it if it.threads > 1 && usage > Use::Analysing => "option thread_num is unused here",
+            _ => return,
+        })
     }
 
     /// The values, of which any may be a file that an output must not replace.
@@ -30,72 +51,72 @@ impl EngineArgs {
     }
 }
 
+/// Exits as clap does, for a fault of the command line that clap cannot see.
+pub fn refuse(error: &dyn std::fmt::Display) -> ! {
+    clap::Error::raw(ErrorKind::ValueValidation, format!("{error:#}\n")).exit()
+}
+
 fn checked_assignment(text: &str) -> Result<String, OptionError> {
     Options::default().assign(text).map(|()| text.to_owned())
-}
-
-/// A format that records can be written in.
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-pub enum FormatArg {
-    /// Moves such as h8i9, one game a line.
-    Pos,
-    /// Piskvork's record of one game.
-    Psq,
-    /// Smart Game Format.
-    Sgf,
-    /// Gomocup's openings.txt: offsets from the centre, one game a line.
-    Offsets,
-}
-
-impl From<FormatArg> for Format {
-    fn from(format: FormatArg) -> Self {
-        match format {
-            FormatArg::Pos => Self::Pos,
-            FormatArg::Psq => Self::Psq,
-            FormatArg::Sgf => Self::Sgf,
-            FormatArg::Offsets => Self::Offsets,
-        }
-    }
 }
 
 #[derive(clap::Args)]
 pub struct OutputArgs {
     /// Write to this file instead of stdout.
     #[arg(long, value_name = "FILE")]
-    out: Option<PathBuf>,
+    pub out: Option<PathBuf>,
+    /// Replace what the file holds.
+    #[arg(long)]
+    pub force: bool,
 }
 
 impl OutputArgs {
-    pub fn path(&self) -> Option<&Path> {
-        self.out.as_deref()
+    /// `None` is stdout.
+    pub fn claim(&self, inputs: &[&Path]) -> Result<Option<Output>> {
+        self.out.as_ref().map(|path| Output::claim(path, inputs, self.force)).transpose()
     }
+}
 
-    pub fn check(&self, inputs: &[&Path]) -> Result<()> {
-        self.path().map_or(Ok(()), |path| check_output(path, inputs))
-    }
-
-    pub fn write(&self, text: &str) -> Result<()> {
-        match &self.out {
-            Some(path) => write_atomically(path, text),
-            None => Ok(std::io::stdout().write_all(text.as_bytes())?),
-        }
+/// Writes records to a file, or to stdout. Only a file gets their control characters as they are,
+/// since a terminal would act on them.
+pub fn write_records(output: Option<&Output>, text: &str) -> Result<()> {
+    let inert = |line: &str| Vec::from_iter(line.split('\t').map(printable)).join("\t");
+    let inert = || Vec::from_iter(text.split('\n').map(inert)).join("\n");
+    match output {
+        Some(file) if !file.is_device() => file.write(text, limit_of(Some(file.path()))),
+        Some(device) => device.write(inert(), u64::MAX),
+        None => Ok(std::io::stdout().write_all(inert().as_bytes())?),
     }
 }
 
 #[derive(clap::Args)]
 pub struct SgfArgs {
     /// Write the game with the findings as comments and variations.
-    #[arg(id = "sgf", long = "sgf", value_name = "FILE")]
-    pub path: Option<PathBuf>,
+    #[arg(long, value_name = "FILE")]
+    pub sgf: Option<PathBuf>,
+    /// Replace what the files that are written hold.
+    #[arg(long)]
+    pub force: bool,
 }
 
 impl SgfArgs {
-    pub fn check<'a>(&self, inputs: impl Iterator<Item = &'a Path>) -> Result<()> {
-        self.path.as_ref().map_or(Ok(()), |path| check_output(path, inputs))
-    }
-
-    pub fn write(&self, record: impl FnOnce() -> Result<Record>) -> Result<()> {
-        self.path.as_ref().map_or(Ok(()), |path| write_atomically(path, record()?.to_sgf()))
+    /// Returns what writes `game` with its annotations, if that is wanted.
+    pub fn claim<'a>(
+        &self,
+        game: &'a NamedGame,
+        engine: &EngineArgs,
+    ) -> Result<impl FnOnce(&[Annotation]) -> Result<()> + use<'a>> {
+        let claim = |path: &PathBuf| {
+            game.record.check_text().or_else(|error| self.force.then_some(()).ok_or(error))?;
+            Output::claim(path, engine.inputs().chain(game.source.path()), self.force)?
+                .replacing(|_| false)
+        };
+        let output = self.sgf.as_ref().map(claim).transpose()?;
+        Ok(move |annotations: &[Annotation]| {
+            output.map_or(Ok(()), |it| {
+                write_records(Some(&it), &game.record.annotated(annotations)?.to_sgf())
+            })
+        })
     }
 }
 

@@ -5,9 +5,9 @@ use std::io::Write;
 use anyhow::Result;
 use serde_json::Value;
 
-use super::args::EngineArgs;
-use crate::engine::Options;
+use super::args::{EngineArgs, Use};
 use crate::engine::bench::{self, Bench};
+use crate::game::Variant;
 
 /// Measure speed, and print a signature of the search.
 #[derive(clap::Args)]
@@ -24,7 +24,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let bench = bench::run(&args.engine.apply_to(Options::default())?, args.nodes)?;
+    let bench = bench::run(&args.engine.options(Variant::default(), Use::Analysing)?, args.nodes)?;
     if args.json {
         let fields: Value = bench.0.into_iter().map(|(key, _, figure)| (key, figure)).collect();
         return Ok(writeln!(std::io::stdout(), "{fields}")?);

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::args::EngineArgs;
-use super::event::stop_on_ctrl_c;
+use super::args::{EngineArgs, Use};
+use super::job::stop_on_ctrl_c;
 use super::messages::{complain, tell};
 use super::position::{GameArgs, terms};
 use super::server::Server;
@@ -33,6 +33,9 @@ pub struct Args {
     /// Where the board keeps its games [default: mizi/board-1 in the system's folder for state]
     #[arg(long, value_name = "DIR")]
     state: Option<PathBuf>,
+    /// Use that folder even if it holds other files.
+    #[arg(long)]
+    force: bool,
     #[command(flatten)]
     engine: EngineArgs,
 }
@@ -41,11 +44,12 @@ pub fn run(args: &Args) -> Result<()> {
     let game = (!args.source.is_empty() || args.game.names_terms())
         .then(|| args.game.read(&args.source))
         .transpose()?;
+    args.engine.refuse_idle(Use::Playing);
     let threads =
         std::thread::available_parallelism().map_or(1, |cores| cores.get() as u64).min(MAX_THREADS);
     let options = [&[format!("thread_num={threads}")], &args.engine.assignments[..]].concat();
-    let mut folder = StateFolder::open(args.state.as_deref())?;
-    let (server, place) = (Server::bind(args.port, &mut folder)?, folder.path().to_owned());
+    let mut folder = StateFolder::open(args.state.as_deref(), args.force)?;
+    let (server, place) = (Server::bind(args.port, &mut folder)?, folder.path.clone());
     let (mut desk, inputs) = Desk::open(folder, &options)?;
     game.iter().try_for_each(|game| desk.present(&game.record))?;
 

@@ -4,7 +4,8 @@ use std::io::Write;
 
 use anyhow::{Result, ensure};
 
-use super::event::{Interrupted, lone_brain, stop_on_ctrl_c};
+use super::event::lone_brain;
+use super::job::{Interrupted, stop_on_ctrl_c};
 use crate::arena::check::{self, Finding, Grade, League};
 use crate::arena::config::Config;
 use crate::game::{Rule, Size};

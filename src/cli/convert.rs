@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
-use super::args::{FormatArg, OutputArgs};
+use super::args::{OutputArgs, write_records};
 use super::messages::tell;
 use super::position::{ReadArgs, terms};
 use crate::game::{Size, Variant};
-use crate::records::{Dropped, Format, Notes, Record, Source};
-use crate::sys::files::{check_output, write_atomically};
+use crate::records::{Dropped, Format, Notes, Record, Source, limit_of};
+use crate::sys::files::Output;
 
 const NOTES: &str = "\
 It reads SGF, Piskvork's psq and rec, Yixin-Board's sav and pos, RenLib's lib, PlayOK's text, C5
@@ -33,7 +33,7 @@ pub struct Args {
     sources: Vec<String>,
     /// The format to write. Only SGF holds everything; what another drops is listed on stderr.
     #[arg(long, value_enum, ignore_case = true)]
-    to: FormatArg,
+    to: Format,
     /// Convert only this game of each file, from 1.
     #[arg(long, value_name = "N")]
     game: Option<usize>,
@@ -56,21 +56,22 @@ struct Conversion {
     skipped: usize,
     terms: HashSet<(Option<Variant>, Size)>,
     dropped: Dropped,
+    is_forced: bool,
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let (sources, format) = (Source::all(&args.sources), Format::from(args.to));
+    let (sources, format) = (Source::all(&args.sources), args.to);
     let inputs: Vec<&Path> = sources.iter().filter_map(Source::path).collect();
-    let mut done = Conversion::default();
-    if let Some(folder) = args.output.path().filter(|path| path.is_dir()) {
+    let mut done = Conversion { is_forced: args.output.force, ..Conversion::default() };
+    if let Some(folder) = args.output.out.as_ref().filter(|path| path.is_dir()) {
         let mut files = Vec::new();
         for source in &sources {
             args.convert(source, &mut done)?;
             files.extend(done.take_files(source, folder, format));
         }
-        write_all(&files, &inputs)?;
+        write_all(&files, &inputs, args.output.force)?;
     } else {
-        args.output.check(&inputs)?;
+        let output = args.output.claim(&inputs)?;
         sources.iter().try_for_each(|source| args.convert(source, &mut done))?;
         ensure!(
             format != Format::Psq || done.games == 1,
@@ -78,7 +79,7 @@ pub fn run(args: &Args) -> Result<()> {
              or give a folder as --out",
             done.games,
         );
-        args.output.write(&done.text)?;
+        write_records(output.as_ref(), &done.text)?;
     }
     done.report(format);
     Ok(())
@@ -86,7 +87,7 @@ pub fn run(args: &Args) -> Result<()> {
 
 impl Args {
     fn convert(&self, source: &Source, done: &mut Conversion) -> Result<()> {
-        let (assumed, format, mut notes) = (self.read.assumed(), self.to.into(), Notes::default());
+        let (assumed, format, mut notes) = (self.read.assumed(), self.to, Notes::default());
         if let Some(number) = self.game {
             let (record, count) = source.read_one(number, assumed, &mut notes)?;
             done.add(&record, format).map_err(|error| source.locate(error, number, count))?;
@@ -107,10 +108,8 @@ impl Args {
             })?;
             if let Some((error, number)) = first_fault {
                 if count > 1 {
-                    tell(format!(
-                        "{} of {count} games are bad; --skip-bad leaves them out.",
-                        done.skipped
-                    ));
+                    let bad = done.skipped;
+                    tell(format!("{bad} of {count} games are bad; --skip-bad leaves them out."));
                 }
                 return Err(source.locate(error, number, count));
             }
@@ -122,6 +121,12 @@ impl Args {
 
 impl Conversion {
     fn add(&mut self, record: &Record, format: Format) -> Result<()> {
+        let names = ["PB", "PW"].map(|name| record.tree.find(name).unwrap_or_default());
+        let has_text = format == Format::Sgf
+            || (format == Format::Psq && !names.iter().all(|it| it.is_ascii()));
+        if has_text && !self.is_forced {
+            record.check_text()?;
+        }
         record.write(format, &mut self.text, &mut self.dropped)?;
         self.ends.extend((format == Format::Psq).then_some(self.text.len()));
         self.terms.insert((record.variant(), record.size));
@@ -159,11 +164,8 @@ impl Conversion {
         let kinds: BTreeSet<String> = self.terms.iter().map(describe).collect();
         let games =
             if self.games == 1 { "1 game".to_owned() } else { format!("{} games", self.games) };
-        let skipped = if self.skipped > 0 {
-            format!(", and {} skipped", self.skipped)
-        } else {
-            String::new()
-        };
+        let skipped = (self.skipped > 0).then(|| format!(", and {} skipped", self.skipped));
+        let skipped = skipped.unwrap_or_default();
         tell(format!("{games}{skipped}: {}.", Vec::from_iter(kinds).join("; ")));
         if !self.dropped.is_empty() {
             let name = format!("{format:?}").to_lowercase();
@@ -173,12 +175,15 @@ impl Conversion {
 }
 
 /// Writes none of the files unless all of them can be.
-fn write_all(files: &[(PathBuf, String)], inputs: &[&Path]) -> Result<()> {
+fn write_all(files: &[(PathBuf, String)], inputs: &[&Path], is_forced: bool) -> Result<()> {
     let inputs: HashSet<PathBuf> = inputs.iter().flat_map(|path| path.canonicalize()).collect();
+    let claim = |path: &Path| {
+        Output::claim(path, path.canonicalize().ok().filter(|it| inputs.contains(it)), is_forced)
+    };
     let mut names = HashSet::new();
-    for (path, _) in files {
+    for (path, text) in files {
         ensure!(names.insert(path), "two inputs would both be written to {}", path.display());
-        check_output(path, path.canonicalize().ok().filter(|real| inputs.contains(real)))?;
+        claim(path)?.check(text.as_bytes(), limit_of(Some(path)))?;
     }
-    files.iter().try_for_each(|(path, text)| write_atomically(path, text))
+    files.iter().try_for_each(|(path, text)| write_records(Some(&claim(path)?), text))
 }

@@ -3,37 +3,17 @@
 use std::io::Write;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use anyhow::{Context, Result};
-use indicatif::{ProgressBar, ProgressStyle};
 
+use super::job::{Interrupted, stop_on_ctrl_c};
 use super::messages::tell;
 use super::watch::Watch;
 use crate::arena::config::{Config, EngineConfig};
 use crate::arena::jobs::Shard;
 use crate::arena::report::{Report, text};
 use crate::arena::{self, Consent, Entry, Event, Folder, Launcher, Plan};
-use crate::engine::search::StopSignal;
 use crate::sys::files::as_text::Scalar;
-
-/// The run was stopped by a signal, and can be resumed.
-#[derive(Debug, thiserror::Error)]
-#[error("interrupted; {0}")]
-pub struct Interrupted(String);
-
-impl Interrupted {
-    pub fn check(stop: &StopSignal, advice: &str) -> Result<()> {
-        if stop.is_stopped() { Err(Self(advice.to_owned()).into()) } else { Ok(()) }
-    }
-}
-
-pub fn stop_on_ctrl_c() -> Result<StopSignal> {
-    let stop = StopSignal::default();
-    let handled = stop.clone();
-    ctrlc::set_handler(move || handled.stop())?;
-    Ok(stop)
-}
 
 #[derive(clap::Args)]
 pub struct RunArgs {
@@ -50,12 +30,27 @@ pub struct RunArgs {
     /// Write every line that is exchanged, with its time, to a .log file beside each game.
     #[arg(long)]
     log: bool,
-    /// Go on even though an engine's program, net or mizi.conf has changed since its earlier games.
+    #[command(flatten)]
+    folder: FolderArgs,
+}
+
+#[derive(clap::Args)]
+pub struct FolderArgs {
+    /// Pool the games of an engine whose program, net, mizi.conf or version has changed.
     #[arg(long)]
     allow_rebuilt: bool,
+    /// Use the folder even if it holds other files, and replace those that are in the way.
+    #[arg(long)]
+    force: bool,
     /// Print only a summary, as JSON.
     #[arg(long)]
-    json: bool,
+    pub json: bool,
+}
+
+impl FolderArgs {
+    pub fn consent(&self, entries: bool) -> Consent {
+        Consent { entries, rebuilds: self.allow_rebuilt, is_forced: self.force }
+    }
 }
 
 /// Where an event is played, and what its file or flags say of how.
@@ -72,32 +67,25 @@ impl RunArgs {
         let interrupt = stop_on_ctrl_c()?;
         // A folder must not be tied to a command that is only a typing mistake.
         let entries = Entry::find_all(&mut event, site.base)?;
-        let consent = Consent { entries: site.takes_entries, rebuilds: self.allow_rebuilt };
+        let (consent, as_json) = (self.folder.consent(site.takes_entries), self.folder.json);
         let (folder, amendment) = Folder::claim(site.out, &event, self.shard, consent)?;
-        if !self.json {
+        if !as_json {
             amendment.changes.iter().for_each(|change| tell(format!("Amended: {change}.")));
         }
         let install =
             |(entry, engine): (Entry, usize)| Ok((engine, entry.install(&folder.home_of(engine))?));
+        let launchers = entries.into_iter().zip(amendment.places).map(install);
+        let concurrency = self.concurrency.map(NonZeroUsize::get).or(site.concurrency);
         let plan = Plan {
             shard: self.shard,
-            concurrency: self
-                .concurrency
-                .map(NonZeroUsize::get)
-                .or(site.concurrency)
-                .unwrap_or(1)
-                .max(1),
-            launchers: entries
-                .into_iter()
-                .zip(amendment.places)
-                .map(install)
-                .collect::<Result<_>>()?,
+            concurrency: concurrency.unwrap_or(1).max(1),
+            launchers: launchers.collect::<Result<_>>()?,
             keeps_logs: self.log,
-            allows_rebuilds: self.allow_rebuilt,
+            allows_rebuilds: consent.rebuilds,
             interrupt,
         };
 
-        let mut watch = Watch::new(&folder, self.json)?;
+        let mut watch = Watch::new(&folder, as_json)?;
         let is_complete = arena::run(&folder, &plan, |progress| watch.show(&progress));
         drop(watch);
         if is_complete.is_err() {
@@ -105,7 +93,7 @@ impl RunArgs {
             Report::read(&folder).and_then(|report| report.publish()).ok();
         }
         let is_complete = is_complete?;
-        show(&folder, self.json)?;
+        show(&folder, as_json)?;
         if !is_complete {
             let advice =
                 format!("to resume, run the same command with --out {}", site.out.display());
@@ -135,13 +123,6 @@ pub fn parse_option(text: &str) -> Result<(String, Scalar)> {
     let (key, value) =
         text.split_once('=').with_context(|| format!("--option {text} is not KEY=VALUE"))?;
     Ok((key.to_owned(), Scalar::Text(value.to_owned())))
-}
-
-pub fn progress_bar(length: u64) -> Result<ProgressBar> {
-    let style = ProgressStyle::with_template("{bar:24} {pos}/{len}, {eta} left  {wide_msg}")?;
-    let bar = ProgressBar::new(length).with_style(style);
-    bar.enable_steady_tick(Duration::from_secs(1));
-    Ok(bar)
 }
 
 /// Writes the report and prints the summary.

@@ -4,10 +4,9 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::args::EngineArgs;
+use super::args::{EngineArgs, Use};
 use crate::brain::gtp::{self, GtpSettings};
 use crate::brain::protocol::gtp::Dialect;
-use crate::engine::Options;
 use crate::engine::search::Limits;
 use crate::game::{Size, Variant};
 
@@ -53,6 +52,6 @@ pub fn run(args: &Args) -> Result<()> {
     };
     let (variant, lag) = (args.rule.unwrap_or(variant), args.lag.unwrap_or(lag));
     let settings = GtpSettings { dialect, variant, size: args.size, lag, limits };
-    gtp::run(settings, args.engine.apply_to(Options::for_variant(variant))?);
+    gtp::run(settings, args.engine.options(variant, Use::Playing)?);
     Ok(())
 }

@@ -7,12 +7,14 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use indicatif::ProgressBar;
 
-use super::event::{Interrupted, progress_bar};
+use super::job::{Interrupted, progress_bar};
+use super::messages::tell;
 use super::selfplay::{PlayArgs, PoolArgs};
 use super::train::{ShapeArgs, positive};
 use crate::learn::run::folder::Folder;
 use crate::learn::run::{Audience, Plan, Run, worker};
 use crate::sys::files::printable;
+use crate::sys::recipe::Rerun;
 
 /// Learn a stronger net, by self-play and training in turns.
 #[derive(clap::Args)]
@@ -23,6 +25,9 @@ pub struct Args {
     /// The folder for the games, the nets and the plot. If it holds a run already, that resumes.
     #[arg(long, value_name = "DIR", default_value = "mizi-run")]
     out: PathBuf,
+    /// Start in the folder even if it holds other files, and replace those that are in the way.
+    #[arg(long)]
+    force: bool,
     /// Start no generation after this long.
     #[arg(long, value_parser = humantime::parse_duration)]
     time: Option<Duration>,
@@ -85,7 +90,9 @@ pub fn run(args: &Args) -> Result<()> {
         worker::serve(&folder, &pool, goes_on, |line| ProgressBar::hidden().say(line))?;
     } else {
         let PlanArgs { generations, games, first_games, window, reuse, learning_rate } = args.plan;
-        let (selfplay, first_games) = (args.play.resolve()?, first_games.unwrap_or(games));
+        let (selfplay, first_games) =
+            (args.play.resolve(&mut Rerun::default(), None)?, first_games.unwrap_or(games));
+        tell(format!("Using {}.", selfplay.mix));
         let plan = Plan {
             selfplay,
             games,
@@ -94,8 +101,9 @@ pub fn run(args: &Args) -> Result<()> {
             reuse,
             learning_rate,
             shape: args.shape.shape,
+            is_forced: args.force,
         };
-        let bar = progress_bar(0)?;
+        let bar = progress_bar(0, false)?;
         let learned = Run::open(&folder, &plan, &pool, &bar).and_then(|mut run| {
             while goes_on() && generations.is_none_or(|most| run.generations() < most) {
                 run.advance()?;
@@ -105,5 +113,5 @@ pub fn run(args: &Args) -> Result<()> {
         bar.finish_and_clear();
         learned?;
     }
-    Interrupted::check(&pool.stop, "run the same command to resume")
+    Interrupted::check(&pool.stop, Interrupted::RESUME)
 }

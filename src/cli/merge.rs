@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::event::show;
+use super::event::{FolderArgs, show};
 use crate::arena::{Folder, merge};
 
 /// Join the folders of an event's shards, and write its report.
@@ -17,15 +17,11 @@ pub struct Args {
     /// The folder to gather the games in. It may be one of the others.
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// Join them even though they were played by different builds of an engine.
-    #[arg(long)]
-    allow_rebuilt: bool,
-    /// Print only a summary, as JSON.
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    folder: FolderArgs,
 }
 
 pub fn run(args: &Args) -> Result<()> {
     let sources = args.folders.iter().map(|path| Folder::open(path)).collect::<Result<Vec<_>>>()?;
-    show(&merge(&sources, &args.out, args.allow_rebuilt)?, args.json)
+    show(&merge(&sources, &args.out, args.folder.consent(true))?, args.folder.json)
 }

@@ -10,6 +10,7 @@ mod completions;
 mod convert;
 mod event;
 mod gtp;
+mod job;
 mod learn;
 mod merge;
 mod messages;
@@ -96,7 +97,7 @@ pub fn main() -> ExitCode {
     if error.downcast_ref().is_some_and(is_closed_pipe) {
         return ExitCode::SUCCESS;
     }
-    if error.is::<event::Interrupted>() {
+    if error.is::<job::Interrupted>() {
         tell(error.to_string());
         return ExitCode::from(130);
     }

@@ -2,14 +2,15 @@
 
 use anyhow::{Result, ensure};
 
-use super::args::{FormatArg, OutputArgs};
-use super::event::progress_bar;
+use super::args::{OutputArgs, write_records};
+use super::job::{Interrupted, progress_bar, stop_on_ctrl_c};
 use super::messages::tell;
 use super::position::terms;
-use crate::arena::openings::{Generator, Recipe};
+use crate::arena::openings::{Brief, Generator};
 use crate::engine::Options;
 use crate::game::{Size, Variant};
-use crate::records::{Dropped, MainLine, Record};
+use crate::records::{Dropped, Format, MainLine, Record};
+use crate::sys::files::MAX_TEXT_BYTES;
 
 /// Generate varied, balanced openings.
 #[derive(clap::Args)]
@@ -40,48 +41,43 @@ pub struct Args {
     #[arg(long, default_value_t = 0)]
     seed: u64,
     /// Piskvork and Gomocup's judge read offsets.
-    #[arg(long, value_enum, default_value_t = FormatArg::Pos)]
-    format: FormatArg,
+    #[arg(long, value_enum, default_value_t = Format::Pos)]
+    format: Format,
     #[command(flatten)]
     output: OutputArgs,
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let (size, stones) = (args.size, args.min_stones..=args.max_stones);
-    ensure!(
-        args.min_stones > 0 && !stones.is_empty(),
-        "--min-stones must be from 1 to --max-stones"
-    );
-    ensure!(
-        args.max_stones < size.area(),
-        "{} stones leave no room on a {size} board",
-        args.max_stones
-    );
-    ensure!(args.format != FormatArg::Psq || args.count == 1, "a psq file holds one game only");
-    args.output.check(&[])?;
+    let Args { rule: variant, size, min_stones, max_stones, nodes, seed, .. } = *args;
+    let stones = min_stones..=max_stones;
+    ensure!(min_stones > 0 && !stones.is_empty(), "--min-stones must be from 1 to --max-stones");
+    ensure!(max_stones < size.area(), "{max_stones} stones leave no room on a {size} board");
+    ensure!(args.format != Format::Psq || args.count == 1, "a psq file holds one game only");
+    let (output, stop) = (args.output.claim(&[])?, stop_on_ctrl_c()?);
+    let held = output.as_ref().map_or(Ok(Vec::new()), |file| file.held(MAX_TEXT_BYTES))?;
     tell(format!("Using {}.", terms(Some(args.rule), size)));
     let margin = f32::from(args.margin) / 100.0;
-    let mut options = Options::default();
-    options.set("search", "alphabeta")?;
-    options.set("memory", "16")?;
-    let recipe =
-        Recipe { variant: args.rule, size, stones, margin, nodes: args.nodes, seed: args.seed };
-    let mut generator = Generator::new(recipe, options);
+    let options =
+        Options::chosen(Variant::default(), &["search=alphabeta".into(), "memory=16".into()])?;
+    let mut generator =
+        Generator::new(Brief { variant, size, stones, margin, nodes, seed }, options);
 
-    let (bar, mut text) = (progress_bar(args.count)?, String::new());
-    let made = (0..args.count).try_for_each(|_| {
-        let line = MainLine {
-            variant: Some(args.rule),
-            ..MainLine::of_moves(size, &generator.generate()?)
-        };
-        Record::from_line(&line)?.write(args.format.into(), &mut text, &mut Dropped::default())?;
+    let (bar, mut text) = (progress_bar(args.count, true)?, String::new());
+    // The same seed makes the same openings again, so a file resumes for as long as it agrees.
+    let mut made = Ok(());
+    let agrees = |text: &str| held.iter().zip(text.as_bytes()).all(|(old, new)| old == new);
+    while made.is_ok() && bar.position() < args.count && !stop.is_stopped() && agrees(&text) {
+        made = generator.generate().and_then(|moves| {
+            let line = MainLine { variant: Some(args.rule), ..MainLine::of_moves(size, &moves) };
+            Record::from_line(&line)?.write(args.format, &mut text, &mut Dropped::default())
+        });
         bar.inc(1);
-        Ok(())
-    });
+    }
     bar.finish_and_clear();
+    let made = made.and(Interrupted::check(&stop, "the openings so far are kept"));
     // Those that were found are worth having even if the rest could not be.
-    if !text.is_empty() {
-        args.output.write(&text)?;
+    if made.is_ok() || !held.starts_with(text.as_bytes()) {
+        write_records(output.as_ref(), &text)?;
     }
     made
 }

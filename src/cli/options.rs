@@ -6,7 +6,7 @@ use anyhow::Result;
 use comfy_table::Table;
 use comfy_table::presets::ASCII_MARKDOWN;
 
-use crate::engine::{OPTION_GROUPS, Spec};
+use crate::engine::options::table::{OPTION_GROUPS, Spec};
 
 pub fn run() -> Result<()> {
     Ok(std::io::stdout().write_all(tables().as_bytes())?)

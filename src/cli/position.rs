@@ -4,21 +4,8 @@ use anyhow::{Context, Result, bail, ensure};
 use encoding_rs::Encoding;
 
 use super::messages::tell;
-use crate::game::{Color, Position, Rule, Setup, Size, Variant};
+use crate::game::{Action, Color, Position, Rule, Setup, Size, Variant};
 use crate::records::{Assumed, Entry, MainLine, Notes, Record, Source, parse_points};
-
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum, serde::Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Side {
-    Black,
-    White,
-}
-
-impl From<Side> for Color {
-    fn from(side: Side) -> Self {
-        if side == Side::Black { Self::Black } else { Self::White }
-    }
-}
 
 /// How to read a record.
 #[derive(clap::Args)]
@@ -53,8 +40,7 @@ impl ReadArgs {
 pub fn terms(variant: Option<Variant>, size: Size) -> String {
     match variant {
         None => format!("freestyle (assumed; --rule names another), {size}"),
-        Some(variant) if variant.opening.has_swap2() => format!("{variant} with Swap2, {size}"),
-        Some(variant) => format!("{variant}, {size}"),
+        Some(variant) => format!("{}, {size}", variant.title()),
     }
 }
 
@@ -101,7 +87,7 @@ pub fn read_game(
         tell(format!("{source} holds {count} games. This is the first; --game N takes another."));
     }
     let line = record.main_line()?;
-    if let Some(&Entry::Move(_, first, _)) = line.entries.first() {
+    if let Some(&Entry::Act(Action::Stone(_, first), _)) = line.entries.first() {
         line.variant.unwrap_or_default().check_start(&[first], line.size)?;
     }
     Ok(NamedGame { source: source.clone(), record, line })
@@ -124,7 +110,7 @@ pub struct PositionArgs {
     white: Option<String>,
     /// Who is to move among those stones [default: White if Black has more, else Black]
     #[arg(long, value_enum, ignore_case = true, conflicts_with = "position")]
-    side: Option<Side>,
+    side: Option<Color>,
     #[command(flatten)]
     game: GameArgs,
 }
@@ -181,9 +167,9 @@ pub fn set_up(
     size: Size,
     black: &str,
     white: &str,
-    side: Option<Side>,
+    side: Option<Color>,
 ) -> Result<Position> {
     let (black, white) = (parse_points(black)?, parse_points(white)?);
-    let side = side.map_or(Color::after(usize::from(black.len() > white.len())), Color::from);
+    let side = side.unwrap_or(Color::after(usize::from(black.len() > white.len())));
     Ok(Position::from_setup(rule, size, &Setup { black, white, blocked: Vec::new(), side })?)
 }

@@ -7,15 +7,16 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
-use super::args::{EngineArgs, SgfArgs};
-use super::event::{Interrupted, progress_bar, stop_on_ctrl_c};
+use super::args::{EngineArgs, SgfArgs, Use};
+use super::job::{Interrupted, progress_bar, stop_on_ctrl_c};
 use super::position::{GameArgs, terms};
 use crate::app::review::{self, Judgement, Remark, Reviewer, page, taught, wording};
+use crate::engine::Engine;
 use crate::engine::search::Limits;
-use crate::engine::{Engine, Options};
 use crate::game::{diagram, format_moves};
+use crate::pages::viewer;
 use crate::records::MainLine;
-use crate::sys::files::{check_output, write_atomically};
+use crate::sys::files::Output;
 
 /// Mark the blunders and missed wins of a game, and show what was better.
 #[derive(clap::Args)]
@@ -51,42 +52,33 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let game = args.game.read(&args.source)?;
-    let (line, inputs) = (&game.line, || args.engine.inputs().chain(game.source.path()));
-    args.html.iter().try_for_each(|path| check_output(path, inputs()))?;
-    args.sgf.check(inputs())?;
-    ensure!(args.html.is_none() || args.html != args.sgf.path, "--html and --sgf name one file");
-    let options = Options::for_variant(line.variant.unwrap_or_default());
-    let engine = &mut Engine::new(args.engine.apply_to(options)?);
+    let (line, inputs) = (&game.line, args.engine.inputs().chain(game.source.path()));
+    ensure!(args.html.is_none() || args.html != args.sgf.sgf, "--html and --sgf name one file");
+    let claim =
+        |it: &PathBuf| Output::claim(it, inputs, args.sgf.force)?.replacing(viewer::is_page);
+    let html = args.html.as_ref().map(claim);
+    let (html, save) = (html.transpose()?, args.sgf.claim(&game, &args.engine)?);
+    let engine =
+        &mut Engine::new(args.engine.options(line.variant.unwrap_or_default(), Use::Analysing)?);
     let limits = &Limits { nodes: args.nodes, ..Limits::default() }.turn_time(args.time);
     let (from, stop) = (args.from.unwrap_or(line.imposed_moves() + 1), &stop_on_ctrl_c()?);
-    ensure!(
-        args.from.is_none_or(|from| from <= line.plies()),
-        "the game has only {} moves",
-        line.plies()
-    );
+    let plies = line.plies();
+    ensure!(args.from.is_none_or(|from| from <= plies), "the game has only {plies} moves");
 
-    let bar = progress_bar(line.plies().saturating_sub(from.saturating_sub(1)) as u64)?;
+    let bar = progress_bar(plies.saturating_sub(from.saturating_sub(1)) as u64, !args.json)?;
     let remarks = Reviewer { engine, limits, stop }.review(line, from, |_, _| bar.inc(1));
     bar.finish_and_clear();
     let (remarks, ending) = (remarks?, review::ending(line)?);
-    Interrupted::check(stop, "nothing was written")?;
 
     // The files are written even if nobody reads the table, and the table even if a file fails.
-    let page = |path| {
-        write_atomically(
-            path,
-            &page::render(line, &remarks, ending.as_deref().unwrap_or_default())?,
-        )
+    let page = |file: Output| {
+        file.write(page::render(line, &remarks, ending.as_deref().unwrap_or_default())?, u64::MAX)
     };
-    let saved = args
-        .html
-        .as_deref()
-        .map_or(Ok(()), page)
-        .and(args.sgf.write(|| review::annotated(&game.record, &remarks)));
+    let saved = html.map_or(Ok(()), page).and(save(&review::annotations(&remarks)));
     let text =
         if args.json { json_lines(line, &remarks, ending) } else { table(line, &remarks, ending) };
     std::io::stdout().write_all(text.as_bytes())?;
-    saved
+    saved.and(Interrupted::check(stop, "the earlier moves are not judged"))
 }
 
 fn json_lines(line: &MainLine, remarks: &[Remark], ending: Option<String>) -> String {
@@ -125,12 +117,8 @@ fn table(line: &MainLine, remarks: &[Remark], ending: Option<String>) -> String 
         {
             let (moves, standing) = (taught(variation), wording::standing(variation, color));
             let board = diagram::draw_line(&remark.before, moves);
-            write!(
-                text,
-                "\nMove {number}, {title}: {} ({standing})\n{board}",
-                format_moves(moves, " ")
-            )
-            .ok();
+            let moves = format_moves(moves, " ");
+            write!(text, "\nMove {number}, {title}: {moves} ({standing})\n{board}").ok();
         }
     }
     text

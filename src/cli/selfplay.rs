@@ -2,19 +2,21 @@
 
 use std::io::Write;
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::args::EngineArgs;
-use super::event::{Interrupted, progress_bar, stop_on_ctrl_c};
+use super::args::{EngineArgs, Use};
+use super::job::{Interrupted, JobArgs, progress_bar, resume, stop_on_ctrl_c};
 use super::messages::tell;
 use crate::arena::jobs::{JobPool, Shard};
 use crate::arena::openings::RuleMix;
 use crate::engine::Options;
 use crate::game::{Size, Variant};
+use crate::learn::dataset::{DataSet, Writer};
 use crate::learn::game::Tally;
-use crate::learn::selfplay::{Effort, SelfPlay};
+use crate::learn::selfplay::{Effort, SETTINGS, SelfPlay};
+use crate::sys::files::checksum;
+use crate::sys::recipe::Rerun;
 
 /// Play games against itself, for `mizi train`.
 #[derive(clap::Args)]
@@ -22,15 +24,14 @@ use crate::learn::selfplay::{Effort, SelfPlay};
     after_help = "Examples:\n  mizi selfplay --games 10000 --out a.games\n  mizi selfplay --games 80000 --shard 3/8 --option net=mine.net --out part-3.games"
 )]
 pub struct Args {
-    /// The data set. If it is there already, only the games that it lacks are played.
-    #[arg(long, value_name = "FILE")]
-    out: PathBuf,
+    #[command(flatten)]
+    job: JobArgs,
     /// Games in all, over all the shards.
     #[arg(long, value_name = "N", default_value_t = 1000)]
     games: u64,
-    /// Play only the Ith of N parts, from 1. An opening's games are all in one part.
-    #[arg(long, value_name = "I/N", default_value_t = Shard::WHOLE)]
-    shard: Shard,
+    /// Play only the Ith of N parts, from 1. An opening's games are all in one part [default: 1/1]
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
     /// Keep only one position of each game, searched again for this many nodes, as the yardstick does.
     #[arg(long, value_name = "NODES", value_parser = clap::value_parser!(u64).range(1..))]
     probe: Option<u64>,
@@ -48,43 +49,44 @@ pub struct PlayArgs {
     /// Play only on this board [default: a mix, mostly 15 and 20]
     #[arg(long)]
     size: Option<Size>,
-    /// Nodes for a deep search.
-    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = clap::value_parser!(u64).range(1..))]
-    nodes: u64,
+    /// Nodes for a deep search [default: 1000]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
     /// Nodes for a cheap search [default: a tenth of --nodes]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     cheap_nodes: Option<u64>,
-    /// The percentage of moves that get a deep search.
-    #[arg(long, value_name = "PERCENT", default_value_t = 5, value_parser = clap::value_parser!(u32).range(0..=100))]
-    deep: u32,
-    /// Games from each balanced opening. All but the first branch off an earlier one.
-    #[arg(long, value_name = "N", default_value_t = 8, value_parser = clap::value_parser!(u64).range(1..=1000))]
-    games_per_opening: u64,
-    /// The same seed gives the same games.
-    #[arg(long, default_value_t = 0)]
-    seed: u64,
+    /// The percentage of moves that get a deep search [default: 5]
+    #[arg(long, value_name = "PERCENT", value_parser = clap::value_parser!(u32).range(0..=100))]
+    deep: Option<u32>,
+    /// Games from each balanced opening. All but the first branch off an earlier one [default: 8]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=1000))]
+    games_per_opening: Option<u64>,
+    /// The same seed gives the same games [default: 0]
+    #[arg(long)]
+    seed: Option<u64>,
     #[command(flatten)]
     engine: EngineArgs,
 }
 
 impl PlayArgs {
-    pub fn resolve(&self) -> Result<SelfPlay> {
-        let cheap_nodes = self.cheap_nodes.unwrap_or(self.nodes.div_ceil(10));
-        let mix = RuleMix { variant: self.rule, size: self.size };
-        tell(format!("Using {mix}."));
-        Ok(SelfPlay {
-            options: self.engine.apply_to(Options::default())?,
-            assignments: self.engine.assignments.clone(),
-            mix,
+    pub fn resolve(&self, rerun: &mut Rerun, probe_nodes: Option<u64>) -> Result<SelfPlay> {
+        self.engine.refuse_idle(Use::OneThread);
+        let nodes = rerun.setting("nodes", self.nodes, 1000);
+        rerun.built_in("self-play", checksum(SETTINGS.concat().as_bytes()));
+        let selfplay = SelfPlay {
+            options: Options::resumed(&self.engine.assignments, rerun)?,
+            assignments: rerun.recipe.assignments(),
+            mix: RuleMix::settled(self.rule, self.size, rerun),
             effort: Effort {
-                nodes: self.nodes,
-                cheap_nodes,
-                deep_percent: self.deep,
-                probe_nodes: None,
+                nodes,
+                cheap_nodes: rerun.setting("cheap nodes", self.cheap_nodes, nodes.div_ceil(10)),
+                deep_percent: rerun.setting("deep", self.deep, 5),
+                probe_nodes: rerun.optional("probe", probe_nodes),
             },
-            games_per_opening: self.games_per_opening,
-            seed: self.seed,
-        })
+            games_per_opening: rerun.setting("games an opening", self.games_per_opening, 8),
+            seed: rerun.setting("seed", self.seed, 0),
+        };
+        selfplay.check().map(|()| selfplay)
     }
 }
 
@@ -107,11 +109,23 @@ impl PoolArgs {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let (mut selfplay, pool) = (args.play.resolve()?, args.pool.start()?);
-    selfplay.effort.probe_nodes = args.probe;
-    let bar = progress_bar(selfplay.games_in_shard(args.games, args.shard))?;
-    let mut tally = Tally::default();
-    let played = selfplay.run(&args.out, args.games, args.shard, &pool, |game| {
+    let mut output = args.job.claim(args.play.engine.inputs())?;
+    let plan = |rerun: &mut Rerun, known: Option<DataSet>| {
+        Ok((
+            args.play.resolve(rerun, args.probe)?,
+            rerun.setting("shard", args.shard, Shard::WHOLE),
+            known,
+        ))
+    };
+    let ((selfplay, shard, known), recipe) = resume(&mut output, DataSet::read, plan)?;
+    tell(format!("Using {}.", selfplay.mix));
+    let (writer, pool) = (Writer::open(&output, &recipe, known.as_ref())?, args.pool.start()?);
+    let (bar, mut tally) =
+        (progress_bar(selfplay.games_in_shard(args.games, shard), true)?, Tally::default());
+    let known = known.into_iter().flat_map(|known| known.games).inspect(|game| tally.add(game));
+    let known = known.map(|game| game.number).collect();
+    bar.set_position(tally.games);
+    let played = selfplay.run(writer, &known, (args.games, shard), &pool, |game| {
         tally.add(game);
         bar.set_message(format!("{} positions", tally.positions));
         bar.inc(1);
@@ -123,9 +137,9 @@ pub fn run(args: &Args) -> Result<()> {
     writeln!(
         std::io::stdout(),
         "{}: {games} games, {positions} positions, {:.0} positions a core-hour, in {:.0} games",
-        args.out.display(),
+        args.job.out.display(),
         hourly(positions),
         hourly(games)
     )?;
-    Interrupted::check(&pool.stop, "run the same command to resume")
+    Interrupted::check(&pool.stop, Interrupted::RESUME)
 }

@@ -3,44 +3,43 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
-use super::event::{Interrupted, progress_bar};
+use super::job::{Interrupted, JobArgs, progress_bar, resume};
 use super::selfplay::PoolArgs;
 use crate::engine::Options;
-use crate::engine::eval::net::Shape;
+use crate::engine::eval::net::{Net, Shape};
 use crate::learn::dataset;
-use crate::learn::train::{Checkpoint, Report, Training, checkpoint};
-use crate::sys::files::{FileGuard, check_output, write_atomically};
+use crate::learn::train::{Checkpoint, Data, Report, Training, checkpoint};
+use crate::sys::files::{Output, checksum};
+use crate::sys::recipe::Rerun;
 
 /// Train a net on the games of `mizi selfplay`.
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  mizi train a.games b.games --out mine.net\n  mizi train data --from random --out fresh.net"
+    after_help = "The net is saved every two minutes, with a .checkpoint file beside it.\n\nExamples:\n  mizi train a.games b.games --out mine.net\n  mizi train data --from random --out fresh.net"
 )]
 pub struct Args {
     /// Data sets, or folders of them.
     #[arg(required = true, value_name = "DATA")]
     data: Vec<PathBuf>,
-    /// The net to write. It is saved every two minutes, with a .checkpoint file beside it from which
-    /// the same command resumes.
-    #[arg(long, value_name = "FILE")]
-    out: PathBuf,
-    /// Where to start: shipped, random, a net, or a .checkpoint file, which keeps the optimiser's state.
-    #[arg(long, value_name = "NET", default_value = "shipped")]
-    from: String,
+    #[command(flatten)]
+    job: JobArgs,
+    /// Where to start: shipped, random, a net, or a .checkpoint file, which keeps the optimiser's state [default: shipped]
+    #[arg(long, value_name = "NET")]
+    from: Option<String>,
     /// Measure the held-out losses on these data sets [default: one opening in 25 of DATA]
     #[arg(long, value_name = "DATA")]
     held_out: Vec<PathBuf>,
-    /// How many times to use each position. With 0, the net is only measured.
-    #[arg(long, default_value_t = 1.5, value_parser = not_negative)]
-    epochs: f32,
-    /// The peak rate, which falls to a tenth by the end.
-    #[arg(long, default_value_t = 0.004, value_parser = positive)]
-    learning_rate: f32,
-    /// The same seed and threads give the same weights.
-    #[arg(long, default_value_t = 0)]
-    seed: u64,
+    /// How many times to use each position. With 0, the net is only measured [default: 1.5]
+    #[arg(long, value_parser = not_negative)]
+    epochs: Option<f32>,
+    /// The peak rate, which falls to a tenth by the end [default: 0.004]
+    #[arg(long, value_parser = positive)]
+    learning_rate: Option<f32>,
+    /// The same seed and threads give the same weights [default: 0]
+    #[arg(long)]
+    seed: Option<u64>,
     #[command(flatten)]
     shape: ShapeArgs,
     #[command(flatten)]
@@ -67,41 +66,62 @@ fn not_negative(text: &str) -> Result<f32> {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let checkpoint = args.out.with_extension(checkpoint::EXTENSION);
-    ensure!(checkpoint != args.out, "--out names the net; the checkpoint is written beside it");
+    let checkpoint = args.job.out.with_extension(checkpoint::EXTENSION);
+    ensure!(checkpoint != args.job.out, "--out names the net; the checkpoint is written beside it");
     let (data, held_out) = (dataset::files(&args.data)?, dataset::files(&args.held_out)?);
-    for output in [&args.out, &checkpoint] {
-        check_output(output, data.iter().chain(&held_out).chain([&PathBuf::from(&args.from)]))?;
-    }
-    let _guard = FileGuard::new(&args.out)?;
-    let (mut start, pool) = (start_from(&args.from, args.shape.shape)?, args.pool.start()?);
-    start.grow(args.shape.shape)?;
-    let training = Training {
-        data: &data,
-        held_out: &held_out,
-        epochs: args.epochs,
-        learning_rate: args.learning_rate,
-        seed: args.seed,
-        checkpoint: &checkpoint,
+    let from = args.from.as_deref().unwrap_or("shipped");
+    let inputs = || data.iter().chain(&held_out).map(PathBuf::as_path).chain([Path::new(from)]);
+    // Only a net with its checkpoint beside it can be this training's own.
+    let is_own = |path: &Path| checkpoint.exists() && Net::read(path).is_ok();
+    let net = args.job.claim(inputs())?.replacing(is_own)?;
+    let mut checkpoint = Output::claim(&checkpoint, inputs(), args.job.force)?;
+    start_from(from, None)?;
+    let data = Data::read(&data, &held_out)?;
+    let read = |path: &Path| {
+        let mut state = Checkpoint::read(path)?;
+        let advice = "has no recipe: to go on from it, give it as --from, with another --out";
+        Ok((state.recipe.take().with_context(|| format!("{} {advice}", path.display()))?, state))
     };
+    let plan = |rerun: &mut Rerun, earlier: Option<Checkpoint>| {
+        let training = Training {
+            epochs: rerun.setting("epochs", args.epochs, 1.5),
+            learning_rate: rerun.setting("learning rate", args.learning_rate, 0.004),
+            seed: rerun.setting("seed", args.seed, 0),
+        };
+        rerun
+            .input("the data", format!("{} games, {:08x}", data.tally.games, data.checksum as u32));
+        let shape = rerun.optional("shape", args.shape.shape);
+        let mut start = start_from(from, shape)?;
+        if args.from.is_some() || earlier.is_none() {
+            rerun.input("the start", format!("{:08x}", checksum(&start.net()) as u32));
+        }
+        if earlier.is_none() {
+            start.grow(shape)?;
+            (start.lineage, start.examples) =
+                (start.lineage.next(data.tally.positions, data.tally.work), 0);
+        }
+        Ok((training, earlier.unwrap_or(start)))
+    };
+    let ((training, mut state), recipe) = resume(&mut checkpoint, read, plan)?;
+    state.recipe = Some(recipe);
 
-    let bar = progress_bar(0)?;
+    let (pool, bar) = (args.pool.start()?, progress_bar(0, false)?);
     let progress = |done: u64, total: u64| {
         bar.set_length(total);
         bar.set_position(done);
     };
     let save = |report: &Report| {
-        write_atomically(&args.out, &report.net)?;
+        net.write(&report.net, Net::MAX_BYTES)?;
         // Nobody reading is no reason to stop training.
         bar.suspend(|| writeln!(std::io::stdout(), "{report}").ok());
         Ok(())
     };
-    let last = training.run(start, &pool, progress, save);
+    let last = training.run(state, data, &checkpoint, &pool, progress, save);
     bar.finish_and_clear();
     let last = last?;
     save(&last)?;
-    writeln!(std::io::stdout(), "{}: {}", args.out.display(), last.lineage)?;
-    Interrupted::check(&pool.stop, "run the same command to resume")
+    writeln!(std::io::stdout(), "{}: {}", args.job.out.display(), last.lineage)?;
+    Interrupted::check(&pool.stop, Interrupted::RESUME)
 }
 
 fn start_from(name: &str, shape: Option<Shape>) -> Result<Checkpoint> {

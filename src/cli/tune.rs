@@ -2,15 +2,15 @@
 
 use std::collections::BTreeMap;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use clap::error::ErrorKind;
 
-use super::args::EngineArgs;
-use super::event::{Interrupted, lone_brain, progress_bar};
+use super::args::{EngineArgs, Use, refuse};
+use super::event::{lone_brain, parse_option};
+use super::job::{Interrupted, JobArgs, progress_bar, resume};
 use super::messages::tell;
 use super::selfplay::PoolArgs;
 use crate::arena::config::{Config, EngineConfig};
@@ -20,7 +20,7 @@ use crate::engine::Options;
 use crate::game::{Size, Variant};
 use crate::learn::GameLimit;
 use crate::learn::tune::{ExternalBrain, Parameter, Spsa};
-use crate::sys::files::{FileGuard, check_output};
+use crate::sys::recipe::Rerun;
 
 const SAVE_INTERVAL: Duration = Duration::from_secs(10);
 const NOTES: &str = "\
@@ -41,15 +41,14 @@ pub struct Args {
     /// Tune this brain's INFO options instead of Mizi's, each as NAME=START:STEP[:MIN..MAX].
     #[arg(long = "engine", value_name = "CMD")]
     brain: Option<String>,
-    /// The state of the run. If it holds this run already, that resumes, with any more --pairs.
-    #[arg(long, value_name = "FILE")]
-    out: PathBuf,
-    /// Pairs of games to play.
-    #[arg(long, value_name = "N", default_value_t = 2000, value_parser = clap::value_parser!(u64).range(1..))]
-    pairs: u64,
-    /// Each side's clock for a game.
-    #[arg(long, value_name = "TIME", default_value = "1s", value_parser = humantime::parse_duration)]
-    match_time: Duration,
+    #[command(flatten)]
+    job: JobArgs,
+    /// Pairs of games to play [default: 2000]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    pairs: Option<u64>,
+    /// Each side's clock for a game [default: 1s]
+    #[arg(long, value_name = "TIME")]
+    match_time: Option<humantime::Duration>,
     /// Nodes for each move, instead of a clock.
     #[arg(long, value_name = "N", conflicts_with = "match_time")]
     nodes: Option<u64>,
@@ -59,9 +58,9 @@ pub struct Args {
     /// Play only on this board [default: a mix, mostly 15 and 20, or 15 with --engine]
     #[arg(long)]
     size: Option<Size>,
-    /// Seeds the openings and the steps.
-    #[arg(long, default_value_t = 0)]
-    seed: u64,
+    /// Seeds the openings and the steps [default: 0]
+    #[arg(long)]
+    seed: Option<u64>,
     /// Set an option that is not being tuned.
     #[arg(short = 'o', long = "option", value_name = "KEY=VALUE")]
     options: Vec<String>,
@@ -69,28 +68,29 @@ pub struct Args {
     pool: PoolArgs,
 }
 
+/// What a run plays its games with.
+struct Plan {
+    spsa: Spsa,
+    limit: GameLimit,
+    mix: RuleMix,
+    seed: u64,
+    base: Options,
+    brain: Option<ExternalBrain>,
+}
+
 pub fn run(args: &Args) -> Result<()> {
-    let (parameters, engine) =
-        (args.parameters(), EngineArgs { assignments: args.options.clone() });
-    let limit = args.nodes.map_or(GameLimit::TimePerGame(args.match_time), GameLimit::NodesPerMove);
-    let mut mix = RuleMix { variant: args.rule, size: args.size };
-    let mut conditions = args.options.clone();
-    let (mut base, mut brain, home) = (Options::default(), None, tempfile::tempdir()?);
-    if let Some(command) = &args.brain {
-        let external = brain.insert(args.external(command, home.path())?);
-        mix = RuleMix { variant: Some(external.event.rule), size: Some(external.event.size) };
-        let build: Vec<&str> =
-            external.event.engines[0].build.values().map(String::as_str).collect();
-        conditions.push(format!("engine {command:?} of build {}", build.join(" ")));
-    } else {
-        base = engine.apply_to(base).unwrap_or_else(|error| refuse(&error));
+    let (engine, home) = (EngineArgs { assignments: args.options.clone() }, tempfile::tempdir()?);
+    if args.brain.is_none() {
+        engine.refuse_idle(Use::OneThread);
     }
-    let conditions = [vec![limit.to_string(), mix.to_string()], conditions].concat().join(", ");
-    check_output(&args.out, engine.inputs())?;
-    let _guard = FileGuard::new(&args.out)?;
+    let mut output = args.job.claim(engine.inputs())?;
+    let (plan, recipe) =
+        resume(&mut output, Spsa::read, |rerun, saved| args.plan(rerun, saved, home.path()))?;
+    let Plan { mut spsa, limit, mix, seed, base, brain } = plan;
+    let (parameters, pairs) = (spsa.parameters.clone(), spsa.pairs);
     tell(format!("Using {mix}."));
-    let spsa = Spsa::new(parameters.clone(), args.pairs, conditions)?.or_resumed(&args.out)?;
-    spsa.write(&args.out)?;
+    spsa.recipe = recipe;
+    output.write_json(&spsa)?;
 
     let (numbers, shared, pool) = (spsa.played..spsa.pairs, Mutex::new(spsa), args.pool.start()?);
     let spsa = || shared.lock().unwrap_or_else(PoisonError::into_inner);
@@ -106,7 +106,7 @@ pub fn run(args: &Args) -> Result<()> {
         settings.iter().try_for_each(|(name, value)| options.set(name, value)).map(|()| options)
     };
     let play_pair = |number: u64| {
-        let rng = &mut job_rng(args.seed, number);
+        let rng = &mut job_rng(seed, number);
         let (opening, signs) =
             (mix.opening(&base.with_small_tables(0), rng)?, spsa().draw_signs(rng));
         let sides = spsa().sides(&signs).map(settings);
@@ -117,7 +117,7 @@ pub fn run(args: &Args) -> Result<()> {
         Ok(Some((signs, limit.play_pair(&opening, [&first?, &second?])?)))
     };
 
-    let (bar, mut saved_at) = (progress_bar(args.pairs)?, Instant::now());
+    let (bar, mut saved_at) = (progress_bar(pairs, true)?, Instant::now());
     let played = pool.run(numbers, play_pair, |pair| {
         let Some((signs, half_points)) = pair else { return Ok(()) };
         let mut spsa = spsa();
@@ -125,39 +125,53 @@ pub fn run(args: &Args) -> Result<()> {
         bar.set_position(spsa.played);
         if saved_at.elapsed() >= SAVE_INTERVAL {
             saved_at = Instant::now();
-            spsa.write(&args.out)?;
+            output.write_json(&*spsa)?;
         }
         Ok(())
     });
     bar.finish_and_clear();
-    played.and(spsa().write(&args.out))?;
+    played.and(output.write_json(&*spsa()))?;
     write!(std::io::stdout(), "{}", spsa())?;
-    Interrupted::check(&pool.stop, "run the same command to resume")
-}
-
-/// What an option may be depends on `--engine`, so clap cannot refuse a wrong one itself.
-fn refuse(error: &anyhow::Error) -> ! {
-    clap::Error::raw(ErrorKind::ValueValidation, format!("{error:#}\n")).exit()
+    Interrupted::check(&pool.stop, Interrupted::RESUME)
 }
 
 impl Args {
-    fn parameters(&self) -> Vec<Parameter> {
-        let parse = if self.brain.is_some() { Parameter::of_any_brain } else { str::parse };
-        self.parameters
-            .iter()
-            .map(|text| parse(text).unwrap_or_else(|error| refuse(&error)))
-            .collect()
-    }
-
-    fn external(&self, command: &str, home: &Path) -> Result<ExternalBrain> {
-        let match_time = self.nodes.is_none().then_some(self.match_time);
-        let config = Config {
-            rule: self.rule.unwrap_or_default(),
-            size: self.size.unwrap_or_default(),
-            each: EngineConfig { match_time, nodes: self.nodes, ..EngineConfig::default() },
-            ..Config::default()
+    fn plan(&self, rerun: &mut Rerun, saved: Option<Spsa>, home: &Path) -> Result<Plan> {
+        let earlier = saved.as_ref().map_or(&[][..], |it| &it.parameters);
+        let parse = |text: &String| match self.brain {
+            Some(_) => Parameter::of_any_brain(text),
+            None => Parameter::of_mizi(text, earlier),
         };
-        let (event, launcher) = lone_brain(command, &self.options, config, home)?;
-        Ok(ExternalBrain { event, launcher })
+        let parameters: Result<Vec<_>> = self.parameters.iter().map(parse).collect();
+        let parameters = parameters.unwrap_or_else(|error| refuse(&error));
+        let (nodes, second) = (rerun.optional("nodes", self.nodes), Duration::from_secs(1));
+        let usual_time = nodes.is_none().then_some(second.into());
+        let match_time = rerun.settle("match time", self.match_time, usual_time).map(Into::into);
+        let by_time = GameLimit::TimePerGame(match_time.unwrap_or(second));
+        let limit = nodes.map_or(by_time, GameLimit::NodesPerMove);
+        let mut mix = RuleMix::settled(self.rule, self.size, rerun);
+        let (mut base, mut brain, mut engine) = (Options::default(), None, None);
+        if let Some(command) = &self.brain {
+            let pair = |text: &String| parse_option(text).map(|(key, it)| (key, it.into_text()));
+            rerun.options(self.options.iter().map(pair).collect::<Result<_>>()?, |_| false);
+            let (rule, size) =
+                (*mix.variant.get_or_insert_default(), *mix.size.get_or_insert_default());
+            let each = EngineConfig { match_time, nodes, ..EngineConfig::default() };
+            let config = Config { rule, size, each, ..Config::default() };
+            let (event, launcher) = lone_brain(command, &rerun.recipe.assignments(), config, home)?;
+            let build: Vec<&str> = event.engines[0].build.values().map(String::as_str).collect();
+            engine = Some(format!("engine {command:?} of build {}", build.join(" ")));
+            brain = Some(ExternalBrain { event, launcher });
+        } else {
+            base = Options::resumed(&self.options, rerun)?;
+        }
+        rerun.input("the player", engine.as_deref().unwrap_or("Mizi"));
+        let conditions =
+            [limit.to_string(), mix.to_string()].into_iter().chain(self.options.clone());
+        let pairs = self.pairs.or(saved.as_ref().map(|it| it.pairs)).unwrap_or(2000);
+        let spsa =
+            Spsa::new(parameters, pairs, Vec::from_iter(conditions.chain(engine)).join(", "))?;
+        let spsa = saved.into_iter().fold(spsa, |spsa, saved| spsa.resumed(saved, rerun));
+        Ok(Plan { spsa, limit, mix, seed: rerun.setting("seed", self.seed, 0), base, brain })
     }
 }

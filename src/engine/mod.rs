@@ -3,9 +3,11 @@
 pub mod book;
 pub mod eval;
 mod facade;
-mod options;
+pub mod options;
 pub mod search;
 pub mod tactics;
 
-pub use facade::{Balance, Engine, GameOver, ProofTree, Query, QueryError, Report, bench};
-pub use options::{MAX_THREADS, OPTION_GROUPS, OptionError, Options, Spec, specs};
+pub use facade::{Balance, Engine, GameOver, Query, QueryError, Report, bench, decide::by_urgency};
+#[cfg(feature = "cli")]
+pub use facade::{ProofTree, decide::Turn};
+pub use options::{MAX_THREADS, OptionError, Options};

@@ -7,17 +7,17 @@ use rand::rngs::Xoshiro256PlusPlus;
 
 use super::{light_options, may_name_a_file};
 use crate::brain::config::apply_file;
-use crate::engine::book::{Book, BookSource};
+use crate::engine::book::{BookSource, BookText};
 use crate::engine::eval::EvalSource;
 use crate::engine::eval::net::weights::Weights;
 use crate::engine::eval::net::{Lineage, Net, Shape};
 use crate::engine::search::{Limits, StopSignal};
 use crate::engine::{Engine, Options};
-use crate::game::{Position, Rule, Size, parse_moves};
+use crate::game::{Game, Position, Rule, Size, parse_moves};
 use crate::learn::dataset::{DataSet, frame, header};
 use crate::learn::train::example::{Boards, Example};
 use crate::learn::train::sample::Sample;
-use crate::sys::files::decode_text;
+use crate::sys::files::{decode_text, into_text};
 
 fn few_nodes() -> Limits {
     Limits::default().nodes(300)
@@ -60,18 +60,19 @@ pub fn net(bytes: &[u8]) {
 }
 
 pub fn book(bytes: &[u8]) {
-    let Ok(book) = Book::parse(&decode_text(bytes)) else { return };
-    let text = book.to_text();
-    assert_eq!(Book::parse(&text).expect(&text).to_text(), text);
+    let Ok(book) = BookText::new(into_text(bytes.to_vec()).into()) else { return };
+    let rewritten = |book: &BookText| book.part(|_, _| true).to_text("{}");
+    let text = rewritten(&book);
+    assert_eq!(rewritten(&BookText::new(text.clone().into()).expect(&text)), text);
 
     let (variant, size) = (book.terms.variant, book.terms.size);
     let (books, opening) = (BookSource::Only(Arc::new(book)), variant.opening);
     let mut engine = Engine::new(Options { books, opening, ..light_options() });
-    let mut game = Position::new(variant.rule, size);
-    _ = engine.swap2(&game, &few_nodes(), &StopSignal::default());
+    let mut game = Game::new(variant, size);
+    _ = engine.swap2(game.position(), &few_nodes(), &StopSignal::default());
     for _ in 0..3 {
-        let report = engine.search(&game, &few_nodes()).expect("the game is not over");
-        variant.play(&mut game, report.best_move()).expect("the move is legal");
+        let report = engine.search(game.position(), &few_nodes()).expect("the game is not over");
+        game.enter(game.stone(report.best_move())).expect("the move is legal");
     }
 }
 

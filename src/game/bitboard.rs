@@ -86,36 +86,23 @@ impl Bitboard {
     }
 }
 
-impl BitAnd for Bitboard {
-    type Output = Self;
+macro_rules! operators {
+    ($($operator:ident, $method:ident, $on_words:expr;)*) => {$(
+        impl $operator for Bitboard {
+            type Output = Self;
 
-    fn bitand(self, other: Self) -> Self {
-        self.zip(other, |a, b| a & b)
-    }
+            fn $method(self, other: Self) -> Self {
+                self.zip(other, $on_words)
+            }
+        }
+    )*};
 }
 
-impl BitOr for Bitboard {
-    type Output = Self;
-
-    fn bitor(self, other: Self) -> Self {
-        self.zip(other, |a, b| a | b)
-    }
-}
-
-impl BitXor for Bitboard {
-    type Output = Self;
-
-    fn bitxor(self, other: Self) -> Self {
-        self.zip(other, |a, b| a ^ b)
-    }
-}
-
-impl Sub for Bitboard {
-    type Output = Self;
-
-    fn sub(self, other: Self) -> Self {
-        self.zip(other, |a, b| a & !b)
-    }
+operators! {
+    BitAnd, bitand, |a, b| a & b;
+    BitOr, bitor, |a, b| a | b;
+    BitXor, bitxor, |a, b| a ^ b;
+    Sub, sub, |a, b| a & !b;
 }
 
 impl FromIterator<Point> for Bitboard {

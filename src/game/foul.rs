@@ -4,36 +4,21 @@
 //! A three counts only if some point turns it into a straight four, and that point is itself
 //! neither forbidden nor a five. So the test recurses, on a scratch copy of the lines.
 
-use std::fmt;
-
 use super::line::Lines;
 use super::{Bitboard, Board, Color, Direction, Pattern, Point, Star, Threat};
 
-/// Why a point is forbidden.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Foul {
-    DoubleThree,
-    DoubleFour,
-    Overline,
-}
-
-impl fmt::Display for Foul {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(["3-3", "4-4", "6+"][*self as usize])
-    }
-}
-
 impl Board {
     /// What Black would commit on the empty `point`. Of several fouls it names the plainest.
-    pub fn foul_at(&self, point: Point) -> Option<Foul> {
+    #[cfg(feature = "cli")]
+    pub fn foul_at(&self, point: Point) -> Option<&'static str> {
         let patterns = self.star(point, Color::Black).patterns();
         let fours = patterns.iter().map(|&it| {
             usize::from(it >= Pattern::DoubleFour) + usize::from(it == Pattern::DoubleFour)
         });
         self.is_forbidden(point, Color::Black).then(|| match fours.sum::<usize>() {
-            _ if patterns.contains(&Pattern::Overline) => Foul::Overline,
-            2.. => Foul::DoubleFour,
-            _ => Foul::DoubleThree,
+            _ if patterns.contains(&Pattern::Overline) => "6+",
+            2.. => "4-4",
+            _ => "3-3",
         })
     }
 

@@ -1,12 +1,15 @@
 //! The game itself: points, rules, and a board that keeps its patterns up to date.
 //!
-//! [`Position`] is the checked face that users and the referee see. [`Board`] is the
-//! unchecked core under it, on which the search makes and unmakes moves.
+//! A [`Game`] is a list of actions under an opening rule, and its [`Position`] checks each stone.
+//! [`Board`] is the unchecked core under that, on which the search makes and unmakes moves.
 
+mod action;
 pub mod bit_list;
 mod bitboard;
 mod board;
+mod clock;
 mod color;
+#[cfg(feature = "cli")]
 pub mod diagram;
 mod foul;
 mod line;
@@ -18,9 +21,13 @@ mod pattern;
 mod point;
 mod position;
 mod rule;
+mod sequence;
+#[cfg(test)]
+mod sequence_tests;
 #[cfg(feature = "serde")]
 mod serialization;
 mod size;
+mod swap2;
 mod symmetry;
 mod tables;
 #[cfg(test)]
@@ -29,17 +36,23 @@ mod threat;
 mod variant;
 mod zobrist;
 
+pub use action::Action;
 pub use bitboard::{Bitboard, PointList};
 pub use board::Board;
+pub use clock::Clock;
+#[cfg(feature = "cli")]
+pub use clock::Overtime;
 pub use color::Color;
 pub use line::{cell, locate};
 pub use notation::{NotationError, format_moves, parse_moves};
-pub use opening::{Decision, OFFER_STONES, OpeningRule, Phase, Swap2};
+pub use opening::{OFFER_STONES, OpeningRule, RefusedMove, Step, Zone};
 pub use pattern::{Pattern, Star};
 pub use point::{Direction, Point};
 pub use position::{IllegalMove, Outcome, Position, Setup};
 pub use rule::{Rule, UnknownRule};
+pub use sequence::Game;
 pub use size::{Size, SizeError};
+pub use swap2::Swap2;
 pub use symmetry::{Canonical, Symmetry};
 pub use tables::build_tables;
 pub use threat::{Threat, ThreatCounts};

@@ -1,12 +1,84 @@
 //! Opening rules: how the first stones are placed, and who gets which colour.
 
-use super::color::Color;
-use super::point::Point;
-use super::size::Size;
+use super::{Color, IllegalMove, Point, Size};
 
-/// The stones of a Swap2 offer, and the stones on the board once two have been added to it.
+/// An opening rule: each step, with the colour whose holder takes it. Stones alternate from Black's,
+/// whoever places them, and ordinary play follows the last step.
+pub type Steps = &'static [(Color, Step)];
+
+const STONE: Step = Step::Stone(Zone::Anywhere);
+const OUTER_STONE: Step = Step::Stone(Zone::Outer);
+const SWAP2_CHOICE: Step = Step::Choice(&[
+    (Color::White, STONE),
+    (Color::White, STONE),
+    (Color::Black, Step::Choice(&[])),
+]);
+
+/// The stones of a Swap2 offer.
 pub const OFFER_STONES: usize = 3;
-const ADDED_STONES: usize = 5;
+
+/// What a game expects next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, derive_more::Display)]
+#[non_exhaustive]
+pub enum Step {
+    /// A stone of the side to move.
+    #[display("the opening's stones take turns, Black first")]
+    Stone(Zone),
+    /// Taking a colour. If there are steps here, the player may decline, and go on by them instead.
+    #[display("a colour has to be chosen first")]
+    Choice(Steps),
+    /// Declaring a number of offers, up to this.
+    #[display("a number from 1 to {_0} has to be declared")]
+    Declaration(u8),
+    /// Offering this many moves, or else as many as were declared.
+    #[display("another move has to be offered")]
+    Offers(Option<u8>),
+    /// Picking one of the offers.
+    #[display("one of the offers has to be picked")]
+    Pick,
+}
+
+/// Where a stone may go.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Zone {
+    /// On any empty point.
+    Anywhere,
+    /// On the outer two lines.
+    Outer,
+}
+
+impl Zone {
+    pub(super) fn check(self, point: Point, size: Size) -> Result<(), RefusedMove> {
+        let is_outer = |at: usize, side: usize| at < 2 || at + 2 >= side;
+        let is_outer = is_outer(point.x(), size.width()) || is_outer(point.y(), size.height());
+        if self == Self::Anywhere || is_outer { Ok(()) } else { Err(RefusedMove::NotOuter(point)) }
+    }
+}
+
+/// Why a game does not take an action.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum RefusedMove {
+    /// The stone cannot be placed.
+    #[error(transparent)]
+    Illegal(#[from] IllegalMove),
+    /// The stone is outside its zone.
+    #[error("{0} is not on the outer two lines")]
+    NotOuter(Point),
+    /// The stone would be a foul.
+    #[error("{0} is forbidden to Black")]
+    Forbidden(Point),
+    /// The game expects this step instead.
+    #[error("{0}")]
+    Unexpected(Step),
+    /// The game expects a stone.
+    #[error("there is no colour to choose now")]
+    NoChoice,
+    /// The game has ended.
+    #[error("the game is over")]
+    Over,
+}
 
 /// How a game starts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -32,17 +104,28 @@ pub enum OpeningRule {
 impl OpeningRule {
     /// Whether Black's first stone may go on `point`.
     pub fn allows_first_move(self, point: Point, size: Size) -> bool {
-        let is_outer = |at: usize, side: usize| at < 2 || at + 2 >= side;
-        !self.starts_outside()
-            || is_outer(point.x(), size.width())
-            || is_outer(point.y(), size.height())
+        !self.starts_outside() || Zone::Outer.check(point, size).is_ok()
+    }
+
+    /// The rule as a table.
+    pub fn steps(self) -> Steps {
+        use Color::{Black, White};
+        match self {
+            Self::Free => &[],
+            Self::OuterOpen => &[(Black, OUTER_STONE)],
+            Self::Swap2 => &[(Black, STONE), (Black, STONE), (Black, STONE), (White, SWAP2_CHOICE)],
+            Self::OuterOpenSwap2 => {
+                &[(Black, OUTER_STONE), (Black, STONE), (Black, STONE), (White, SWAP2_CHOICE)]
+            }
+        }
     }
 
     pub(crate) fn starts_outside(self) -> bool {
         matches!(self, Self::OuterOpen | Self::OuterOpenSwap2)
     }
 
-    pub(crate) fn has_swap2(self) -> bool {
+    /// Whether the players choose their colours by Swap2.
+    pub fn has_swap2(self) -> bool {
         matches!(self, Self::Swap2 | Self::OuterOpenSwap2)
     }
 
@@ -53,110 +136,6 @@ impl OpeningRule {
             (true, false) => Self::OuterOpen,
             (false, true) => Self::Swap2,
             (true, true) => Self::OuterOpenSwap2,
-        }
-    }
-
-    pub(crate) fn first_phase(self) -> Phase {
-        if self.has_swap2() { Phase::Offer } else { Phase::Play }
-    }
-}
-
-/// How far a game has come through its opening rule.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Phase {
-    /// The first player places three stones.
-    Offer,
-    /// The second takes a colour, or decides to add two.
-    Choice,
-    Addition,
-    /// After five stones, the first player takes a colour.
-    LastChoice,
-    Play,
-}
-
-/// What a player does with a whole turn of Swap2.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Decision {
-    Offer,
-    Take(Color),
-    AddTwo,
-}
-
-impl Phase {
-    /// The turn of Swap2 that starts with this many stones on the board.
-    pub fn of_swap2(stones: usize) -> Option<Self> {
-        match stones {
-            0 => Some(Self::Offer),
-            OFFER_STONES => Some(Self::Choice),
-            ADDED_STONES => Some(Self::LastChoice),
-            _ => None,
-        }
-    }
-
-    /// Who acts, by the colour that they started with. In ordinary play it is the side to move.
-    pub fn seat(self) -> Option<Color> {
-        match self {
-            Self::Offer | Self::LastChoice => Some(Color::Black),
-            Self::Choice | Self::Addition => Some(Color::White),
-            Self::Play => None,
-        }
-    }
-
-    pub fn is_choice(self) -> bool {
-        matches!(self, Self::Choice | Self::LastChoice)
-    }
-
-    /// The phase after a stone that brings the board to `stones`.
-    pub fn after_stone(self, stones: usize) -> Self {
-        match (self, stones) {
-            (Self::Offer, OFFER_STONES) => Self::Choice,
-            (Self::Addition, ADDED_STONES) => Self::LastChoice,
-            _ => self,
-        }
-    }
-
-    /// What an answer of `placed` stones means, if it is allowed. A brain takes White by making
-    /// White's move, and Black by making none.
-    pub fn decision(self, placed: usize) -> Option<Decision> {
-        match (self, placed) {
-            (Self::Offer, OFFER_STONES) => Some(Decision::Offer),
-            (Self::Choice | Self::LastChoice, 0) => Some(Decision::Take(Color::Black)),
-            (Self::Choice | Self::LastChoice, 1) => Some(Decision::Take(Color::White)),
-            (Self::Choice, 2) => Some(Decision::AddTwo),
-            _ => None,
-        }
-    }
-
-    /// The phase once `decision` has been made, and its stones placed.
-    pub fn after(decision: Decision) -> Self {
-        match decision {
-            Decision::Offer => Self::Choice,
-            Decision::AddTwo => Self::LastChoice,
-            Decision::Take(_) => Self::Play,
-        }
-    }
-}
-
-/// An answer in Swap2.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(rename_all = "lowercase")
-)]
-pub enum Swap2 {
-    /// Take Black.
-    Swap,
-    /// Three stones to offer, two to add to an offer, or one with which to take White.
-    Place(Vec<Point>),
-}
-
-impl Swap2 {
-    /// The stones that it places, in the order of play.
-    pub fn stones(&self) -> &[Point] {
-        match self {
-            Self::Swap => &[],
-            Self::Place(stones) => stones,
         }
     }
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use super::{Bitboard, Board, Color, Direction, Point, Rule, Size, Threat};
 
 /// How a game ended on the board.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, derive_more::Display)]
 #[non_exhaustive]
 #[cfg_attr(
     feature = "serde",
@@ -14,10 +14,13 @@ use super::{Bitboard, Board, Color, Direction, Point, Rule, Size, Threat};
 )]
 pub enum Outcome {
     /// This colour made five.
+    #[display("{_0} wins with five in a row")]
     Five(Color),
     /// Black played a forbidden point, so White wins.
+    #[display("White wins: Black played a forbidden point")]
     Foul,
     /// The board is full.
+    #[display("Draw: the board is full")]
     Draw,
 }
 
@@ -28,16 +31,6 @@ impl Outcome {
             Self::Five(color) => Some(color),
             Self::Foul => Some(Color::White),
             Self::Draw => None,
-        }
-    }
-}
-
-impl fmt::Display for Outcome {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Five(color) => write!(f, "{color} wins with five in a row"),
-            Self::Foul => f.write_str("White wins: Black played a forbidden point"),
-            Self::Draw => f.write_str("Draw: the board is full"),
         }
     }
 }
@@ -177,11 +170,15 @@ impl Position {
 
     /// Plays `point` for the side to move. A forbidden point can be played, and loses.
     pub fn play(&mut self, point: Point) -> Result<(), IllegalMove> {
+        self.play_as(self.side_to_move(), point)
+    }
+
+    pub(super) fn play_as(&mut self, side: Color, point: Point) -> Result<(), IllegalMove> {
         check_placement(self.size(), self.board.empty_points(), point)?;
         if self.decision.is_some() {
             return Err(IllegalMove::GameOver(point));
         }
-        let side = self.side_to_move();
+        self.give_move_to(side);
         if self.board.threat(point, side) == Threat::Five {
             self.decision = Some(Outcome::Five(side));
         } else if self.is_forbidden(point) {
@@ -195,13 +192,13 @@ impl Position {
     /// Takes back the latest move and returns it.
     pub fn undo(&mut self) -> Option<Point> {
         let point = self.moves.pop()?;
+        self.give_move_to(!self.stone_at(point)?);
         self.board.unmake();
         self.decision = None;
         Some(point)
     }
 
-    /// Lets `color` move next, as if the other side had passed. [`Position::undo`] cannot go back
-    /// over that.
+    /// Lets `color` move next, as if the other side had passed.
     pub(crate) fn give_move_to(&mut self, color: Color) {
         give_move_to(&mut self.board, color);
     }

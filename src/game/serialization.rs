@@ -34,7 +34,14 @@ struct StoredPosition {
 impl Serialize for Position {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut start = self.clone();
-        while start.undo().is_some() {}
+        // The stones before a pass are stored as set up, since stored moves take turns.
+        while start
+            .moves()
+            .last()
+            .is_some_and(|&at| start.stone_at(at) != Some(start.side_to_move()))
+        {
+            start.undo();
+        }
         let (board, size) = (start.board(), self.size());
         let [black, white] = Color::BOTH.map(|color| board.stones(color).iter().collect());
         let is_blocked = |&point: &Point| {
@@ -46,8 +53,8 @@ impl Serialize for Position {
             blocked: size.points().filter(is_blocked).collect(),
             side: board.side(),
         };
-        StoredPosition { rule: self.rule(), size, setup, moves: self.moves().to_vec() }
-            .serialize(serializer)
+        let moves = self.moves()[start.moves().len()..].to_vec();
+        StoredPosition { rule: self.rule(), size, setup, moves }.serialize(serializer)
     }
 }
 

@@ -1,12 +1,12 @@
 //! Board dimensions.
 
-use std::fmt;
 use std::str::FromStr;
 
 use super::Point;
 
 /// The width and height of a board, each from 5 to 22. Its text form is `15` or `20x15`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, derive_more::Display)]
+#[display("{width}x{height}")]
 pub struct Size {
     width: u8,
     height: u8,
@@ -82,12 +82,6 @@ impl Default for Size {
     /// 15 by 15.
     fn default() -> Self {
         Self { width: 15, height: 15 }
-    }
-}
-
-impl fmt::Display for Size {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}x{}", self.width, self.height)
     }
 }
 

@@ -10,6 +10,7 @@ pub struct Symmetry {
     transpose: bool,
 }
 
+#[cfg(feature = "cli")]
 impl Symmetry {
     pub const MIRROR_COLUMNS: Self = Self { mirror_x: true, mirror_y: false, transpose: false };
     pub const MIRROR_ROWS: Self = Self { mirror_x: false, mirror_y: true, transpose: false };
@@ -19,7 +20,9 @@ impl Symmetry {
         let is_square = size.width() == size.height();
         Self { mirror_x: true, mirror_y: !is_square, transpose: is_square }
     }
+}
 
+impl Symmetry {
     pub fn all(size: Size) -> impl Iterator<Item = Self> {
         let count = if size.width() == size.height() { 8 } else { 4 };
         (0..count).map(|bits| Self {

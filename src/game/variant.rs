@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{IllegalMove, OpeningRule, Point, Position, Rule, Size};
+use super::{OpeningRule, Point, RefusedMove, Rule, Size};
 
 /// Some events let an overline win, and some do not.
 const OUTER_OPEN: [(&str, Rule); 2] =
@@ -13,54 +13,32 @@ const OUTER_OPEN: [(&str, Rule); 2] =
 /// leaves out Swap2, which files and flags give apart.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Variant {
+    /// What counts as five.
     pub rule: Rule,
+    /// How the game starts.
     pub opening: OpeningRule,
 }
 
-/// Why a move that a person or a relay has typed is not taken.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum RefusedMove {
-    #[error(transparent)]
-    Illegal(#[from] IllegalMove),
-    #[error("{0} is not on the outer two lines")]
-    NotOuter(Point),
-    #[error("{0} is forbidden to Black")]
-    Forbidden(Point),
-}
-
 impl Variant {
-    pub const OUTER_OPEN: Self = Self { rule: Rule::Freestyle, opening: OpeningRule::OuterOpen };
+    pub(crate) const OUTER_OPEN: Self =
+        Self { rule: Rule::Freestyle, opening: OpeningRule::OuterOpen };
 
-    /// Plays `point`, unless it would lose the game for breaking a rule.
-    pub fn play(self, position: &mut Position, point: Point) -> Result<(), RefusedMove> {
-        if position.outcome().is_none() && position.is_forbidden(point) {
-            return Err(RefusedMove::Forbidden(point));
-        }
-        if position.moves().is_empty() {
-            self.check_start(&[point], position.size())?;
-        }
-        Ok(position.play(point)?)
-    }
-
-    pub fn with_swap2(self, has_swap2: bool) -> Self {
+    pub(crate) fn with_swap2(self, has_swap2: bool) -> Self {
         Self { opening: self.opening.with_swap2(has_swap2), ..self }
     }
 
-    pub fn check_start(self, moves: &[Point], size: Size) -> Result<(), RefusedMove> {
-        match moves.first() {
-            Some(&first) if !self.allows_first_move(first, size) => {
-                Err(RefusedMove::NotOuter(first))
-            }
-            _ => Ok(()),
-        }
+    /// Its name, with Swap2 if it has that.
+    pub fn title(self) -> String {
+        format!("{self}{}", if self.opening.has_swap2() { " with Swap2" } else { "" })
     }
 
-    pub fn first_moves(self, size: Size) -> impl Iterator<Item = Point> {
-        size.points().filter(move |&point| self.allows_first_move(point, size))
+    pub(crate) fn check_start(self, moves: &[Point], size: Size) -> Result<(), RefusedMove> {
+        let first = moves.first().filter(|&&first| !self.opening.allows_first_move(first, size));
+        first.map_or(Ok(()), |&first| Err(RefusedMove::NotOuter(first)))
     }
 
-    pub fn allows_first_move(self, point: Point, size: Size) -> bool {
-        self.opening.allows_first_move(point, size)
+    pub(crate) fn first_moves(self, size: Size) -> impl Iterator<Item = Point> {
+        size.points().filter(move |&point| self.opening.allows_first_move(point, size))
     }
 
     /// The number of stones at which Gomocup calls a draw. Renju stops 25 short of a full

@@ -1,5 +1,5 @@
-//! A data set on disk: a magic word, a version, then frames. The first frame says how the games
-//! were made, and each later one is a game. A frame is its length, its checksum and its content
+//! A data set on disk: a magic word, a version, then frames. The first frame is the recipe of the
+//! games, and each later one is a game. A frame is its length, its checksum and its content
 //! in the postcard format. Games are only ever appended, so a kill can tear only the last.
 
 use std::fs::File;
@@ -10,13 +10,13 @@ use anyhow::{Context, Result, ensure};
 
 use super::game::SelfPlayGame;
 use super::game_v1;
-use crate::sys::files::{
-    MEGABYTE, check_size, checksum, create_atomically, lock, open_within, write_atomically,
-};
+use crate::sys::files::{MEGABYTE, Output, checksum, create_new, open_within};
+use crate::sys::recipe::Recipe;
 
 pub const EXTENSION: &str = "games";
 const MAGIC: &[u8; 8] = b"MIZIDATA";
-const VERSION: u32 = 2;
+/// Before version 3 the recipe was in words, and not in JSON.
+const VERSION: u32 = 3;
 /// Over a hundred million positions.
 const MAX_BYTES: u64 = 4096 * MEGABYTE;
 /// Over a game that fills the largest board, with every move searched on every turn.
@@ -26,8 +26,7 @@ const FRAME_HEAD: usize = 3 * size_of::<u32>();
 const PAGE: usize = 4096;
 
 pub struct DataSet {
-    /// The settings of the self-play, in words.
-    pub recipe: String,
+    recipe: String,
     pub games: Vec<SelfPlayGame>,
     version: u32,
     /// The length of the file, less any torn frame at its end.
@@ -35,6 +34,30 @@ pub struct DataSet {
 }
 
 impl DataSet {
+    pub fn read(path: &Path) -> Result<(Recipe, Self)> {
+        let input = open_within(path, MAX_BYTES)?;
+        let read = || Self::decode(input).and_then(|known| Ok((known.recipe()?, known)));
+        read().with_context(|| path.display().to_string())
+    }
+
+    fn recipe(&self) -> Result<Recipe> {
+        if self.version >= 3 {
+            return Ok(serde_json::from_str(&self.recipe)?);
+        }
+        // The words were such as "rule mixed, 8% deep, nodes 1000", and then the net and the options.
+        let parts = self.recipe.split(", ").take_while(|part| !part.starts_with("net "));
+        let setting = |part: &str| match part.split_once(' ')? {
+            (value, name) if value.starts_with(|c: char| c.is_ascii_digit()) => {
+                Some((name.into(), value.replace('%', "")))
+            }
+            _ => part
+                .rsplit_once(' ')
+                .map(|(name, value)| (name.into(), value.replace("mixed", "not set"))),
+        };
+        let inputs = [("self-play".to_owned(), format!("version {}", self.version))].into();
+        Ok(Recipe { settings: parts.filter_map(setting).collect(), options: None, inputs })
+    }
+
     pub fn decode(input: impl Read) -> Result<Self> {
         let (mut reader, mut games) = (Reader::new(input)?, Vec::new());
         while let Some(game) = reader.next_game()? {
@@ -166,8 +189,8 @@ pub fn header(version: u32, recipe: &[u8]) -> Vec<u8> {
     [&MAGIC[..], &version.to_le_bytes(), &frame(recipe)].concat()
 }
 
-fn encode(recipe: &str, games: &[SelfPlayGame]) -> Result<Vec<u8>> {
-    let mut bytes = header(VERSION, &postcard::to_stdvec(recipe)?);
+fn encode(recipe: &Recipe, games: &[SelfPlayGame]) -> Result<Vec<u8>> {
+    let mut bytes = header(VERSION, &postcard::to_stdvec(&serde_json::to_string(recipe)?)?);
     for game in games {
         bytes.extend(frame(&postcard::to_stdvec(game)?));
     }
@@ -181,48 +204,31 @@ pub struct Writer {
 }
 
 impl Writer {
-    /// Starts the file, unless there is one. It takes no lock, which on Windows would bar readers.
-    pub fn create(path: &Path, recipe: &str) -> Result<Option<Self>> {
+    /// Starts the file, unless there is one.
+    pub fn create(path: &Path, recipe: &Recipe) -> Result<Option<Self>> {
         let header = encode(recipe, &[])?;
-        let file = create_atomically(path, &header)?;
+        let file = create_new(path, &header)?;
         Ok(file.map(|file| Self { file, path: path.to_owned(), bytes: header.len() as u64 }))
     }
 
-    /// Starts the file, or goes on with it if it has the same recipe. Also returns its games so far.
-    ///
-    /// A file of version 1 is rewritten in the present version if its recipe passes `continues`.
-    /// That recipe stays, on a second line, since it made the first games.
-    pub fn open(
-        path: &Path,
-        recipe: &str,
-        continues: impl Fn(&str) -> bool,
-    ) -> Result<(Self, Vec<SelfPlayGame>)> {
-        if !path.exists() {
-            write_atomically(path, encode(recipe, &[])?)?;
-        }
-        let cannot_write = || format!("cannot write {}", path.display());
-        let mut file = lock(path, path)?;
-        check_size(path, file.metadata()?.len(), MAX_BYTES)?;
-        // On Windows the lock bars every other handle, even our own.
-        let known = DataSet::decode(&file).with_context(|| path.display().to_string())?;
-        if known.version == 1 && continues(&known.recipe) {
-            let both = format!("{recipe}\nbegun with {}", known.recipe);
-            // Windows would not replace a file that is open.
-            drop(file);
-            write_atomically(path, encode(&both, &known.games)?)?;
-            return Self::open(path, recipe, continues);
-        }
-        ensure!(
-            known.version == VERSION && known.recipe.lines().next() == Some(recipe),
-            "{} was made with other settings. Restore them, or use another file.\n  then: {}\n  now:  {recipe}",
-            path.display(),
-            known.recipe,
-        );
-        let end = known.whole_bytes;
-        file.set_len(end)
-            .and_then(|()| file.seek(SeekFrom::Start(end)))
-            .with_context(cannot_write)?;
-        Ok((Self { file, path: path.to_owned(), bytes: end }, known.games))
+    /// Starts the file, or goes on after its `known` games. One of an earlier version is rewritten.
+    pub fn open(output: &Output, recipe: &Recipe, known: Option<&DataSet>) -> Result<Self> {
+        let (path, text) = (output.path(), serde_json::to_string(recipe)?);
+        let bytes = match known {
+            Some(known) if known.version == VERSION && known.recipe == text => known.whole_bytes,
+            _ => {
+                let whole = encode(recipe, known.map_or(&[], |known| &known.games))?;
+                output.write(&whole, MAX_BYTES).map(|()| whole.len() as u64)?
+            }
+        };
+        let file = File::options().write(true).open(path).and_then(|mut file| {
+            file.set_len(bytes).and_then(|()| file.seek(SeekFrom::Start(bytes))).map(|_| file)
+        });
+        Ok(Self {
+            file: file.with_context(|| format!("cannot write {}", path.display()))?,
+            path: path.to_owned(),
+            bytes,
+        })
     }
 
     pub fn is_half_full(&self) -> bool {

@@ -2,6 +2,8 @@
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
+use crate::sys::files::read_text;
+
 /// The modules that every such page starts with, each after those that it imports.
 const MODULES: [&str; 4] = [
     include_str!("dom.js"),
@@ -32,6 +34,13 @@ pub fn board(legend: Markup, below: Markup) -> Markup {
             (below)
         }
     }
+}
+
+/// Whether the file is such a page, which holds nothing that Mizi cannot make again.
+pub fn is_page(path: &std::path::Path) -> bool {
+    read_text(path).is_ok_and(|text| {
+        text.starts_with(DOCTYPE.0) && text.contains(r#"<div id="viewer"><h3 id="title">"#)
+    })
 }
 
 /// `json` is what `pageData()` gives to `script`, a module that may import the shared ones.

@@ -3,8 +3,7 @@
 use anyhow::Result;
 
 use super::Record;
-use super::sgf::points;
-use super::tree::{Node, Tree};
+use super::study::{Node, Study};
 use crate::game::{Color, Point};
 
 /// What is added at one place of the main line.
@@ -27,83 +26,47 @@ pub struct Branch {
 }
 
 impl Record {
-    /// Branches come after the record's own, so they extend its main line only at the end.
+    /// A branch follows the moves that the record has already. New ones come after the record's
+    /// own, and only a branch from the end of the main line extends that.
     pub fn annotated(&self, annotations: &[Annotation]) -> Result<Self> {
-        let is_move = |node: &Node<'_>| node.properties().any(|it| ["B", "W"].contains(&it.name));
-        let counts = self.tree.main_line().scan(0, |plies, node| {
-            *plies += usize::from(is_move(&node));
+        let mut study = Study::new(self);
+        // The main line's nodes come first, so their ids are their depths.
+        let main = &study.nodes[..self.tree.main_line().count()];
+        let counts = main.iter().scan(0, |plies, node| {
+            *plies += usize::from(node.played(self.size).is_some());
             Some(*plies)
         });
         let plies: Vec<usize> = counts.collect();
-        let at = |depth: usize| {
-            annotations.iter().filter({
-                let here = plies[depth];
-                move |annotation| annotation.plies == here
-            })
-        };
-        // A position's branches leave from the last of its nodes.
-        let close = |tree: &mut Tree, depth: usize| {
-            let is_last = plies.get(depth + 1) != Some(&plies[depth]);
-            let branches: Vec<&Branch> =
-                at(depth).filter(|_| is_last).flat_map(|it| &it.branches).collect();
-            add_branches(tree, depth, &branches, 0)
-        };
-
-        let (mut tree, mut open) = (Tree::default(), plies.len());
-        for (index, node) in self.tree.nodes().enumerate() {
-            if index >= plies.len() {
-                (node.depth..open).rev().try_for_each(|depth| close(&mut tree, depth))?;
-                open = open.min(node.depth);
+        let end = plies.partition_point(|count| Some(count) < plies.last());
+        for Annotation { plies: place, comment, badness, branches } in annotations {
+            let Some(first) = plies.iter().position(|count| count == place) else { continue };
+            let node = &mut study.nodes[first];
+            let is_marked = ["BM", "TE", "DO", "IT"].iter().any(|name| node.get(name).is_some());
+            badness.filter(|_| !is_marked).inspect(|it| node.set("BM", [it.to_string()]));
+            add_comment(node, comment);
+            // A position's branches leave from the last of its nodes.
+            let last = plies.partition_point(|count| count <= place) - 1;
+            for (index, Branch { first, moves, comment }) in branches.iter().enumerate() {
+                let (mut at, mut color, mut named) = (last, *first, None);
+                for (length, &point) in (1..).zip(moves) {
+                    let unless = (length < moves.len()).then_some(end);
+                    (at, color) = (study.child(at, color, Some(point), unless)?, !color);
+                    let mut others = branches[..index].iter().chain(&branches[index + 1..]);
+                    let is_own = !others.any(|it| it.moves.starts_with(&moves[..length]));
+                    named = named.or((is_own && at >= plies.len()).then_some(at));
+                }
+                let named = named.or((at != last).then_some(at));
+                named.into_iter().for_each(|id| add_comment(&mut study.nodes[id], comment));
             }
-            node.depth.checked_sub(1).map_or(Ok(()), |parent| tree.branch(parent))?;
-            let is_first = index < plies.len() && (index == 0 || plies[index - 1] != plies[index]);
-            copy_node(&mut tree, node, &if is_first { at(index).collect() } else { Vec::new() });
         }
-        (0..open).rev().try_for_each(|depth| close(&mut tree, depth))?;
-        Ok(Self::new(self.size, tree))
+        Ok(study.to_record(|_, _| None)?.0)
     }
 }
 
-fn copy_node(tree: &mut Tree, node: Node<'_>, annotations: &[&Annotation]) {
-    let mut comments: Vec<String> = Vec::new();
-    let mut last_name = "";
-    for property in node.properties() {
-        if property.name == "C" && !annotations.is_empty() {
-            comments.push(property.value().into_owned());
-        } else {
-            tree.add_raw(if property.name == last_name { "" } else { property.name }, property.raw);
-            last_name = property.name;
-        }
+fn add_comment(node: &mut Node, comment: &str) {
+    let held = node.properties().filter(|it| it.name == "C").map(|it| it.value().into_owned());
+    let held = held.collect::<Vec<_>>().join("\n");
+    if !held.contains(comment) {
+        node.set("C", [format!("{held}\n{comment}").trim_start()]);
     }
-    let is_marked = node.properties().any(|it| ["BM", "TE", "DO", "IT"].contains(&it.name));
-    if let Some(badness) = annotations.iter().find_map(|it| it.badness).filter(|_| !is_marked) {
-        tree.add("BM", &badness.to_string());
-    }
-    comments.extend(annotations.iter().map(|it| it.comment.clone()));
-    comments.retain(|comment| !comment.is_empty());
-    if !comments.is_empty() {
-        tree.add("C", &comments.join("\n"));
-    }
-}
-
-/// Adds `branches` from their move `ply` on, below the latest node at `depth`. Those that start
-/// alike share their nodes.
-fn add_branches(tree: &mut Tree, depth: usize, branches: &[&Branch], ply: usize) -> Result<()> {
-    let mut rest: Vec<&Branch> =
-        branches.iter().copied().filter(|it| it.moves.len() > ply).collect();
-    while let Some(&Branch { first, ref moves, .. }) = rest.first().copied() {
-        let alike: Vec<&Branch>;
-        (alike, rest) = rest.into_iter().partition(|other| other.moves[ply] == moves[ply]);
-        tree.branch(depth)?;
-        let color = if ply.is_multiple_of(2) { first } else { !first };
-        tree.add(points::letter(color), &points::name(moves[ply]));
-        let is_alone = alike.len() == 1 && (ply == 0 || branches.len() > 1);
-        let mut ending =
-            alike.iter().filter(|it| is_alone || (alike.len() > 1 && it.moves.len() == ply + 1));
-        if let Some(branch) = ending.find(|it| !it.comment.is_empty()) {
-            tree.add("C", &branch.comment);
-        }
-        add_branches(tree, depth + 1, &alike, ply + 1)?;
-    }
-    Ok(())
 }

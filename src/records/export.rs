@@ -9,13 +9,13 @@ use super::formats::{offsets, psq};
 use super::record::{OPENING_COMMENT, time_in};
 use super::tree::Property;
 use super::{Entry, MainLine, Record, WonBy, sgf};
-use crate::game::{Color, Point, Size, format_moves};
+use crate::game::{Action, Color, Point, Size, format_moves};
 use crate::sys::files::excerpt;
 
 /// The most kinds of dropped thing that are listed.
 const MAX_LISTED: usize = 20;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
     /// Moves such as h8i9, one game a line.
     Pos,
@@ -158,13 +158,15 @@ fn in_turn(line: &mut MainLine, dropped: &mut Dropped) -> Result<Vec<(Point, u64
     }
     for &entry in &line.entries[setup..] {
         match entry {
-            Entry::Move(color, point, milliseconds) if color == turn || moves.is_empty() => {
+            Entry::Act(Action::Stone(color, point), milliseconds)
+                if color == turn || moves.is_empty() =>
+            {
                 moves.push((point, milliseconds));
                 turn = !color;
             }
-            Entry::Pass(_) => dropped.add("passes"),
+            Entry::Act(Action::Pass(_), _) => dropped.add("passes"),
             Entry::ToMove(_) => {}
-            Entry::Move(..) | Entry::Setup(..) => {
+            Entry::Act(..) | Entry::Setup(..) => {
                 dropped.add("all from where the colours stop taking turns");
                 line.info.won_by = WonBy::Play;
                 break;

@@ -1,10 +1,11 @@
 //! One line of play with its facts: all that most formats hold, and all that a replay needs.
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
-use super::{GameResult, Step, WonBy, rule_name};
+use super::{GameResult, WonBy, rule_name};
 use crate::game::{
-    Bitboard, Color, IllegalMove, OFFER_STONES, Phase, Point, Position, Rule, Setup, Size, Variant,
+    Action, Bitboard, Color, Game, IllegalMove, OFFER_STONES, Point, Position, Rule, Setup, Size,
+    Variant,
 };
 
 /// No five can be made with fewer stones.
@@ -14,9 +15,8 @@ const RENJU_OPENING_STONES: usize = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Entry {
-    /// With the milliseconds that it took, or 0 if those are not known.
-    Move(Color, Point, u64),
-    Pass(Color),
+    /// A stone or a pass, with the milliseconds that it took, or 0 if those are not known.
+    Act(Action, u64),
     /// A stone that is set up rather than played, or with no colour one that is taken off.
     Setup(Option<Color>, Point),
     /// Who is to move after a setup.
@@ -50,11 +50,15 @@ pub struct MainLine {
 }
 
 impl Entry {
+    pub fn action(self) -> Option<Action> {
+        if let Self::Act(action, _) = self { Some(action) } else { None }
+    }
+
     /// The player of a move or a pass.
     pub fn mover(self) -> Option<Color> {
         match self {
-            Self::Move(color, ..) | Self::Pass(color) => Some(color),
-            Self::Setup(..) | Self::ToMove(_) => None,
+            Self::Act(Action::Stone(color, _) | Action::Pass(color), _) => Some(color),
+            _ => None,
         }
     }
 }
@@ -62,7 +66,7 @@ impl Entry {
 impl MainLine {
     /// Moves in turn from Black's.
     pub fn of_moves(size: Size, moves: &[Point]) -> Self {
-        let entry = |(ply, &point)| Entry::Move(Color::after(ply), point, 0);
+        let entry = |(ply, &point)| Entry::Act(Action::Stone(Color::after(ply), point), 0);
         Self { size, entries: moves.iter().enumerate().map(entry).collect(), ..Self::default() }
     }
 
@@ -84,49 +88,54 @@ impl MainLine {
         Self { size: position.size(), variant, entries: entries.collect(), ..Self::default() }
     }
 
-    /// The line as steps at a table, which has no passes and no taking off of stones.
-    pub fn steps(&self) -> Result<Vec<Step>> {
-        let (mut steps, mut turn) = (Vec::new(), Color::Black);
-        for &entry in &self.entries {
-            match entry {
-                Entry::Move(color, point, _) | Entry::Setup(Some(color), point) => {
-                    steps.push(if color == turn {
-                        Step::Stone(point)
-                    } else {
-                        Step::OutOfTurn(point)
-                    });
-                    turn = !color;
-                }
-                Entry::Setup(None, point) => {
-                    bail!("the record takes the stone on {point} off again")
-                }
-                Entry::Pass(_) | Entry::ToMove(_) => {}
+    /// A game between Mizi and the person who has the seat `person`.
+    pub fn against_mizi(game: &Game, person: Color) -> Self {
+        let mut line =
+            Self { size: game.position().size(), variant: Some(game.variant()), ..Self::default() };
+        line.info.names[game.seat_of(!person).index()] = "Mizi".to_owned();
+        line.info.result = game.ending().map(|(winner, _)| winner.into());
+        for action in game.actions() {
+            match action {
+                Action::Stone(..) | Action::Pass(_) => line.entries.push(Entry::Act(action, 0)),
+                Action::Pick(point) => line.push(Some(point), 0),
+                Action::Resign(_) => line.info.won_by = WonBy::Resignation,
+                Action::Timeout(_) => line.info.won_by = WonBy::Time,
+                _ => {}
             }
         }
-        Ok(steps)
+        line
+    }
+
+    /// The line as a game's stones, which cannot be taken off again.
+    pub fn stones(&self) -> Result<Vec<Action>> {
+        let stone = |entry: &Entry| match *entry {
+            Entry::Act(action, _) => action.point().map(|_| Ok(action)),
+            Entry::Setup(color, point) => {
+                let fault = || format!("the record takes the stone on {point} off again");
+                Some(color.map(|color| Action::Stone(color, point)).with_context(fault))
+            }
+            Entry::ToMove(_) => None,
+        };
+        self.entries.iter().filter_map(stone).collect()
     }
 
     /// Adds a move, or with no point a pass, by the side that did not move last.
     pub fn push(&mut self, point: Option<Point>, milliseconds: u64) {
         let color = self.next_mover();
-        let entry = point.map_or(Entry::Pass(color), |at| Entry::Move(color, at, milliseconds));
-        self.entries.push(entry);
+        let action = point.map_or(Action::Pass(color), |at| Action::Stone(color, at));
+        self.entries.push(Entry::Act(action, milliseconds));
     }
 
-    /// Adds a step of a game whose names are so far by seat, and leaves them by colour.
-    pub fn push_step(&mut self, step: Step) {
-        match step {
-            Step::Stone(point) => self.push(Some(point), 0),
-            Step::OutOfTurn(point) => self.entries.push(Entry::Move(!self.next_mover(), point, 0)),
-            Step::Take(color) => {
-                if Phase::of_swap2(self.entries.len()).and_then(Phase::seat) == Some(!color) {
-                    self.info.names.reverse();
-                    self.info.result = self.info.result.map(GameResult::swapped);
-                }
-            }
-            Step::AddTwo => {}
-            Step::Resign(color) => self.forfeit(color, WonBy::Resignation),
+    /// Takes in a choice of Swap2, in a game whose names and result are so far by seat.
+    pub fn take(&mut self, color: Color) -> Result<()> {
+        let moves: Vec<Point> = self.points().collect();
+        let mut game = Game::after(Variant::default().with_swap2(true), self.size, &moves).ok();
+        let game = game.take_if(|game| game.apply(Action::Take(color)).is_ok());
+        if game.context("a colour is named where no colour is chosen")?.seat_of(color) != color {
+            self.info.names.reverse();
+            self.info.result = self.info.result.map(GameResult::swapped);
         }
+        Ok(())
     }
 
     pub fn forfeit(&mut self, loser: Color, how: WonBy) {
@@ -146,30 +155,31 @@ impl MainLine {
     /// The first moves, which were not chosen for their strength: given to the players, or placed
     /// under an opening rule that lets the other side swap.
     pub fn imposed_moves(&self) -> usize {
-        let has_no_time = |entry: &&Entry| matches!(entry, Entry::Move(.., 0));
+        let has_no_time = |entry: &&Entry| matches!(entry, Entry::Act(Action::Stone(..), 0));
         // Managers give such stones no time, and no program takes none over every move.
         let untimed = self.entries.iter().take_while(has_no_time).count();
-        let is_timed = self.entries.iter().any(|entry| matches!(entry, Entry::Move(.., 1..)));
+        let is_timed =
+            self.entries.iter().any(|entry| matches!(entry, Entry::Act(Action::Stone(..), 1..)));
         match self.variant {
             _ if self.opening > 0 => self.opening,
             Some(variant) if variant.opening.has_swap2() => OFFER_STONES,
             _ if rule_name::has_renju_opening(&self.rule_name) => RENJU_OPENING_STONES,
-            _ => {
-                if is_timed {
-                    untimed
-                } else {
-                    0
-                }
-            }
+            _ if is_timed => untimed,
+            _ => 0,
         }
     }
 
     /// The points that were played, by either colour.
     pub fn points(&self) -> impl Iterator<Item = Point> {
-        self.entries.iter().filter_map(|entry| match entry {
-            Entry::Move(_, point, _) => Some(*point),
-            _ => None,
-        })
+        self.entries.iter().filter_map(|entry| entry.action()?.point())
+    }
+
+    /// The same, if the line is nothing but moves that take turns from Black's.
+    pub fn moves_in_turn(&self) -> Option<Vec<Point>> {
+        let in_turn = |(ply, entry): (usize, &Entry)| {
+            entry.action()?.point().filter(|_| entry.mover() == Some(Color::after(ply)))
+        };
+        self.entries.iter().enumerate().map(in_turn).collect()
     }
 
     /// Refuses a stone that cannot be placed. Judges record the move that forfeits, so one such
@@ -183,7 +193,7 @@ impl MainLine {
                     ensure!(self.size.contains(point), "a setup stone, {}", self.off_board(point));
                     if color.is_some() { taken.insert(point) } else { taken.remove(point) }
                 }
-                Entry::Move(color, point, _) => {
+                Entry::Act(Action::Stone(color, point), _) => {
                     let fault = if !self.size.contains(point) {
                         self.off_board(point)
                     } else if taken.contains(point) {
@@ -200,7 +210,7 @@ impl MainLine {
                     self.entries.pop();
                     break;
                 }
-                Entry::Pass(_) | Entry::ToMove(_) => {}
+                _ => {}
             }
         }
         Ok(())
@@ -234,34 +244,33 @@ impl MainLine {
         plies: usize,
         mut before_move: impl FnMut(usize, &Position, Point),
     ) -> Result<Position> {
-        let mut position = Position::new(rule, self.size);
-        // Whatever is not a move in turn is gathered here, and starts a position of its own.
+        let (mut game, mut number) = (Game::new(rule.into(), self.size), 0);
+        // Stones that are set up are gathered here, and start a game of their own.
         let mut edits: Option<Edits> = None;
-        let mut number = 0;
         for &entry in &self.entries {
-            if position.outcome().is_some() {
+            if game.expected().is_none() {
                 break;
             }
-            if let Some(color) = entry.mover() {
-                if color != position.side_to_move() || edits.is_some() {
-                    edits.get_or_insert_with(|| Edits::of(&position)).side = Some(color);
-                }
-                if number == plies {
-                    break;
-                }
-                number += 1;
+            let (Entry::Act(action, _), Some(mover)) = (entry, entry.mover()) else {
+                edits.get_or_insert_with(|| Edits::of(&game)).apply(entry);
+                continue;
+            };
+            if let Some(edits) = edits.take() {
+                game = Edits { side: Some(mover), ..edits }.position(rule, self.size)?.into();
+            } else if mover != game.position().side_to_move() {
+                game.apply(Action::Pass(!mover))?;
             }
-            if let Entry::Move(_, point, _) = entry {
-                if let Some(edits) = edits.take() {
-                    position = edits.position(rule, self.size)?;
-                }
-                before_move(number, &position, point);
-                position.play(point).with_context(|| format!("move {number}"))?;
-            } else {
-                edits.get_or_insert_with(|| Edits::of(&position)).apply(entry);
+            if number == plies {
+                break;
             }
+            number += 1;
+            action
+                .point()
+                .into_iter()
+                .for_each(|point| before_move(number, game.position(), point));
+            game.apply(action).with_context(|| format!("move {number}"))?;
         }
-        edits.map_or(Ok(position), |edits| edits.position(rule, self.size))
+        edits.map_or(Ok(game.into()), |edits| edits.position(rule, self.size))
     }
 }
 
@@ -271,8 +280,13 @@ struct Edits {
 }
 
 impl Edits {
-    fn of(position: &Position) -> Self {
-        Self { stones: Color::BOTH.map(|color| position.board().stones(color)), side: None }
+    fn of(game: &Game) -> Self {
+        let (board, has_passed) =
+            (game.position().board(), matches!(game.actions().next_back(), Some(Action::Pass(_))));
+        Self {
+            stones: Color::BOTH.map(|color| board.stones(color)),
+            side: has_passed.then_some(board.side()),
+        }
     }
 
     fn apply(&mut self, entry: Entry) {
@@ -282,8 +296,7 @@ impl Edits {
                 color.into_iter().for_each(|color| self.stones[color.index()].insert(point));
             }
             Entry::ToMove(color) => self.side = Some(color),
-            Entry::Pass(color) => self.side = Some(!color),
-            Entry::Move(..) => {}
+            Entry::Act(..) => {}
         }
     }
 

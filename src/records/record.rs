@@ -1,11 +1,11 @@
 //! One game or study, whole, and the way between its tree and its main line.
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 
-use super::sgf::points;
+use super::points;
 use super::tree::{Node, Property, Tree};
 use super::{Entry, GameInfo, GameResult, MainLine, WonBy, rule_name};
-use crate::game::{Color, Size, Symmetry, Variant};
+use crate::game::{Action, Color, Size, Symmetry, Variant};
 use crate::sys::files::excerpt;
 
 /// Seven bytes can set up a whole board, so a small file could otherwise fill the memory.
@@ -56,7 +56,7 @@ impl Record {
                 tree.extend()?;
             }
             add_entry(&mut tree, entry, before);
-            if index < line.opening && matches!(entry, Entry::Move(.., 0)) {
+            if index < line.opening && matches!(entry, Entry::Act(Action::Stone(..), 0)) {
                 tree.add("C", OPENING_COMMENT);
             }
             before = Some(entry);
@@ -79,6 +79,14 @@ impl Record {
         }
     }
 
+    /// Fails if writing its text would keep only stand-ins for bytes that could not be decoded.
+    pub fn check_text(&self) -> Result<()> {
+        let advice =
+            "name the charset with --encoding, such as gbk, or give --force to lose that text";
+        ensure!(!self.tree.has_replaced_text(), "some of its text could not be decoded: {advice}");
+        Ok(())
+    }
+
     /// Mirrors the rows, of marks and labels as well as of stones.
     pub fn flip(&mut self) {
         self.tree = self
@@ -98,13 +106,13 @@ impl Record {
 
 fn add_entry(tree: &mut Tree, entry: Entry, before: Option<Entry>) {
     match entry {
-        Entry::Move(color, point, milliseconds) => {
+        Entry::Act(Action::Stone(color, point), milliseconds) => {
             tree.add(points::letter(color), &points::name(point));
             if milliseconds > 0 {
                 tree.add("C", &format!("{milliseconds}ms"));
             }
         }
-        Entry::Pass(color) => tree.add(points::letter(color), ""),
+        Entry::Act(..) => entry.mover().into_iter().for_each(|it| tree.add(points::letter(it), "")),
         Entry::Setup(color, point) => {
             let continues = matches!(before, Some(Entry::Setup(last, _)) if last == color);
             let name = color.map_or("AE", |color| ["AB", "AW"][color.index()]);
@@ -141,7 +149,7 @@ fn read_node(node: Node<'_>, line: &mut MainLine) -> Result<()> {
             _ => read_fact(property, &mut line.info),
         }
     }
-    if let Some(Entry::Move(.., time)) = line.entries[first..].last_mut() {
+    if let Some(Entry::Act(Action::Stone(..), time)) = line.entries[first..].last_mut() {
         *time = milliseconds;
     }
     Ok(())
@@ -150,13 +158,13 @@ fn read_node(node: Node<'_>, line: &mut MainLine) -> Result<()> {
 fn read_move(color: Color, property: Property<'_>, line: &mut MainLine) -> Result<()> {
     let value = property.value();
     if points::is_pass(&value, line.size) {
-        line.entries.push(Entry::Pass(color));
+        line.entries.push(Entry::Act(Action::Pass(color), 0));
     } else if value.eq_ignore_ascii_case("resign") {
         line.forfeit(color, WonBy::Resignation);
     } else {
         let fault = || format!("move {}, {}, is not a point", line.plies() + 1, quoted(property));
         let point = points::parse(&value).with_context(fault)?;
-        line.entries.push(Entry::Move(color, point, 0));
+        line.entries.push(Entry::Act(Action::Stone(color, point), 0));
     }
     Ok(())
 }

@@ -1,6 +1,5 @@
 //! Where a record comes from: a file, standard input, or text that was typed or pasted.
 
-use std::fmt;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
@@ -9,14 +8,18 @@ use anyhow::{Context, Result, bail};
 use super::{Assumed, Notes, Origin, Record, parse, parse_points};
 use crate::sys::files::{MAX_TEXT_BYTES, MEGABYTE, check_size, read_bytes};
 
-/// renju.net's database and the largest RenLib libraries are past the limit of other records.
-const DATABASE_EXTENSIONS: [&str; 3] = ["rif", "xml", "lib"];
+/// renju.net's database, the largest RenLib libraries and the SGF that they make are past the limit
+/// of other records.
+const DATABASE_EXTENSIONS: [&str; 4] = ["rif", "xml", "lib", "sgf"];
 const MAX_DATABASE_BYTES: u64 = 64 * MEGABYTE;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, derive_more::Display)]
 pub enum Source {
+    #[display("{}", _0.display())]
     File(PathBuf),
+    #[display("stdin")]
     Stdin,
+    #[display("the text")]
     Text(String),
 }
 
@@ -57,7 +60,7 @@ impl Source {
             Self::Text(text) => {
                 return parse(text.as_bytes(), Origin::Pasted, assumed, notes, &mut visit);
             }
-            Self::File(path) => (read_bytes(path, limit_of(path))?, Origin::File(path)),
+            Self::File(path) => (read_bytes(path, limit_of(Some(path)))?, Origin::File(path)),
             Self::Stdin => (read_stdin()?, Origin::Piped),
         };
         parse(&bytes, origin, assumed, notes, &mut visit).with_context(|| self.to_string())
@@ -89,16 +92,6 @@ impl Source {
     }
 }
 
-impl fmt::Display for Source {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::File(path) => path.display().fmt(f),
-            Self::Stdin => f.write_str("stdin"),
-            Self::Text(_) => f.write_str("the text"),
-        }
-    }
-}
-
 /// Such a word, if it is not moves, is a file that is missing.
 fn looks_like_path(word: &str) -> bool {
     let has_extension = word.rsplit_once('.').is_some_and(|(_, end)| {
@@ -109,7 +102,9 @@ fn looks_like_path(word: &str) -> bool {
         && (has_extension || word.contains(['/', '\\']))
 }
 
-fn limit_of(path: &Path) -> u64 {
+/// The most that is read of a file, or with no path of stdin.
+pub fn limit_of(path: Option<&Path>) -> u64 {
+    let Some(path) = path else { return MAX_DATABASE_BYTES };
     let extension = path.extension().unwrap_or_default();
     let is_database = DATABASE_EXTENSIONS.iter().any(|it| extension.eq_ignore_ascii_case(it));
     if is_database { MAX_DATABASE_BYTES } else { MAX_TEXT_BYTES }
@@ -118,8 +113,8 @@ fn limit_of(path: &Path) -> u64 {
 fn read_stdin() -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     std::io::stdin()
-        .take(MAX_TEXT_BYTES + 1)
+        .take(limit_of(None) + 1)
         .read_to_end(&mut bytes)
         .context("cannot read stdin")?;
-    check_size(Path::new("stdin"), bytes.len() as u64, MAX_TEXT_BYTES).map(|()| bytes)
+    check_size(Path::new("stdin"), bytes.len() as u64, limit_of(None)).map(|()| bytes)
 }

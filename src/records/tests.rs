@@ -5,10 +5,10 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{Rng, RngExt, SeedableRng};
 
-use super::sgf::points;
+use super::points;
 use super::*;
 use crate::game::naive::random_game;
-use crate::game::{Color, Point, Rule, Size, format_moves};
+use crate::game::{Action, Color, Point, Rule, Size, format_moves};
 
 fn read_as(bytes: &[u8], origin: Origin<'_>, assumed: Assumed) -> Result<(Vec<Record>, String)> {
     let (mut records, mut notes) = (Vec::new(), Notes::default());
@@ -321,7 +321,10 @@ fn seats_become_colours_after_a_swap() {
 
     let saved = line(include_str!("../../tests/samples/game-v2.json"));
     assert_eq!(saved.info.names, ["Mizi", ""]);
-    assert_eq!(saved.entries.last(), Some(&Entry::Move(Color::White, Point::at(0, 0), 0)));
+    assert_eq!(
+        saved.entries.last(),
+        Some(&Entry::Act(Action::Stone(Color::White, Point::at(0, 0)), 0))
+    );
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! A folder to run events in, and brains that follow a script.
+//! A folder to run commands in, and brains that follow a script.
 #![allow(dead_code, reason = "each test file uses a part")]
 
 use std::fs;
@@ -45,11 +45,24 @@ impl Desk {
         let mut command = Command::new(env!("CARGO_BIN_EXE_mizi"));
         command.args(shlex::split(args).unwrap()).current_dir(&self.0);
         command.args(scripts.iter().map(|script| format!("--engine={SCRIPTED} {script}")));
-        command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
     }
 
     pub fn run(&self, args: &str, scripts: &[&str]) -> Output {
         self.start(args, scripts).wait_with_output().unwrap()
+    }
+
+    /// What it prints for `input`.
+    pub fn type_in(&self, args: &str, input: &str) -> String {
+        let mut child = self.start(args, &[]);
+        child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+        let output = child.wait_with_output().unwrap();
+        assert!(output.status.success(), "{args}: {output:?}");
+        String::from_utf8(output.stdout).unwrap()
+    }
+
+    pub fn succeed(&self, args: &str) -> String {
+        self.type_in(args, "")
     }
 
     pub fn summary(&self, args: &str, scripts: &[&str]) -> Value {

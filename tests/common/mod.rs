@@ -1,15 +1,10 @@
-//! Outside test data, which a checkout may or may not have beside it.
+//! Outside test data, which a checkout may or may not have beside it. A test that needs it is
+//! `#[ignore]`d, and `.ci/run` runs those too where the data is there.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
-/// The path of `name` in the data folder, or `None` after saying that the test is skipped.
-pub fn outside_data(name: &str) -> Option<PathBuf> {
+pub fn outside_data(name: &str) -> PathBuf {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data").join(name);
-    if !path.exists() {
-        // Written directly, since the harness hides a passing test's `eprintln!`.
-        writeln!(std::io::stderr(), "skipped: ../shared/data/{name} is not there").ok();
-        return None;
-    }
-    Some(path)
+    assert!(path.exists(), "../shared/data/{name} is not there");
+    path
 }

@@ -14,6 +14,8 @@ use super::game_room::GameRoom;
 use super::messages::{Request, Room, StudyRequest, Update};
 use super::state_folder::StateFolder;
 use super::study_room::StudyRoom;
+use crate::app::table::Host;
+use crate::app::worker::Wake;
 use crate::engine::search::StopSignal;
 use crate::records::{self, Assumed, Notes, Origin, Record};
 use crate::sys::files::excerpt;
@@ -52,13 +54,17 @@ impl Desk {
     pub fn open(folder: StateFolder, options: &[String]) -> Result<(Self, Sender<Input>)> {
         let (sender, inputs) = channel();
         let waker = sender.clone();
-        let wake: Arc<dyn Fn() + Send + Sync> = Arc::new(move || drop(waker.send(Input::Woken)));
+        let wake: Wake = Arc::new(move || drop(waker.send(Input::Woken)));
         let game = |name: &str, is_event| {
-            GameRoom::open(folder.path().join(name), is_event, options, wake.clone())
+            GameRoom::open(
+                Host::new(Some(folder.claim.file(name)), wake.clone()),
+                is_event,
+                options,
+            )
         };
         let (play, operate) = (game("play.json", false)?, game("operate.json", true)?);
         let study =
-            StudyRoom::open(folder.path().join("study.sgf"), folder.memo.node, options, wake)?;
+            StudyRoom::open(folder.claim.file("study.sgf"), folder.memo.node, options, wake)?;
         let latest_room = folder.memo.room;
         Ok((
             Self { folder, play, operate, study, latest_room, pages: BTreeMap::new(), inputs },

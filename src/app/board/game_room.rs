@@ -1,8 +1,6 @@
 //! A game against Mizi, casual or at an event, on the same table as the terminal's.
 
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -10,18 +8,18 @@ use super::messages::{ClockView, GameRequest, GameView, Update};
 use super::scene::scene;
 use crate::app::table::command::{self, Command};
 use crate::app::table::{
-    Action, EVENT_MATCH_TIME, Event, GameClock, GameTerms, Host, OPERATOR_LAG, Player, ScoreSheet,
-    Table, Task, wording,
+    EVENT_MATCH_TIME, Event, Host, OPERATOR_LAG, Player, Request, ScoreSheet, Table, Turns, wording,
 };
-use crate::game::{Color, Phase, Point, Size, Variant, format_moves};
-use crate::records::{MainLine, Step};
+use crate::engine::Options;
+use crate::game::{Action, Clock, Color, Point, Size, Step, Variant, format_moves};
+use crate::records::MainLine;
+use crate::sys::recipe::{Recipe, Rerun};
 
 pub struct GameRoom {
     table: Table,
-    file: PathBuf,
     is_event: bool,
-    options: Vec<String>,
-    wake: Arc<dyn Fn() + Send + Sync>,
+    /// The board's options, which each new game gets.
+    recipe: Recipe,
     /// Mizi's latest move or hint in words, and the points of a hint.
     remark: Option<String>,
     hint: Vec<Point>,
@@ -31,33 +29,25 @@ pub struct GameRoom {
 }
 
 impl GameRoom {
-    pub fn open(
-        file: PathBuf,
-        is_event: bool,
-        options: &[String],
-        wake: Arc<dyn Fn() + Send + Sync>,
-    ) -> Result<Self> {
-        let sheet = if file.exists() {
-            ScoreSheet::read(&file)?
-        } else {
-            let variant = if is_event { Variant::OUTER_OPEN } else { Variant::default() };
-            let terms = GameTerms { variant, size: Size::default(), person: Color::Black };
-            new_sheet(terms, is_event.then_some(EVENT_MATCH_TIME), is_event)
-        };
-        let table = Table::open(sheet, host(&file, options, &wake))?;
-        let (options, hint, notices) = (options.to_vec(), Vec::new(), Vec::new());
-        Ok(Self {
-            table,
-            file,
-            is_event,
-            options,
-            wake,
-            remark: None,
-            hint,
-            notices,
-            is_changed: true,
-            is_resting: false,
-        })
+    pub fn open(host: Host, is_event: bool, options: &[String]) -> Result<Self> {
+        let file = host.file.as_ref().filter(|file| file.holds_something());
+        let saved = file.map(|file| ScoreSheet::read(file.path())).transpose()?;
+        let variant = if is_event { Variant::OUTER_OPEN } else { Variant::default() };
+        let turns = Turns::new(variant, Size::default(), Color::Black);
+        let mut sheet =
+            saved.unwrap_or(new_sheet(turns, is_event.then_some(EVENT_MATCH_TIME), is_event));
+        let (mut fresh, mut rerun) = (Rerun::default(), Rerun::of(sheet.recipe));
+        Options::resumed(options, &mut fresh)?;
+        // The board has other rooms to serve, so a game that cannot go on as it began only says so.
+        let is_under_way = sheet.turns.game.actions().len() > 0 && sheet.turns.mover().is_some();
+        let resumed = Options::resumed(options, &mut rerun);
+        let fault = resumed.and_then(|_| rerun.check("or play on with these")).err();
+        let keeps_own = is_under_way && fault.is_none();
+        sheet.recipe = if keeps_own { rerun.recipe } else { fresh.recipe.clone() };
+        let remark = fault.filter(|_| is_under_way).map(|it| format!("About this game: {it:#}"));
+        let (table, hint, notices) = (Table::open(sheet, host)?, Vec::new(), Vec::new());
+        let (recipe, is_changed, is_resting) = (fresh.recipe, true, false);
+        Ok(Self { table, is_event, recipe, remark, hint, notices, is_changed, is_resting })
     }
 
     pub fn close(self) {
@@ -71,51 +61,33 @@ impl GameRoom {
     pub fn obey(&mut self, request: GameRequest) -> Result<()> {
         // Even a refusal redraws the page, which may have been behind.
         self.is_changed = true;
-        let action = match request {
+        let request = match request {
             GameRequest::NewGame { rule, size, color, level, swap2, minutes } => {
-                let terms = GameTerms { variant: rule.with_swap2(swap2), size, person: color };
+                let turns = Turns::new(rule.with_swap2(swap2), size, color);
                 let time = (minutes > 0).then(|| Duration::from_secs(60 * u64::from(minutes)));
-                let sheet = ScoreSheet { level, ..new_sheet(terms, time, self.is_event) };
-                self.keep_last_game()?;
-                self.table = Table::open(sheet, host(&self.file, &self.options, &self.wake))?;
+                let (sheet, recipe) = (new_sheet(turns, time, self.is_event), self.recipe.clone());
+                self.table.start(ScoreSheet { level, recipe, ..sheet })?;
                 (self.remark, self.hint) = Default::default();
                 return Ok(());
             }
             GameRequest::Stone { at, steps } => {
-                ensure!(
-                    steps == self.table.sheet().turns.steps().count(),
-                    "the game had moved on, so {at} was not played"
-                );
-                Action::Make(Step::Stone(at))
+                let made = self.table.sheet().turns.game.actions().len();
+                ensure!(steps == made, "the game had moved on, so {at} was not played");
+                Request::Stone(at)
             }
             GameRequest::Command { text } => match Command::parse(text.trim())? {
-                Command::Act(action) => action,
+                Command::Act(request) => request,
                 _ => bail!("type a move such as h8, or one of the commands under Help"),
             },
-            GameRequest::OpponentsClock { text } => Action::SetPersonsClock(
+            GameRequest::OpponentsClock { text } => Request::SetPersonsClock(
                 command::time(text.trim()).context("give the time as 12:30")?,
             ),
         };
-        let is_thinking = self.table.thought().is_some_and(|thought| thought.task == Task::Move);
+        let is_move = matches!(request, Request::Stone(_) | Request::Choose(_));
         // An operator may have to enter Mizi's stone, but nobody does so by a second click.
-        ensure!(
-            self.is_event || !is_thinking || !matches!(action, Action::Make(_)),
-            "it is Mizi's turn"
-        );
-        if matches!(action, Action::NewGame(_)) {
-            self.keep_last_game()?;
-        }
-        self.table.act(action)?;
+        ensure!(self.is_event || !self.table.is_moving() || !is_move, "it is Mizi's turn");
+        self.table.act(request)?;
         (self.remark, self.hint) = Default::default();
-        Ok(())
-    }
-
-    /// A new game is one click away, so the one before it stays beside it.
-    fn keep_last_game(&self) -> Result<()> {
-        if self.table.sheet().turns.steps().next().is_some() {
-            std::fs::copy(&self.file, self.file.with_extension("last.json"))
-                .context("cannot keep the last game")?;
-        }
         Ok(())
     }
 
@@ -128,18 +100,16 @@ impl GameRoom {
         while let Some(event) = self.table.poll()? {
             self.is_changed = true;
             match event {
-                Event::Moved(answer) => {
-                    self.remark = Some(wording::answer(&answer, &self.table.sheet().turns))
+                Event::Moved(turn) => self.remark = Some(wording::answer(&turn)),
+                Event::Hint(turn) => {
+                    self.hint = turn.actions.iter().filter_map(|it| it.point()).collect();
+                    self.remark = Some(wording::hint(&turn));
                 }
-                Event::Hint(answer) => {
-                    self.hint = answer.steps.iter().filter_map(|step| step.point()).collect();
-                    self.remark = Some(wording::hint(&answer));
-                }
+                Event::Kept(_) => {}
                 Event::RanOn(gap) => {
-                    self.remark = Some(format!(
-                        "Mizi's clock ran on for {} while the board was down.",
-                        wording::time(gap)
-                    ));
+                    let gap = wording::time(gap);
+                    self.remark =
+                        Some(format!("Mizi's clock ran on for {gap} while the board was down."));
                 }
                 Event::NotSaved(error) => {
                     self.notices.push(Update::Notice { text: format!("{error:#}"), is_error: true })
@@ -152,14 +122,7 @@ impl GameRoom {
 
     pub fn main_line(&self) -> MainLine {
         let turns = &self.table.sheet().turns;
-        let GameTerms { variant, size, person } = turns.terms();
-        let mut line = MainLine { size, variant: Some(variant), ..MainLine::default() };
-        line.info.names[(!person).index()] = "Mizi".to_owned();
-        turns.steps().for_each(|step| line.push_step(step));
-        if let Some(outcome) = turns.position().outcome() {
-            line.info.result = Some(outcome.winner().into());
-        }
-        line
+        MainLine::against_mizi(&turns.game, turns.seat)
     }
 
     pub fn take_updates(&mut self) -> Result<Vec<Update>> {
@@ -172,82 +135,66 @@ impl GameRoom {
 
     fn view(&self) -> Result<GameView> {
         let (table, sheet) = (&self.table, self.table.sheet());
-        let (turns, thought) = (&sheet.turns, table.thought());
+        let (turns, step) = (&sheet.turns, sheet.turns.game.expected().map(|(_, step)| step));
+        let ending = turns.game.ending().map(|(_, words)| words);
         let turn = match table.mover() {
             None => "over",
             Some(Player::Person) => "person",
             Some(Player::Mizi) if table.is_paused() => "waiting",
             Some(Player::Mizi) => "thinking",
         };
-        let choices = match turns.phase() {
-            _ if turn == "thinking" || turn == "over" => Vec::new(),
-            Phase::Choice => vec!["black", "white", "add"],
-            Phase::LastChoice => vec!["black", "white"],
+        let choices = match step.filter(|_| turn != "thinking") {
+            Some(Step::Choice([])) => vec!["black", "white"],
+            Some(Step::Choice(_)) => vec!["black", "white", "add"],
             _ => Vec::new(),
         };
         let whose = if self.is_event { "The opponent's move." } else { "Your move." };
-        let request = match (turn, turns.phase()) {
-            ("over", _) => turns.ending().unwrap_or_default() + ".",
+        let request = match (turn, step) {
+            ("over", _) => ending.clone().unwrap_or_default() + ".",
             ("waiting", _) => "Mizi waits. Enter its turn yourself, or let it think.".to_owned(),
             ("thinking", _) => "Mizi is thinking.".to_owned(),
-            (_, Phase::Offer | Phase::Addition) => {
-                format!("Swap2: place a {} stone.", turns.position().side_to_move())
-            }
-            (_, Phase::Play) => whose.to_owned(),
-            _ => "Swap2: choose.".to_owned(),
+            _ if turns.game.is_settled() => whose.to_owned(),
+            (_, Some(Step::Choice(_))) => "Swap2: choose.".to_owned(),
+            _ => format!("Swap2: place a {} stone.", turns.position().side_to_move()),
         };
-        let status = match (&thought, &self.remark) {
-            (Some(thought), _) => wording::thinking(thought, turns),
-            (None, remark) => {
-                remark.iter().chain([&request]).cloned().collect::<Vec<_>>().join(" ")
-            }
+        let remark = self.remark.as_ref().map_or(String::new(), |remark| format!("{remark} "));
+        let status = wording::thinking(table).unwrap_or(remark + &request);
+        let clock = |it: Clock| ClockView {
+            ms: it.left.as_millis() as u64,
+            is_running: it.running_since.is_some(),
         };
-        let clock = |(left, is_running): (Duration, bool)| ClockView {
-            ms: left.as_millis() as u64,
-            is_running,
-        };
+        let [mizis_clock, persons_clock] = table.clocks().map(|it| it.map(clock));
         let mut scene = scene(&self.main_line(), turns.position())?;
-        scene.ending = turns.ending();
+        scene.ending = ending;
         Ok(GameView {
             scene,
             person: turns.person(),
             level: sheet.level,
-            swap2: turns.terms().variant.opening.has_swap2(),
-            steps: turns.steps().map(|step| step.to_string()).collect(),
-            can_redo: turns.undone().next().is_some(),
+            swap2: turns.game.variant().opening.has_swap2(),
+            steps: turns.words(),
+            can_redo: !turns.undone.is_empty(),
             turn,
             choices,
             status,
             answer: in_large_type(&turns.mizis_latest()),
             hint: self.hint.clone(),
-            mizis_clock: table.time_left().map(|left| (left, table.is_clock_running())).map(clock),
-            persons_clock: table.persons_clock().map(clock),
+            mizis_clock,
+            persons_clock,
         })
     }
 }
 
-fn in_large_type(steps: &[Step]) -> Option<String> {
-    let points: Vec<Point> = steps.iter().filter_map(|step| step.point()).collect();
+fn in_large_type(actions: &[Action]) -> Option<String> {
+    let points: Vec<Point> = actions.iter().filter_map(|it| it.point()).collect();
     let stones = format_moves(&points, " ").to_uppercase();
-    Some(match steps.first()? {
-        Step::Take(color) => format!("{color} {stones}").trim_end().to_owned(),
-        Step::AddTwo => format!("Adds {stones}"),
+    Some(match actions.first()? {
+        Action::Take(color) => format!("{color} {stones}").trim_end().to_owned(),
+        Action::Decline => format!("Adds {stones}"),
         _ => stones,
     })
 }
 
-fn new_sheet(terms: GameTerms, time: Option<Duration>, is_event: bool) -> ScoreSheet {
-    let (clock, lag) = (time.map(GameClock::new), is_event.then_some(OPERATOR_LAG));
-    ScoreSheet { clock, persons_clock: clock, lag, ..ScoreSheet::new(terms) }
-}
-
-fn host(file: &Path, options: &[String], wake: &Arc<dyn Fn() + Send + Sync>) -> Host {
-    let now = Box::new(|| SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default());
-    Host {
-        file: Some(file.to_owned()),
-        options: options.to_vec(),
-        is_watching: false,
-        now,
-        wake: wake.clone(),
-    }
+fn new_sheet(turns: Turns, time: Option<Duration>, is_event: bool) -> ScoreSheet {
+    let (persons_clock, lag) = (time.map(Clock::new), is_event.then_some(OPERATOR_LAG));
+    ScoreSheet { persons_clock, lag, ..ScoreSheet::new(turns, time) }
 }

@@ -1,4 +1,4 @@
-//! All that passes between the page and the engine. `page/messages.js` has the same types.
+//! All that passes between the page and the engine. `pages/board/messages.js` has the same types.
 
 use serde::{Deserialize, Serialize};
 
@@ -6,10 +6,7 @@ use crate::app::table::Level;
 use crate::engine::Balance;
 use crate::engine::search::Variation;
 use crate::game::{Color, Point, Size, Variant};
-use crate::sys::files::as_text;
-
-/// A node of the study's tree. It stays the same node until the study is replaced.
-pub type NodeId = usize;
+pub use crate::records::study::NodeId;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -54,7 +51,6 @@ pub enum Request {
 #[serde(tag = "type", rename_all = "camelCase")]
 pub enum GameRequest {
     NewGame {
-        #[serde(with = "as_text")]
         rule: Variant,
         size: Size,
         color: Color,
@@ -81,12 +77,10 @@ pub enum GameRequest {
 #[serde(tag = "type", rename_all = "camelCase")]
 pub enum StudyRequest {
     NewStudy {
-        #[serde(with = "as_text")]
         rule: Variant,
         size: Size,
     },
     Rule {
-        #[serde(with = "as_text")]
         rule: Variant,
     },
     /// Plays moves as they are typed, and goes to the last, or with `stay` only adds them.

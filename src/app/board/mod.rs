@@ -5,13 +5,11 @@
 //! state is on the [`Desk`], whose one thread takes requests in turn, so any number of tabs show the
 //! same games and none can undo another's work.
 
-mod analyst;
 mod desk;
 mod game_room;
 mod messages;
 mod scene;
 mod state_folder;
-mod study;
 mod study_room;
 
 pub use desk::{Desk, Input};

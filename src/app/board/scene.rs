@@ -3,37 +3,26 @@
 use anyhow::Result;
 
 use super::messages::{Label, Scene, Stone};
-use crate::game::{Color, Point, Position, Variant, format_moves};
-use crate::records::{Entry, MainLine, Record};
+use crate::game::{Action, Point, Position, Variant, format_moves};
+use crate::records::{MainLine, Record};
 
 /// `position` is where `line` ends.
 pub fn scene(line: &MainLine, position: &Position) -> Result<Scene> {
     let (size, board, is_over) = (position.size(), position.board(), position.outcome().is_some());
-    let played = line.entries.iter().filter(|entry| entry.mover().is_some());
-    let numbers: Vec<(usize, &Entry)> = (1..).zip(played).collect();
-    let number_of = |at: Point, color: Color| {
-        let is_it =
-            |entry: &Entry| matches!(*entry, Entry::Move(by, to, _) if (by, to) == (color, at));
-        numbers.iter().rfind(|(_, entry)| is_it(entry)).map(|(number, _)| *number)
-    };
+    let actions = line.entries.iter().filter_map(|entry| entry.action());
+    let actions: Vec<Action> = actions.collect();
     let stone = |at: Point| {
-        position.stone_at(at).map(|color| Stone { at, color, number: number_of(at, color) })
+        let color = position.stone_at(at)?;
+        let index = actions.iter().rposition(|&it| it == Action::Stone(color, at));
+        Some(Stone { at, color, number: index.map(|index| index + 1) })
     };
     let foul =
         |at: Point| Some(Label { at, text: board.foul_at(at).filter(|_| !is_over)?.to_string() });
     let variant: Variant = line.variant.unwrap_or_default();
-    let is_plain = line
-        .entries
-        .iter()
-        .enumerate()
-        .all(|(ply, entry)| matches!(entry, Entry::Move(by, ..) if *by == Color::after(ply)));
-    let text = match is_plain {
-        true => format_moves(&line.points().collect::<Vec<_>>(), ""),
-        false => Record::from_line(&MainLine {
-            variant: Some(variant),
-            ..MainLine::of_position(position)
-        })?
-        .to_sgf(),
+    let set_up = || MainLine { variant: Some(variant), ..MainLine::of_position(position) };
+    let text = match line.moves_in_turn() {
+        Some(moves) => format_moves(&moves, ""),
+        None => Record::from_line(&set_up())?.to_sgf(),
     };
     Ok(Scene {
         rule: variant.to_string(),

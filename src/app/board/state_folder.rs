@@ -1,13 +1,13 @@
 //! The board's own files, which let it go on where it was: the only ones that it writes.
 
-use std::fs::{self, File};
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 
 use super::messages::{NodeId, Room};
-use crate::sys::files::{lock, read_versioned, remove_leftovers, write_atomically};
+use crate::sys::files::{FolderClaim, InUse, read_versioned};
 
 const VERSION: u32 = 1;
 const MEMO_FILE: &str = "board.json";
@@ -27,31 +27,30 @@ pub struct Memo {
 }
 
 pub struct StateFolder {
-    path: PathBuf,
+    pub path: PathBuf,
     pub memo: Memo,
-    _lock: File,
+    pub(super) claim: FolderClaim,
 }
 
 impl StateFolder {
     /// `path`, or else the first of the usual folders that no other board is using.
-    pub fn open(path: Option<&Path>) -> Result<Self> {
+    pub fn open(path: Option<&Path>, is_forced: bool) -> Result<Self> {
         if let Some(path) = path {
-            return Self::read(path, Self::take(path)??);
+            return Self::take(path, is_forced);
         }
         let home = dirs::state_dir().or_else(dirs::data_local_dir);
         let home =
             home.context("there is no folder for the board's state: give --state")?.join("mizi");
         for number in 1..=MOST_BOARDS {
-            let path = home.join(format!("board-{number}"));
-            if let Ok(lock) = Self::take(&path)? {
-                return Self::read(&path, lock);
+            match Self::take(&home.join(format!("board-{number}")), true) {
+                Err(error) if error.is::<InUse>() => {}
+                taken => return taken,
             }
         }
         bail!("{MOST_BOARDS} boards are running already")
     }
 
-    /// The inner error is for a folder that is in use.
-    fn take(path: &Path) -> Result<Result<File>> {
+    fn take(path: &Path, is_forced: bool) -> Result<Self> {
         let mut builder = fs::DirBuilder::new();
         // The token is in it.
         #[cfg(unix)]
@@ -60,26 +59,15 @@ impl StateFolder {
             .recursive(true)
             .create(path)
             .with_context(|| format!("cannot create {}", path.display()))?;
-        Ok(lock(&path.join(".lock"), path))
-    }
-
-    fn read(path: &Path, lock: File) -> Result<Self> {
-        remove_leftovers(path);
+        let claim = FolderClaim::new(path, [1, 1], MEMO_FILE, |_| is_forced)?.begun();
         let file = path.join(MEMO_FILE);
         let memo = if file.exists() { read_versioned(&file, VERSION)? } else { Memo::default() };
-        Ok(Self { path: path.to_owned(), memo: Memo { version: VERSION, ..memo }, _lock: lock })
-    }
-
-    pub fn path(&self) -> &Path {
-        &self.path
+        Ok(Self { path: path.to_owned(), memo: Memo { version: VERSION, ..memo }, claim })
     }
 
     pub fn remember(&mut self, memo: Memo) -> Result<()> {
         if memo != self.memo {
-            write_atomically(
-                &self.path.join(MEMO_FILE),
-                serde_json::to_string_pretty(&memo)? + "\n",
-            )?;
+            self.claim.file(MEMO_FILE).write_json(&memo)?;
             self.memo = memo;
         }
         Ok(())

@@ -10,7 +10,7 @@ use anyhow::Result;
 pub use self::remark::{Judgement, Mark, Remark, taught};
 pub use self::reviewer::Reviewer;
 use crate::game::{Outcome, format_moves};
-use crate::records::{Annotation, Branch, GameResult, MainLine, Record, WonBy};
+use crate::records::{Annotation, Branch, GameResult, MainLine, WonBy};
 
 /// How the game ended, with its five, or nothing if the record does not say.
 pub fn ending(line: &MainLine) -> Result<Option<String>> {
@@ -31,8 +31,8 @@ pub fn ending(line: &MainLine) -> Result<Option<String>> {
     })
 }
 
-/// `record` with a comment on each move that was judged, and two variations for each bad one.
-pub fn annotated(record: &Record, remarks: &[Remark]) -> Result<Record> {
+/// A comment on each move that was judged, and two variations for each bad one.
+pub fn annotations(remarks: &[Remark]) -> Vec<Annotation> {
     let mut annotations = Vec::new();
     for (index, remark) in remarks.iter().enumerate().filter(|(_, it)| it.judgement.is_some()) {
         let (first, plies) = (remark.color(), remark.number);
@@ -53,5 +53,5 @@ pub fn annotated(record: &Record, remarks: &[Remark]) -> Result<Record> {
             add(plies, !first, &taught(played)[1..], comment);
         }
     }
-    record.annotated(&annotations)
+    annotations
 }

@@ -1,7 +1,5 @@
 //! What a review says of one move.
 
-use std::fmt;
-
 use serde_json::{Value, json};
 
 use super::wording::{self, standing};
@@ -17,21 +15,13 @@ const STILL_WINNING: f32 = 0.99;
 /// Further on, a line that is no proof rests on a handful of visits.
 const TAUGHT_MOVES: usize = 8;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, derive_more::Display)]
+#[display(rename_all = "lowercase")]
 pub enum Mark {
     Mistake,
     Blunder,
+    #[display("missed win")]
     MissedWin,
-}
-
-impl fmt::Display for Mark {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Mistake => "mistake",
-            Self::Blunder => "blunder",
-            Self::MissedWin => "missed win",
-        })
-    }
 }
 
 /// Two lines from one position, both for the side to move.

@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
 
-use super::{Action, Span};
-use crate::game::{Color, Size};
-use crate::records::{Assumed, Notes, Source, Step, parse_points};
+use super::{Request, Span};
+use crate::game::{Action, Color, Size};
+use crate::records::{Assumed, Notes, Source, parse_points};
 
 pub const INVITATION: &str = "Type a move such as h8, or help.";
 pub const HELP: &str = "\
@@ -28,7 +28,7 @@ quit             Leave.";
 
 #[derive(Debug, PartialEq)]
 pub enum Command {
-    Act(Action),
+    Act(Request),
     ShowBoard,
     ShowMoves,
     ShowClock,
@@ -43,48 +43,48 @@ impl Command {
         let letters = line.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(line.len());
         let (word, rest) = (&line[..letters], line[letters..].trim());
         if let Ok(point) = format!("{word}{rest}").parse() {
-            return Ok(Self::Act(Action::Make(Step::Stone(point))));
+            return Ok(Self::Act(Request::Stone(point)));
         }
-        let action = match (word, rest) {
+        let request = match (word, rest) {
             ("quit" | "q" | "exit", "") => return Ok(Self::Quit),
             ("help", _) | ("", "?") => return Ok(Self::Help),
             ("board", "") => return Ok(Self::ShowBoard),
             ("moves", "") => return Ok(Self::ShowMoves),
             ("clock", "") => return Ok(Self::ShowClock),
             ("level", "") => return Ok(Self::ShowLevel),
-            ("now" | "stop", "") | ("move", "now") => Action::MoveNow,
-            ("go", "") => Action::Go,
-            ("hint", "") => Action::Hint,
-            ("undo", _) | ("u", "") => Action::Undo(span(rest)?),
-            ("redo", _) => Action::Redo(span(rest)?),
-            ("add", "") => Action::Make(Step::AddTwo),
-            ("black" | "white", "") => Action::Make(Step::Take(color(word)?)),
-            ("black" | "white", _) => Action::Place(color(word)?, parse_points(rest)?),
+            ("now" | "stop", "") | ("move", "now") => Request::MoveNow,
+            ("go", "") => Request::Go,
+            ("hint", "") => Request::Hint,
+            ("undo", _) | ("u", "") => Request::Undo(span(rest)?),
+            ("redo", _) => Request::Redo(span(rest)?),
+            ("add", "") => Request::Choose(Action::Decline),
+            ("black" | "white", "") => Request::Choose(Action::Take(color(word)?)),
+            ("black" | "white", _) => Request::Place(color(word)?, parse_points(rest)?),
             ("position", "") => bail!("give the moves, as in position h8 i9"),
-            ("position", _) => Action::SetPosition(steps(rest)?),
-            ("resign", "") => Action::Resign(None),
-            ("resign", _) => Action::Resign(Some(color(rest)?)),
-            ("new", "" | "game") => Action::NewGame(None),
-            ("new", _) => Action::NewGame(Some(color(rest)?)),
-            ("level", _) => Action::SetLevel(rest.parse().map_err(|why: &str| anyhow!(why))?),
+            ("position", _) => Request::SetPosition(actions(rest)?),
+            ("resign", "") => Request::Resign(None),
+            ("resign", _) => Request::Resign(Some(color(rest)?)),
+            ("new", "" | "game") => Request::NewGame(None),
+            ("new", _) => Request::NewGame(Some(color(rest)?)),
+            ("level", _) => Request::SetLevel(rest.parse().map_err(|why: &str| anyhow!(why))?),
             ("clock", _) => {
-                Action::SetClock(time(rest).context("give the time as 12:30, 1:02:03 or 12m 30s")?)
+                Request::SetClock(time(rest).context("give the time as 12:30, 1:02:03 or 12m 30s")?)
             }
             _ => bail!(INVITATION.trim_end_matches('.')),
         };
-        Ok(Self::Act(action))
+        Ok(Self::Act(request))
     }
 }
 
-/// Steps as `moves` shows them, or a game as it is pasted from elsewhere.
-fn steps(text: &str) -> Result<Vec<Step>> {
-    Step::parse_all(text).or_else(|_| {
+/// Actions as `moves` shows them, or a game as it is pasted from elsewhere.
+fn actions(text: &str) -> Result<Vec<Action>> {
+    Action::parse_all(text, Color::Black).or_else(|_| {
         // The table itself refuses a stone that is off its board.
         let size = Size::square(Size::MAX_SIDE).ok();
         let assumed = Assumed { size, ..Assumed::default() };
         let (record, _) =
             Source::Text(text.to_owned()).read_one(1, assumed, &mut Notes::default())?;
-        record.main_line()?.steps()
+        record.main_line()?.stones()
     })
 }
 
@@ -99,7 +99,7 @@ fn color(word: &str) -> Result<Color> {
 fn span(text: &str) -> Result<Span> {
     match (text, text.parse()) {
         ("", _) => Ok(Span::Turn),
-        (_, Ok(count @ 1..)) => Ok(Span::Steps(count)),
+        (_, Ok(count @ 1..)) => Ok(Span::Actions(count)),
         _ => bail!("give a number of stones, or nothing for a whole turn"),
     }
 }

@@ -1,30 +1,25 @@
 //! How strongly Mizi plays.
 
-use std::fmt;
 use std::str::FromStr;
 use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
+use crate::engine::Options;
 use crate::engine::search::Limits;
-use crate::engine::{OptionError, Options};
 use crate::game::Variant;
 
 /// Each level searches three times as much as the one below. The lowest also overlook forced wins.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, derive_more::Display)]
 #[serde(try_from = "u8")]
-pub struct Level(u8);
+pub struct Level(pub(super) u8);
 
 impl Level {
     pub const TOP: Self = Self(10);
 
     /// The level's options, with the user's `KEY=VALUE` choices on top.
-    pub(super) fn options(
-        self,
-        variant: Variant,
-        chosen: &[String],
-    ) -> Result<Options, OptionError> {
-        let mut options = Options::for_variant(variant);
+    pub(super) fn options(self, variant: Variant, chosen: &[String]) -> anyhow::Result<Options> {
+        let mut options = Options::chosen(variant, &[])?;
         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
         options.set("seed", &now.subsec_nanos().to_string())?;
         if let Some(temperature) = ["9", "6", "3.5"].get(usize::from(self.0) - 1) {
@@ -44,12 +39,6 @@ impl Level {
     }
 }
 
-impl Default for Level {
-    fn default() -> Self {
-        Self::TOP
-    }
-}
-
 impl TryFrom<u8> for Level {
     type Error = &'static str;
 
@@ -64,11 +53,5 @@ impl FromStr for Level {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         text.parse().unwrap_or(0_u8).try_into()
-    }
-}
-
-impl fmt::Display for Level {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
     }
 }

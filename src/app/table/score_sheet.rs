@@ -4,129 +4,93 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use serde::{Deserialize, Serialize};
 
-use super::{GameClock, GameTerms, Level, Span, Turns};
-use crate::game::{Color, Size, Variant};
-use crate::records::Step;
-use crate::sys::files::{as_text, read_versioned, write_atomically};
-
-const VERSION: u32 = 2;
+use super::{Level, Turns};
+use crate::engine::Options;
+use crate::game::{Action, Clock};
+use crate::records::{SavedGame, Terms};
+use crate::sys::files::read_versioned;
+use crate::sys::recipe::Recipe;
 
 pub struct ScoreSheet {
     pub turns: Turns,
     pub level: Level,
     /// The most that Mizi thinks about a move.
     pub turn_time: Option<Duration>,
-    pub clock: Option<GameClock>,
+    /// What the clocks start a new game with.
+    pub match_time: Option<Duration>,
+    pub clock: Option<Clock>,
     /// Only the web board keeps one.
-    pub persons_clock: Option<GameClock>,
+    pub persons_clock: Option<Clock>,
     /// Set if an operator relays the game: what their hands add to each of Mizi's moves.
     pub lag: Option<Duration>,
-}
-
-/// Version 1 ends at `moves`.
-#[derive(Serialize, Deserialize)]
-struct Saved {
-    version: u32,
-    #[serde(with = "as_text")]
-    rule: Variant,
-    #[serde(with = "as_text")]
-    size: Size,
-    #[serde(with = "ColorName")]
-    color: Color,
-    clock_ms: Option<u64>,
-    moves: String,
-    #[serde(default)]
-    undone: String,
-    #[serde(default)]
-    swap2: bool,
-    #[serde(default)]
-    level: Level,
-    turn_ms: Option<u64>,
-    match_ms: Option<u64>,
-    operator_lag_ms: Option<u64>,
-    /// Set if the clock was running: the Unix time at which it showed `clock_ms`.
-    running_at_ms: Option<u64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    persons_clock_ms: Option<u64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    persons_running_at_ms: Option<u64>,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(remote = "Color", rename_all = "lowercase")]
-enum ColorName {
-    Black,
-    White,
+    /// The user's options for the engine.
+    pub recipe: Recipe,
 }
 
 impl ScoreSheet {
-    /// A casual game at the top level.
-    pub fn new(terms: GameTerms) -> Self {
-        Self {
-            turns: Turns::new(terms),
-            level: Level::TOP,
-            turn_time: None,
-            clock: None,
-            persons_clock: None,
-            lag: None,
-        }
+    /// A game at the top level, with a clock for Mizi if there is a `match_time`.
+    pub fn new(turns: Turns, match_time: Option<Duration>) -> Self {
+        let (level, clock, recipe) = (Level::TOP, match_time.map(Clock::new), Recipe::default());
+        let (turn_time, persons_clock, lag) = Default::default();
+        Self { turns, level, turn_time, match_time, clock, persons_clock, lag, recipe }
+    }
+
+    /// The engine's options at `level`.
+    pub(super) fn options(&self, level: Level) -> Result<Options> {
+        level.options(self.turns.game.variant(), &self.recipe.assignments())
     }
 
     pub fn read(path: &Path) -> Result<Self> {
-        let saved: Saved = read_versioned(path, VERSION)?;
-        let turns = saved.turns().with_context(|| format!("cannot read {}", path.display()))?;
+        let saved: SavedGame = read_versioned(path, SavedGame::VERSION)?;
         let time = Duration::from_millis;
-        let read_clock = |left: u64, running_at: Option<u64>| {
-            let mut clock = GameClock::new(time(saved.match_ms.unwrap_or(left)));
-            clock.set(time(left));
-            running_at.into_iter().for_each(|since| clock.run(true, time(since)));
-            clock
+        let clock = |left: Option<u64>, since: Option<u64>| {
+            left.map(|left| Clock { running_since: since.map(time), ..Clock::new(time(left)) })
         };
-        let clock = saved.clock_ms.map(|left| read_clock(left, saved.running_at_ms));
-        let persons_clock =
-            saved.persons_clock_ms.map(|left| read_clock(left, saved.persons_running_at_ms));
-        let (turn_time, lag) = (saved.turn_ms.map(time), saved.operator_lag_ms.map(time));
-        Ok(Self { turns, level: saved.level, turn_time, clock, persons_clock, lag })
+        let sheet = || {
+            let game = saved.game()?;
+            let (mut later, mut undone) =
+                (game.clone(), Action::parse_all(&saved.undone, game.position().side_to_move())?);
+            // Moves that were put right by hand may leave no room for what was undone.
+            undone
+                .truncate(undone.iter().take_while(|&&action| later.apply(action).is_ok()).count());
+            let level = saved.level.map_or(Ok(Level::TOP), Level::try_from);
+            anyhow::Ok(Self {
+                turns: Turns { game, seat: saved.color, undone },
+                level: level.map_err(anyhow::Error::msg)?,
+                turn_time: saved.turn_ms.map(time),
+                match_time: saved.match_ms.or(saved.clock_ms).map(time),
+                clock: clock(saved.clock_ms, saved.running_at_ms),
+                persons_clock: clock(saved.persons_clock_ms, saved.persons_running_at_ms),
+                lag: saved.operator_lag_ms.map(time),
+                recipe: saved.recipe.clone(),
+            })
+        };
+        sheet().with_context(|| format!("cannot read {}", path.display()))
     }
 
-    pub(super) fn write(&self, path: &Path, now: Duration) -> Result<()> {
+    pub(super) fn to_json(&self, now: Duration) -> Result<String> {
         let ms = |time: Duration| time.as_millis().try_into().unwrap_or(u64::MAX);
-        let GameTerms { variant, size, person } = self.turns.terms();
-        let saved = Saved {
-            version: VERSION,
-            rule: variant,
-            size,
-            color: person,
-            clock_ms: self.clock.map(|clock| ms(clock.left(now))),
-            moves: Step::join(self.turns.steps()),
-            undone: Step::join(self.turns.undone()),
-            swap2: variant.opening.has_swap2(),
-            level: self.level,
+        let left = |clock: Option<Clock>| clock.map(|clock| ms(clock.at(now, false).left));
+        let since = |clock: Option<Clock>| clock?.running_since.map(|_| ms(now));
+        let (variant, position) = (self.turns.game.variant(), self.turns.position());
+        let (size, side) = (position.size(), position.side_to_move());
+        let saved = SavedGame {
+            version: SavedGame::VERSION,
+            terms: Terms { rule: variant, size, swap2: variant.opening.has_swap2() },
+            color: self.turns.seat,
+            clock_ms: left(self.clock),
+            moves: self.turns.words().join(" "),
+            undone: Action::words(self.turns.undone.clone(), side).join(" "),
+            level: Some(self.level.0),
             turn_ms: self.turn_time.map(ms),
-            match_ms: self.clock.map(|clock| ms(clock.match_time)),
+            match_ms: self.match_time.map(ms),
             operator_lag_ms: self.lag.map(ms),
-            running_at_ms: self.clock.and_then(|clock| clock.running_for(now)).map(|_| ms(now)),
-            persons_clock_ms: self.persons_clock.map(|clock| ms(clock.left(now))),
-            persons_running_at_ms: self
-                .persons_clock
-                .and_then(|clock| clock.running_for(now))
-                .map(|_| ms(now)),
+            running_at_ms: since(self.clock),
+            persons_clock_ms: left(self.persons_clock),
+            persons_running_at_ms: since(self.persons_clock),
+            recipe: self.recipe.clone(),
         };
-        write_atomically(path, serde_json::to_string_pretty(&saved)? + "\n")
-    }
-}
-
-impl Saved {
-    fn turns(&self) -> Result<Turns> {
-        let Self { rule, size, color: person, swap2, .. } = *self;
-        let mut turns = Turns::new(GameTerms { variant: rule.with_swap2(swap2), size, person });
-        let (moves, undone) = (Step::parse_all(&self.moves)?, Step::parse_all(&self.undone)?);
-        moves.iter().try_for_each(|&step| turns.push(step).map(drop))?;
-        // Moves that were put right by hand may leave no room for what was undone.
-        let redone = undone.iter().take_while(|&&step| turns.push(step).is_ok()).count();
-        turns.undo(Span::Steps(redone))?;
-        Ok(turns)
+        Ok(serde_json::to_string_pretty(&saved)? + "\n")
     }
 }

@@ -1,7 +1,7 @@
 //! Whole games at the table, on a clock that the test winds.
 
 use std::path::Path;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use rand::RngExt;
 
@@ -9,8 +9,7 @@ use super::*;
 use crate::engine::search::{Budget, StopSignal};
 use crate::engine::{Engine, Options};
 use crate::game::naive::rng;
-use crate::game::{Color, Point, Size, Variant, parse_moves};
-use crate::records::Step;
+use crate::game::{Action, Color, Point, Size, Variant, parse_moves};
 
 const SECOND: Duration = Duration::from_secs(1);
 const HANDS: Duration = Duration::from_secs(5);
@@ -24,11 +23,11 @@ impl Time {
         *self.0.lock().unwrap() += time;
     }
 
-    fn open(&self, sheet: ScoreSheet, file: Option<&Path>) -> Table {
+    fn open(&self, mut sheet: ScoreSheet, file: Option<&Path>) -> Table {
+        sheet.recipe.options = Some([("memory".to_owned(), "2".to_owned())].into());
         let (time, thread) = (self.clone(), std::thread::current());
         let host = Host {
-            file: file.map(Path::to_owned),
-            options: vec!["memory=2".to_owned()],
+            file: file.map(claim),
             is_watching: false,
             now: Box::new(move || *time.0.lock().unwrap()),
             wake: Arc::new(move || thread.unpark()),
@@ -42,40 +41,44 @@ impl Time {
 }
 
 fn sheet(person: Color, is_swap2: bool) -> ScoreSheet {
-    ScoreSheet::new(GameTerms {
-        variant: Variant::default().with_swap2(is_swap2),
-        size: Size::default(),
-        person,
-    })
+    let variant = Variant::default().with_swap2(is_swap2);
+    ScoreSheet::new(Turns::new(variant, Size::default(), person), None)
 }
 
-fn operated(mut sheet: ScoreSheet) -> ScoreSheet {
-    (sheet.clock, sheet.lag) = (Some(GameClock::new(MATCH_TIME)), Some(HANDS));
-    sheet
+fn claim(path: &Path) -> Output {
+    Output::claim(path, None::<&Path>, true).unwrap()
 }
 
-fn stone(text: &str) -> Action {
-    Action::Make(Step::Stone(text.parse().unwrap()))
+fn operated(turns: Turns, match_time: Duration) -> ScoreSheet {
+    ScoreSheet { lag: Some(HANDS), ..ScoreSheet::new(turns, Some(match_time)) }
+}
+
+fn stone(text: &str) -> Request {
+    Request::Stone(text.parse().unwrap())
 }
 
 impl Table {
+    fn time_left(&self) -> Duration {
+        self.clocks()[0].unwrap().left
+    }
+
     fn drain(&mut self) {
         while self.poll().unwrap().is_some() {}
     }
 
-    fn await_answer(&mut self) -> Vec<Step> {
+    fn await_answer(&mut self) -> Vec<Action> {
         loop {
             match self.poll().unwrap() {
-                Some(Event::Moved(answer) | Event::Hint(answer)) => return answer.steps,
+                Some(Event::Moved(answer) | Event::Hint(answer)) => return answer.actions,
                 Some(_) => {}
                 None => std::thread::park(),
             }
         }
     }
 
-    fn acts(&mut self, actions: impl IntoIterator<Item = Action>) -> String {
+    fn acts(&mut self, actions: impl IntoIterator<Item = Request>) -> String {
         actions.into_iter().for_each(|action| self.act(action).unwrap());
-        Step::join(self.sheet.turns.steps())
+        self.sheet.turns.words().join(" ")
     }
 }
 
@@ -89,23 +92,30 @@ fn drawing_stone(table: &Table) -> Point {
     position.size().points().find(is_next).unwrap()
 }
 
-/// Every search is taken to run to its deadline, and every game has a slip and a crash.
 #[test]
 fn fifty_operated_games_end_with_time_left() {
+    operate_fifty_games(MATCH_TIME, SECOND * 40, SECOND * 120);
+}
+
+#[test]
+fn twelve_minutes_give_real_thought_and_still_last_a_full_board() {
+    operate_fifty_games(SECOND * 12 * 60, SECOND * 5, SECOND * 12);
+}
+
+/// Every search is taken to run to its deadline, and every game has a slip and a crash.
+fn operate_fifty_games(match_time: Duration, downtime: Duration, longest_thought: Duration) {
     let folder = tempfile::tempdir().unwrap();
     let (file, settings) = (folder.path().join("game.json"), Options::default().search);
     let mut full_boards = 0;
     for seed in 0..50 {
         let (time, fills_board, rng) = (Time::default(), seed % 4 >= 2, &mut rng(seed));
         let person = Color::after(seed as usize);
-        let terms =
-            GameTerms { variant: Variant::OUTER_OPEN, ..sheet(person, false).turns.terms() };
-        let mut table = time.open(operated(ScoreSheet::new(terms)), None);
-        let mut rival =
-            Engine::new(Level::TOP.options(terms.variant, &table.chosen_options).unwrap());
+        let turns = Turns::new(Variant::OUTER_OPEN, Size::default(), person);
+        let mut table = time.open(operated(turns, match_time), None);
+        let mut rival = Engine::new(table.sheet.options(Level::TOP).unwrap());
         let [slip, crash] =
             [(); 2].map(|()| rng.random_range(1..if fills_board { 110 } else { 4 }));
-        let (mut real, mut longest) = (MATCH_TIME, Duration::ZERO);
+        let (mut real, mut longest) = (match_time, Duration::ZERO);
         let mut spend = |spent: Duration, is_seen: bool| {
             real = real.checked_sub(spent).unwrap_or_else(|| panic!("game {seed} lost on time"));
             time.pass(if is_seen { spent } else { Duration::ZERO });
@@ -122,22 +132,22 @@ fn fifty_operated_games_end_with_time_left() {
                 };
                 if turn == slip {
                     let wrong = position.board().empty_points().iter().find(|&at| at != point);
-                    table.act(Action::Make(Step::Stone(wrong.unwrap()))).unwrap();
+                    table.act(Request::Stone(wrong.unwrap())).unwrap();
                     table.drain();
                     spend(SECOND * 6, true);
-                    table.act(Action::Undo(Span::Turn)).unwrap();
+                    table.act(Request::Undo(Span::Turn)).unwrap();
                     spend(SECOND * 4, true);
                 }
-                table.act(Action::Make(Step::Stone(point))).unwrap();
+                table.act(Request::Stone(point)).unwrap();
                 continue;
             }
             if turn == crash {
-                table.file = Some(file.clone());
+                table.host.file = Some(claim(&file));
                 table.drain();
                 drop(table);
-                spend(SECOND * 40, true);
+                spend(downtime, true);
                 table = time.reopen(&file);
-                table.file = None;
+                table.host.file = None;
             }
             let budget =
                 Budget::new(&table.limits(), position.board(), &settings, &StopSignal::default());
@@ -145,16 +155,16 @@ fn fifty_operated_games_end_with_time_left() {
             spend(budget.deadline().unwrap(), true);
             longest = longest.max(budget.deadline().unwrap());
             if fills_board {
-                table.act(Action::Make(Step::Stone(drawing_stone(&table)))).unwrap();
+                table.act(Request::Stone(drawing_stone(&table))).unwrap();
             } else {
-                table.act(Action::MoveNow).unwrap();
+                table.act(Request::MoveNow).unwrap();
                 table.await_answer();
             }
             spend(HANDS, false);
         }
-        let shown = table.time_left().unwrap();
+        let shown = table.time_left();
         assert!(shown.abs_diff(real) < SECOND / 100 && real > SECOND * 10, "{shown:?} {real:?}");
-        assert!(longest > SECOND * 120, "{longest:?}");
+        assert!(longest > longest_thought, "{longest:?}");
         full_boards += usize::from(table.sheet.turns.position().board().is_full());
     }
     assert!(full_boards >= 24, "{full_boards}");
@@ -167,88 +177,93 @@ fn a_crash_costs_what_the_real_clock_lost() {
     // A player's clock stops with the program, and so does one that cannot have run all that time.
     for (lag, gap, charged) in [(Some(HANDS), 50, 70), (Some(HANDS), 86_400, 20), (None, 50, 20)] {
         let time = Time::default();
-        let mut table =
-            time.open(ScoreSheet { lag, ..operated(sheet(Color::Black, false)) }, Some(&file));
+        let mut table = time.open(
+            ScoreSheet { lag, ..operated(sheet(Color::Black, false).turns, MATCH_TIME) },
+            Some(&file),
+        );
         table.act(stone("h8")).unwrap();
         table.drain();
         time.pass(SECOND * 20);
         table.drain();
         drop(table);
         time.pass(SECOND * gap);
-        assert_eq!(time.reopen(&file).time_left(), Some(MATCH_TIME - SECOND * charged));
+        assert_eq!(time.reopen(&file).time_left(), MATCH_TIME - SECOND * charged);
     }
 }
 
 #[test]
 fn moves_are_taken_back_and_replayed_by_the_stone_or_the_turn() {
     let mut table = Time::default().open(sheet(Color::Black, false), None);
-    let (undo, redo) = (Action::Undo, Action::Redo);
+    let (undo, redo) = (Request::Undo, Request::Redo);
     assert_eq!(table.acts(["h8", "i9", "j8", "k9"].map(stone)), "h8 i9 j8 k9");
     assert_eq!(table.acts([undo(Span::Turn)]), "h8 i9");
-    assert_eq!(table.acts([undo(Span::Steps(1))]), "h8");
+    assert_eq!(table.acts([undo(Span::Actions(1))]), "h8");
     table.drain();
-    assert!(table.thought().is_none() && table.act(undo(Span::Steps(2))).is_err());
-    assert_eq!(table.acts([redo(Span::Steps(1)), redo(Span::Turn)]), "h8 i9 j8 k9");
+    assert!(table.thought().is_none() && table.act(undo(Span::Actions(2))).is_err());
+    assert_eq!(table.acts([redo(Span::Actions(1)), redo(Span::Turn)]), "h8 i9 j8 k9");
     assert_eq!(table.acts([undo(Span::Turn), stone("a1")]), "h8 i9 a1");
     assert!(table.act(redo(Span::Turn)).is_err());
 
-    let place = |color, points| Action::Place(color, parse_moves(points).unwrap());
+    let place = |color, points| Request::Place(color, parse_moves(points).unwrap());
     assert!(table.act(place(Color::White, "b1 h8")).is_err());
     assert_eq!(table.acts([place(Color::White, "b1 c1")]), "h8 i9 a1 b1 +c1");
     assert_eq!(table.sheet.turns.position().stone_at(Point::at(2, 0)), Some(Color::White));
-    assert_eq!(table.acts([Action::Resign(None)]), "h8 i9 a1 b1 +c1 black-resigns");
-    assert_eq!(table.sheet.turns.ending().unwrap(), "White wins: Black resigns");
+    assert_eq!(table.acts([Request::Resign(None)]), "h8 i9 a1 b1 +c1 black-resigns");
+    assert_eq!(table.sheet.turns.game.ending().unwrap().1, "White wins: Black resigns");
     assert_eq!(table.acts([undo(Span::Turn), undo(Span::Turn)]), "h8 i9");
 }
 
 #[test]
 fn a_person_takes_the_second_seat_of_swap2_in_each_of_its_three_ways() {
     let mut table = Time::default().open(sheet(Color::White, true), None);
-    table.acts([Action::SetLevel("5".parse().unwrap())]);
+    table.acts([Request::SetLevel("5".parse().unwrap())]);
     assert_eq!(table.await_answer().len(), 3);
     assert!(table.act(stone("a1")).is_err());
     for (color, mover) in [(Color::Black, Player::Mizi), (Color::White, Player::Person)] {
-        table.acts([Action::Make(Step::Take(color))]);
+        table.acts([Request::Choose(Action::Take(color))]);
         assert_eq!((table.sheet.turns.person(), table.mover()), (color, Some(mover)));
-        table.acts([Action::Undo(Span::Turn)]);
+        table.acts([Request::Undo(Span::Turn)]);
     }
     // The second added stone gives Black an open three.
-    table.acts([Action::SetPosition(Step::parse_all("h8 a1 i8").unwrap())]);
-    table.acts([Action::Make(Step::AddTwo), stone("o1"), stone("j8")]);
-    assert_eq!(table.await_answer(), [Step::Take(Color::Black)]);
+    table.acts([Request::SetPosition(Action::parse_all("h8 a1 i8", Color::Black).unwrap())]);
+    table.acts([Request::Choose(Action::Decline), stone("o1"), stone("j8")]);
+    assert_eq!(table.await_answer(), [Action::Take(Color::Black)]);
     assert_eq!((table.sheet.turns.person(), table.mover()), (Color::White, Some(Player::Person)));
 }
 
 #[test]
 fn a_person_makes_the_offer_of_swap2_and_mizi_takes_the_better_side() {
     let mut table = Time::default().open(sheet(Color::Black, true), None);
-    table.acts([Action::SetLevel("7".parse().unwrap())]);
+    table.acts([Request::SetLevel("7".parse().unwrap())]);
     for (offer, color) in [(["h8", "a1", "i8"], Color::Black), (["a1", "h8", "o15"], Color::White)]
     {
-        table.acts([Action::NewGame(None)]);
+        table.acts([Request::NewGame(None)]);
         table.acts(offer.map(stone));
-        assert_eq!(table.await_answer()[0], Step::Take(color));
+        assert_eq!(table.await_answer()[0], Action::Take(color));
         assert_eq!((table.sheet.turns.person(), table.mover()), (!color, Some(Player::Person)));
     }
     // An operator enters two stones that Mizi added, and then the choice is the person's.
-    table.acts([Action::Undo(Span::Steps(2))]);
-    for action in [Action::Make(Step::AddTwo), stone("c3"), stone("d4")] {
+    table.acts([Request::Undo(Span::Actions(2))]);
+    for action in [Request::Choose(Action::Decline), stone("c3"), stone("d4")] {
         table.acts([action]);
         table.drain();
     }
     assert_eq!(
-        table.acts([Action::Make(Step::Take(Color::White))]),
+        table.acts([Request::Choose(Action::Take(Color::White))]),
         "a1 h8 o15 adds-two c3 d4 takes-white"
     );
     assert_eq!(table.mover(), Some(Player::Person));
 }
 
 #[test]
-fn version_2_reads_and_writes_the_same() {
-    let sample = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples/game-v2.json");
-    let sheet = ScoreSheet::read(&sample).unwrap();
-    assert_eq!((sheet.turns.person(), sheet.turns.mover()), (Color::White, Some(Player::Mizi)));
-    let copy = tempfile::NamedTempFile::new().unwrap();
-    sheet.write(copy.path(), Duration::from_millis(1_790_000_000_000)).unwrap();
-    assert_eq!(std::fs::read_to_string(copy).unwrap(), std::fs::read_to_string(sample).unwrap());
+fn version_2_reads_as_version_3_which_writes_the_same() {
+    let sample = |name| Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples").join(name);
+    let [old, new] =
+        ["game-v2.json", "game-v3.json"].map(|name| ScoreSheet::read(&sample(name)).unwrap());
+    assert_eq!((old.turns.person(), old.turns.mover()), (Color::White, Some(Player::Mizi)));
+    assert_eq!(new.recipe.assignments(), ["book=off"]);
+    for sheet in [ScoreSheet { recipe: new.recipe.clone(), ..old }, new] {
+        let text = sheet.to_json(Duration::from_millis(1_790_000_000_000)).unwrap();
+        assert_eq!(text, std::fs::read_to_string(sample("game-v3.json")).unwrap());
+    }
 }

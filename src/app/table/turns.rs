@@ -1,17 +1,8 @@
-//! Whose turn it is and what they may do, from Swap2's offer to the end, and back again.
+//! A game as the table has it: which seat is the person's, and what has been taken back.
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
-use crate::game::{Color, OFFER_STONES, Phase, Position, Size, Variant};
-use crate::records::Step;
-
-#[derive(Clone, Copy)]
-pub struct GameTerms {
-    pub variant: Variant,
-    pub size: Size,
-    /// The person's colour at the start. In Swap2, Black makes the offer.
-    pub person: Color,
-}
+use crate::game::{Action, Color, Game, Position, Size, Step, Variant};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Player {
@@ -23,195 +14,124 @@ pub enum Player {
 pub enum Span {
     /// From one of the person's turns to the next.
     Turn,
-    Steps(usize),
+    Actions(usize),
 }
 
 #[derive(Clone)]
 pub struct Turns {
-    terms: GameTerms,
-    position: Position,
-    phase: Phase,
-    person: Color,
-    done: Vec<(Step, Player)>,
-    /// What `redo` would bring back, last first.
-    undone: Vec<Step>,
+    pub game: Game,
+    /// The person's. In Swap2, Black makes the offer.
+    pub seat: Color,
+    /// What `redo` would bring back, in the order of play.
+    pub undone: Vec<Action>,
 }
 
 impl Turns {
-    pub fn new(terms: GameTerms) -> Self {
-        Self {
-            terms,
-            position: Position::new(terms.variant.rule, terms.size),
-            phase: terms.variant.opening.first_phase(),
-            person: terms.person,
-            done: Vec::new(),
-            undone: Vec::new(),
-        }
+    pub fn new(variant: Variant, size: Size, seat: Color) -> Self {
+        Self { game: Game::new(variant, size), seat, undone: Vec::new() }
     }
 
-    pub fn terms(&self) -> GameTerms {
-        self.terms
+    /// A new game like this one.
+    pub(super) fn again(&self, seat: Color) -> Self {
+        Self::new(self.game.variant(), self.position().size(), seat)
     }
 
     pub fn position(&self) -> &Position {
-        &self.position
-    }
-
-    pub fn phase(&self) -> Phase {
-        self.phase
+        self.game.position()
     }
 
     /// The person's colour as things stand.
     pub fn person(&self) -> Color {
-        self.person
+        self.game.seat_of(self.seat)
     }
 
-    pub fn steps(&self) -> impl DoubleEndedIterator<Item = Step> {
-        self.done.iter().map(|&(step, _)| step)
-    }
-
-    /// The steps of Mizi's latest turn, unless the person has made one since.
-    pub fn mizis_latest(&self) -> Vec<Step> {
-        let start = self
-            .done
-            .iter()
-            .rposition(|&(_, player)| player == Player::Person)
-            .map_or(0, |it| it + 1);
-        self.done[start..].iter().map(|&(step, _)| step).collect()
-    }
-
-    /// The steps that have been taken back, in the order of play.
-    pub fn undone(&self) -> impl Iterator<Item = Step> {
-        self.undone.iter().rev().copied()
-    }
-
-    /// How the game ended, or `None` while it goes on.
-    pub fn ending(&self) -> Option<String> {
-        match self.steps().next_back() {
-            Some(Step::Resign(color)) => Some(format!("{} wins: {color} resigns", !color)),
-            _ => self.position.outcome().map(|outcome| outcome.to_string()),
-        }
+    /// The actions as `position` takes them.
+    pub fn words(&self) -> Vec<String> {
+        Action::words(self.game.actions(), Color::Black)
     }
 
     /// `None` once the game is over.
     pub fn mover(&self) -> Option<Player> {
-        let color = self.phase.seat().unwrap_or(self.position.side_to_move());
-        self.ending().is_none().then(|| self.player_of(color))
+        let (holder, _) = self.game.expected()?;
+        Some(if holder == self.person() { Player::Person } else { Player::Mizi })
     }
 
-    fn player_of(&self, color: Color) -> Player {
-        if color == self.person { Player::Person } else { Player::Mizi }
+    /// Who made each action, the latest first. Mizi never resigns of its own accord.
+    pub(super) fn players(&self) -> impl Iterator<Item = Player> {
+        let is_persons = |(action, seat)| seat == self.seat || matches!(action, Action::Resign(_));
+        let each = self.game.actions().zip(self.game.actors()).rev();
+        each.map(move |it| if is_persons(it) { Player::Person } else { Player::Mizi })
     }
 
-    /// The steps made so far of an offer or an addition.
-    pub(super) fn unfinished_steps(&self) -> usize {
-        match self.phase {
-            Phase::Offer => self.done.len(),
-            Phase::Addition => self.done.len() - OFFER_STONES,
-            _ => 0,
-        }
+    /// The actions of Mizi's latest turn, unless the person has made one since.
+    pub fn mizis_latest(&self) -> Vec<Action> {
+        let count = self.players().take_while(|&player| player == Player::Mizi).count();
+        self.game.actions().skip(self.game.actions().len() - count).collect()
     }
 
-    /// As [`Turns::push`], but it refuses a stone that would lose for breaking a rule.
-    pub(super) fn enter(&mut self, step: Step) -> Result<Player> {
-        if let Some(point) = step.point().filter(|_| !self.phase.is_choice()) {
-            self.terms.variant.play(&mut self.position_for(step), point)?;
-        }
-        self.push(step)
+    /// The actions made so far of an offer or an addition.
+    pub(super) fn unfinished(&self) -> usize {
+        self.players().take_while(|&it| !self.game.is_settled() && Some(it) == self.mover()).count()
     }
 
-    /// Makes a step, and says whose it was. What was undone is kept for as long as the game follows it.
-    pub(super) fn push(&mut self, step: Step) -> Result<Player> {
-        let Some(mut player) = self.mover() else { bail!("the game is over") };
-        match (step, self.phase) {
-            (Step::Stone(point), Phase::Offer | Phase::Addition | Phase::Play) => {
-                self.position.play(point)?;
-                self.phase = self.phase.after_stone(self.position.moves().len());
-            }
-            (Step::OutOfTurn(point), Phase::Play) => {
-                let mut position = self.position_for(step);
-                position.play(point)?;
-                player = self.player_of(!self.position.side_to_move());
-                self.position = position;
-            }
-            (Step::Take(color), Phase::Choice | Phase::LastChoice) => {
-                self.person = if player == Player::Person { color } else { !color };
-                self.phase = Phase::Play;
-            }
-            (Step::AddTwo, Phase::Choice) => self.phase = Phase::Addition,
-            // Mizi never resigns of its own accord.
-            (Step::Resign(_), _) => player = Player::Person,
-            (_, Phase::Choice | Phase::LastChoice) => bail!("a colour has to be chosen first"),
-            (Step::OutOfTurn(_), _) => bail!("Swap2's stones take turns, Black first"),
-            (Step::Take(_) | Step::AddTwo, _) => bail!("there is no colour to choose now"),
-        }
-        self.done.push((step, player));
-        if self.undone.pop() != Some(step) {
-            self.undone.clear();
-        }
-        Ok(player)
+    /// What was undone is kept for as long as the game follows it.
+    pub(super) fn enter(&mut self, action: Action) -> Result<()> {
+        self.game.enter(action)?;
+        self.follow(action);
+        Ok(())
     }
 
-    fn position_for(&self, step: Step) -> Position {
-        let mut position = self.position.clone();
-        if let Step::OutOfTurn(_) = step {
-            position.give_move_to(!position.side_to_move());
-        }
-        position
+    /// As [`Turns::enter`], for an action that stands even if it is a foul.
+    pub(super) fn push(&mut self, action: Action) -> Result<()> {
+        self.game.apply(action)?;
+        self.follow(action);
+        Ok(())
+    }
+
+    fn follow(&mut self, action: Action) {
+        let followed = if self.undone.first() == Some(&action) { 1 } else { self.undone.len() };
+        self.undone.drain(..followed);
     }
 
     pub(super) fn undo(&mut self, span: Span) -> Result<()> {
-        let kept = match span {
-            Span::Turn => self.done.iter().rposition(|&(_, player)| player == Player::Person),
-            Span::Steps(count) => self.done.len().checked_sub(count),
+        let persons = self.players().position(|player| player == Player::Person);
+        let count = match span {
+            Span::Actions(count) => count,
+            Span::Turn => 1 + persons.context("you have made no move to undo")?,
         };
-        let Some(kept) = kept else {
-            match span {
-                Span::Turn => bail!("you have made no move to undo"),
-                Span::Steps(_) => bail!("there are not that many moves to undo"),
-            }
-        };
-        let undone = self.undone.iter().copied().chain(self.steps().rev()).collect();
-        let mut earlier = Self { undone, ..Self::new(self.terms) };
-        self.steps().take(kept).try_for_each(|step| earlier.push(step).map(drop))?;
-        *self = earlier;
+        ensure!(count <= self.game.actions().len(), "there are not that many moves to undo");
+        let taken_back = (0..count).filter_map(|_| self.game.undo());
+        taken_back.for_each(|action| self.undone.insert(0, action));
         Ok(())
     }
 
     pub(super) fn redo(&mut self, span: Span) -> Result<()> {
-        let count = if let Span::Steps(count) = span { count } else { 1 };
+        let count = if let Span::Actions(count) = span { count } else { 1 };
         ensure!(!self.undone.is_empty(), "there is no move to redo");
         ensure!(count <= self.undone.len(), "there are not that many moves to redo");
-        for _ in 0..count {
-            self.push(self.undone[self.undone.len() - 1])?;
-        }
-        if span == Span::Turn {
-            self.undone_answer().into_iter().try_for_each(|step| self.push(step).map(drop))?;
-        }
-        Ok(())
+        (0..count).try_for_each(|_| self.push(self.undone[0]))?;
+        let answer = if span == Span::Turn { self.undone_answer() } else { Vec::new() };
+        answer.into_iter().try_for_each(|action| self.push(action))
     }
 
     /// What Mizi did from here, before that was taken back.
-    pub(super) fn undone_answer(&self) -> Vec<Step> {
+    pub(super) fn undone_answer(&self) -> Vec<Action> {
         let mut later = self.clone();
-        self.undone()
-            .take_while(|&step| later.push(step).is_ok_and(|by| by == Player::Mizi))
-            .collect()
+        let is_mizis = |&action: &Action| {
+            later.push(action).is_ok() && later.players().next() == Some(Player::Mizi)
+        };
+        self.undone.iter().copied().take_while(is_mizis).collect()
     }
 
-    pub(super) fn forget_undone(&mut self) {
-        self.undone.clear();
-    }
-
-    /// Replaces the game. If Swap2 needs a choice that `steps` lack, the colours stay as they are.
-    pub(super) fn set(&mut self, steps: &[Step]) -> Result<()> {
-        let mut turns = Self::new(self.terms);
-        for &step in steps {
-            if step.point().is_some() && turns.phase.is_choice() {
-                let is_persons = turns.mover() == Some(Player::Person);
-                turns.push(Step::Take(if is_persons { self.person } else { !self.person }))?;
+    /// Replaces the game. If Swap2 needs a choice that `actions` lack, the colours stay as they are.
+    pub(super) fn set(&mut self, actions: &[Action]) -> Result<()> {
+        let mut turns = self.again(self.seat);
+        for &action in actions {
+            if let (Some(_), Some((_, Step::Choice(_)))) = (action.point(), turns.game.expected()) {
+                let (person, is_persons) = (self.person(), turns.mover() == Some(Player::Person));
+                turns.enter(Action::Take(if is_persons { person } else { !person }))?;
             }
-            turns.enter(step)?;
+            turns.enter(action)?;
         }
         *self = turns;
         Ok(())

@@ -2,29 +2,26 @@
 
 use std::time::Duration;
 
-use super::{Answer, Player, Table, Task, Thought, Turns};
+use super::{Player, Table, Turns};
+use crate::engine::Turn;
 use crate::engine::search::Variation;
-use crate::game::{Color, Phase, Point, diagram, format_moves};
-use crate::records::Step;
+use crate::game::{Action, Color, Point, Step, diagram, format_moves};
 
-const STEPS_PER_LINE: usize = 8;
+const ACTIONS_PER_LINE: usize = 8;
 
 /// The rule, the level and who is who.
 pub fn heading(table: &Table) -> String {
-    let (sheet, terms) = (table.sheet(), table.sheet().turns.terms());
-    let opening = if terms.variant.opening.has_swap2() { " with Swap2" } else { "" };
-    format!(
-        "The rule is {}{opening}, on {}. Mizi is at level {}.",
-        terms.variant, terms.size, sheet.level
-    )
+    let (turns, level) = (&table.sheet().turns, table.sheet().level);
+    let (variant, size) = (turns.game.variant().title(), turns.position().size());
+    format!("The rule is {variant}, on {size}. Mizi is at level {level}.")
 }
 
 pub fn seats(table: &Table) -> String {
     let (turns, person) = (&table.sheet().turns, table.sheet().turns.person());
     let symbol = diagram::symbol(person);
-    match (turns.phase(), table.sheet().lag) {
-        (Phase::Play, None) => format!("You are {person} ({symbol})."),
-        (Phase::Play, Some(_)) => format!("You are {person} ({symbol}), and Mizi is {}.", !person),
+    match (turns.game.is_settled(), table.sheet().lag) {
+        (true, None) => format!("You are {person} ({symbol})."),
+        (true, Some(_)) => format!("You are {person} ({symbol}), and Mizi is {}.", !person),
         _ if person == Color::Black => "You make the offer.".to_owned(),
         _ => "Mizi makes the offer.".to_owned(),
     }
@@ -34,26 +31,21 @@ pub fn seats(table: &Table) -> String {
 pub fn prompt(table: &Table) -> String {
     let turns = &table.sheet().turns;
     let color = turns.position().side_to_move();
-    let request = match (table.mover(), turns.phase()) {
+    let request = match (table.mover(), turns.game.expected().map(|(_, step)| step)) {
         _ if table.thought().is_some() => "now, undo or help".to_owned(),
         (None, _) => "new, undo or quit".to_owned(),
-        (Some(Player::Mizi), Phase::Choice | Phase::LastChoice) => {
-            "go, or Mizi's choice".to_owned()
-        }
+        (Some(Player::Mizi), Some(Step::Choice(_))) => "go, or Mizi's choice".to_owned(),
         (Some(Player::Mizi), _) => "go, or Mizi's stone".to_owned(),
-        (_, Phase::Offer | Phase::Addition) => format!("Place a {color} stone"),
-        (_, Phase::Choice) => "Take black or white, or add".to_owned(),
-        (_, Phase::LastChoice) => "Take black or white".to_owned(),
-        (_, Phase::Play) => "Your move".to_owned(),
+        (_, Some(Step::Choice([]))) => "Take black or white".to_owned(),
+        (_, Some(Step::Choice(_))) => "Take black or white, or add".to_owned(),
+        _ if turns.game.is_settled() => "Your move".to_owned(),
+        _ => format!("Place a {color} stone"),
     };
-    let clock = match table.time_left() {
-        Some(left) if table.is_clock_running() => {
-            format!("Mizi has {}, running. ", time_left(left))
-        }
-        Some(left) => format!("Mizi has {}. ", time_left(left)),
-        None => String::new(),
-    };
-    format!("[{}] {clock}{request}> ", turns.terms().variant)
+    let clock = table.clocks()[0].map_or(String::new(), |clock| {
+        let running = if clock.running_since.is_some() { ", running" } else { "" };
+        format!("Mizi has {}{running}. ", time_left(clock.left))
+    });
+    format!("[{}] {clock}{request}> ", turns.game.variant())
 }
 
 /// Rounded up, as a game clock does.
@@ -68,14 +60,16 @@ pub fn time(time: Duration) -> String {
     }
 }
 
-pub fn thinking(thought: &Thought, turns: &Turns) -> String {
-    let subject = match (thought.task, turns.position().moves().last()) {
-        (Task::Hint, _) => " about a hint".to_owned(),
-        (Task::Move, Some(last)) => format!(" about {last}"),
-        (Task::Move, None) => String::new(),
+/// `None` unless Mizi is thinking.
+pub fn thinking(table: &Table) -> Option<String> {
+    let thought = table.thought()?;
+    let subject = match table.sheet.turns.position().moves().last() {
+        _ if thought.is_hint => " about a hint".to_owned(),
+        last => last.map(|last| format!(" about {last}")).unwrap_or_default(),
     };
     let leaning = thought.leader.as_ref().map(|best| format!(", {}", outlook(best)));
-    format!("Mizi is thinking{subject}: {}{}", time(thought.elapsed), leaning.unwrap_or_default())
+    let elapsed = time(table.now().saturating_sub(thought.since));
+    Some(format!("Mizi is thinking{subject}: {elapsed}{}", leaning.unwrap_or_default()))
 }
 
 fn outlook(best: &Variation) -> String {
@@ -85,30 +79,28 @@ fn outlook(best: &Variation) -> String {
     }
 }
 
-/// `turns` has the answer in it already.
-pub fn answer(Answer { steps, best }: &Answer, turns: &Turns) -> String {
-    let side = !turns.position().side_to_move();
-    match (&steps[..], best) {
-        (&[Step::Stone(point)], Some(best)) => {
+pub fn answer(Turn { actions, report }: &Turn) -> String {
+    match (&actions[..], report.as_ref().map(|report| report.best())) {
+        ([Action::Stone(side, point)], Some(best)) => {
             format!("{side} plays {point} ({}, by {}).", outlook(best), best.source)
         }
-        (&[Step::Stone(point)], None) => format!("{side} plays {point}."),
-        _ => format!("Mizi {}.", deed(steps, "s")),
+        ([Action::Stone(side, point)], None) => format!("{side} plays {point}."),
+        _ => format!("Mizi {}.", deed(actions, "s")),
     }
 }
 
-pub fn hint(answer: &Answer) -> String {
-    format!("Mizi would {}.", deed(&answer.steps, ""))
+pub fn hint(turn: &Turn) -> String {
+    format!("Mizi would {}.", deed(&turn.actions, ""))
 }
 
 /// `s` is the ending of each verb.
-fn deed(steps: &[Step], s: &str) -> String {
-    let points: Vec<Point> = steps.iter().filter_map(|step| step.point()).collect();
+fn deed(actions: &[Action], s: &str) -> String {
+    let points: Vec<Point> = actions.iter().filter_map(|it| it.point()).collect();
     let stones = format_moves(&points, " ");
-    match steps {
-        [Step::Take(color)] => format!("take{s} {color}"),
-        [Step::Take(color), ..] => format!("take{s} {color} and play{s} {stones}"),
-        [Step::AddTwo, ..] => format!("add{s} {stones}"),
+    match actions {
+        [Action::Take(color)] => format!("take{s} {color}"),
+        [Action::Take(color), ..] => format!("take{s} {color} and play{s} {stones}"),
+        [Action::Decline, ..] => format!("add{s} {stones}"),
         [_] => format!("play{s} {stones}"),
         _ => format!("place{s} {stones}"),
     }
@@ -117,12 +109,12 @@ fn deed(steps: &[Step], s: &str) -> String {
 /// In a form that `position` takes.
 pub fn move_list(turns: &Turns) -> String {
     let mut number = 0;
-    let entry = |step: Step| {
-        number += usize::from(step.point().is_some());
-        step.point().map_or(format!(" {step} "), |_| format!("{number:3}. {:4}", step.to_string()))
+    let entry = |(action, word): (Action, String)| {
+        number += usize::from(action.point().is_some());
+        action.point().map_or(format!(" {word} "), |_| format!("{number:3}. {word:4}"))
     };
-    let entries: Vec<String> = turns.steps().map(entry).collect();
-    let lines = entries.chunks(STEPS_PER_LINE).map(|line| line.concat().trim_end().to_owned());
+    let entries: Vec<String> = turns.game.actions().zip(turns.words()).map(entry).collect();
+    let lines = entries.chunks(ACTIONS_PER_LINE).map(|line| line.concat().trim_end().to_owned());
     if entries.is_empty() {
         "No moves yet.".to_owned()
     } else {

@@ -5,13 +5,13 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use crate::arena::Launcher;
-use crate::arena::brain::{move_request, parse_move};
+use crate::arena::brain::{league_settings, move_request, parse_move};
 use crate::arena::chatter::{kept, keyword};
 use crate::arena::host::{Output, Process};
 use crate::arena::transcript::Transcript;
 use crate::brain::protocol::Xy;
 use crate::engine::search::StopSignal;
-use crate::game::{Point, Position, Rule, Size};
+use crate::game::{Clock, Point, Position, Rule, Size};
 
 /// Gomocup's.
 pub const TOLERANCE: Duration = Duration::from_secs(1);
@@ -43,8 +43,8 @@ pub struct Session<'a> {
     pub launcher: &'a Launcher,
     pub league: League,
     pub terms: Terms,
-    /// The match time that the brain has used.
-    pub used: Duration,
+    /// It is set when the settings are sent.
+    pub clock: Clock,
     /// As Piskvork, which reads stderr too and takes any unknown line for a bad move. Otherwise as
     /// the judge, which skips all but a move, and suspends the brain while it waits.
     pub is_piskvork: bool,
@@ -65,7 +65,7 @@ impl<'a> Session<'a> {
             launcher,
             league,
             terms,
-            used: Duration::ZERO,
+            clock: Clock::new(terms.game),
             is_piskvork: false,
             stop,
             transcript,
@@ -86,27 +86,11 @@ impl<'a> Session<'a> {
         self.process.write(text);
     }
 
-    pub fn start_line(&self) -> String {
-        match (self.league.size.width(), self.league.size.height()) {
-            (width, height) if width == height => format!("START {width}"),
-            (width, height) => format!("RECTSTART {width},{height}"),
-        }
-    }
-
     pub fn send_settings(&mut self, game_type: u8) {
         let Terms { turn, game, memory } = self.terms;
-        let mut settings = vec![
-            format!("timeout_turn {}", turn.as_millis()),
-            format!("timeout_match {}", game.as_millis()),
-            format!("max_memory {memory}"),
-            format!("game_type {game_type}"),
-            format!("rule {}", self.league.rule.code()),
-        ];
-        settings.extend(
-            self.launcher.folder.iter().map(|folder| format!("folder {}", folder.display())),
-        );
-        settings.extend(self.launcher.options.iter().map(|(key, value)| format!("{key} {value}")));
-        self.send(settings.iter().map(|setting| format!("INFO {setting}")));
+        self.clock = Clock::new(game);
+        let settings = league_settings([turn, game], memory, game_type, self.league.rule);
+        self.send(self.launcher.info_lines(settings));
     }
 
     /// The first line within `patience` that `parse` takes. `wanted` names it in a failure.
@@ -158,9 +142,7 @@ impl<'a> Session<'a> {
 
     /// Asks for a move in `position`, with all its stones or only the last, and plays it.
     pub fn ask(&mut self, position: &mut Position, sends_board: bool) -> Trial<Point> {
-        let left = self.terms.game.saturating_sub(self.used);
-        let allowed = self.terms.turn.min(left) + TOLERANCE
-            - self.used.saturating_sub(self.terms.game).min(TOLERANCE);
+        let (left, allowed) = (self.clock.left, self.clock.allows(self.terms.turn, TOLERANCE));
         let request = match position.moves() {
             // The judge never sends `BEGIN`.
             [] if sends_board => vec!["BOARD".to_owned(), "DONE".to_owned()],
@@ -171,7 +153,7 @@ impl<'a> Session<'a> {
         self.send([format!("INFO time_left {}", left.as_millis())].into_iter().chain(request));
         let parse = if self.is_piskvork { parse_move } else { Xy::parse };
         let xy @ Xy(x, y) = self.expect("move", allowed, parse)?;
-        self.used += asked.elapsed();
+        self.clock.charge(asked.elapsed());
 
         let (memory, limit) = (self.process.memory(), self.terms.memory);
         require(memory <= limit, || {

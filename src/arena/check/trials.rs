@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use self::Grade::{Forfeit, Warning};
 use super::session::{Failure, Session, TOLERANCE, Terms, Trial, require};
+use crate::arena::brain::start_line;
 use crate::arena::chatter::is_about;
 use crate::arena::host::GRACE;
 use crate::engine::search::Limits;
@@ -59,7 +60,7 @@ fn position_after(session: &Session<'_>, moves: &str) -> Trial<Position> {
 
 /// Waits for `OK`, so that a slow start is not held against the trial that follows.
 fn start(session: &mut Session<'_>) -> Trial {
-    session.send([session.start_line()]);
+    session.send([start_line(session.league.size)]);
     session.expect_ok(FASTGAME_TURN + TOLERANCE)?;
     session.send_settings(if session.is_piskvork { 2 } else { 3 });
     Ok(())
@@ -85,7 +86,7 @@ fn play(session: &mut Session<'_>, mut game: Position, moves: usize) -> Trial {
 fn judges_start(session: &mut Session<'_>) -> Trial {
     session.terms.turn = FASTGAME_TURN;
     session.process.set_suspended(true);
-    session.send([session.start_line()]);
+    session.send([start_line(session.league.size)]);
     session.send_settings(3);
     session.ask(&mut position(session, &[])?, true).map(drop)
 }
@@ -111,8 +112,8 @@ fn short_match(session: &mut Session<'_>) -> Trial {
 
 fn clock_nearly_gone(session: &mut Session<'_>) -> Trial {
     session.terms.turn = Duration::from_secs(30);
-    session.used = session.terms.game - Duration::from_millis(100);
     start(session)?;
+    session.clock.left = Duration::from_millis(100);
     play(session, position_after(session, "c3 d4 e2")?, 2)
 }
 

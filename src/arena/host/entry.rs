@@ -78,7 +78,7 @@ impl Entry {
                 let (given, beside) = (base.join(value), program.with_file_name(value));
                 let path = if !given.exists() && beside.exists() { beside } else { given };
                 Options::default().set(key, &path.to_string_lossy())?;
-            } else if !["max_node", "max_depth"].contains(&key.as_str()) {
+            } else if !["max_node", "max_depth", "log"].contains(&key.as_str()) {
                 Options::default().set(key, value)?;
             }
         }

@@ -63,6 +63,13 @@ impl Launcher {
         command
     }
 
+    /// `settings`, and then the brain's folder and its options.
+    pub fn info_lines(&self, mut settings: Vec<String>) -> Vec<String> {
+        settings.extend(self.folder.iter().map(|folder| format!("folder {}", folder.display())));
+        settings.extend(self.options.iter().map(|(key, value)| format!("{key} {value}")));
+        settings.iter().map(|setting| format!("INFO {setting}")).collect()
+    }
+
     /// The name of a file of the build that is no longer what it was when the run began.
     pub fn changed_file(&self) -> Result<Option<&str>> {
         for file in self.files.iter().filter(|file| modified(&file.path) != file.modified) {

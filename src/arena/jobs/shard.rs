@@ -1,10 +1,10 @@
 //! One machine's part of the jobs.
 
-use std::fmt;
 use std::str::FromStr;
 
 /// Part `index` of `count`, from 1. Its text form is `2/8`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, derive_more::Display)]
+#[display("{index}/{count}")]
 pub struct Shard {
     pub index: usize,
     pub count: usize,
@@ -16,12 +16,6 @@ impl Shard {
     /// Whether job `number`, from 0, is in this part.
     pub fn includes(self, number: usize) -> bool {
         number % self.count == self.index - 1
-    }
-}
-
-impl fmt::Display for Shard {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}", self.index, self.count)
     }
 }
 

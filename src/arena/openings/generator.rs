@@ -17,7 +17,7 @@ const MAX_TRIES: usize = 20_000;
 /// margin, so that the many lopsided ones are dropped cheaply.
 const SIEVES: [(u64, f32); 3] = [(100, 2.5), (10, 1.6), (1, 1.0)];
 
-pub struct Recipe {
+pub struct Brief {
     pub variant: Variant,
     pub size: Size,
     pub stones: std::ops::RangeInclusive<usize>,
@@ -28,7 +28,7 @@ pub struct Recipe {
 }
 
 pub struct Generator {
-    recipe: Recipe,
+    brief: Brief,
     engine: Engine,
     rng: Xoshiro256PlusPlus,
     seen: HashSet<Canonical>,
@@ -36,16 +36,16 @@ pub struct Generator {
 
 impl Generator {
     /// `options` are for the engine that judges the balance.
-    pub fn new(recipe: Recipe, options: Options) -> Self {
-        let rng = Xoshiro256PlusPlus::seed_from_u64(recipe.seed);
-        Self { recipe, engine: Engine::new(options), rng, seen: HashSet::new() }
+    pub fn new(brief: Brief, options: Options) -> Self {
+        let rng = Xoshiro256PlusPlus::seed_from_u64(brief.seed);
+        Self { brief, engine: Engine::new(options), rng, seen: HashSet::new() }
     }
 
     /// An even opening that is no rotation or reflection of an earlier one.
     pub fn generate(&mut self) -> Result<Vec<Point>> {
         for _ in 0..MAX_TRIES {
             if let Some(position) = self.scatter()
-                && self.seen.insert(Canonical::new(position.moves(), self.recipe.size))
+                && self.seen.insert(Canonical::new(position.moves(), self.brief.size))
                 && self.is_even(&position)
             {
                 return Ok(position.moves().to_vec());
@@ -58,7 +58,7 @@ impl Generator {
 
     /// Stones round a first one that may be anywhere, so edges and corners get their share.
     fn scatter(&mut self) -> Option<Position> {
-        let Recipe { variant, size, ref stones, .. } = self.recipe;
+        let Brief { variant, size, ref stones, .. } = self.brief;
         let starts: Vec<Point> = variant.first_moves(size).collect();
         let first = *starts.choose(&mut self.rng)?;
         let count = self.rng.random_range(stones.clone());
@@ -74,10 +74,10 @@ impl Generator {
     fn is_even(&mut self, position: &Position) -> bool {
         SIEVES.into_iter().all(|(divisor, slack)| {
             let report =
-                self.engine.search(position, &Limits::default().nodes(self.recipe.nodes / divisor));
+                self.engine.search(position, &Limits::default().nodes(self.brief.nodes / divisor));
             report.is_ok_and(|report| {
                 report.best().proof.is_none()
-                    && (report.best().win_rate - 0.5).abs() <= self.recipe.margin * slack
+                    && (report.best().win_rate - 0.5).abs() <= self.brief.margin * slack
             })
         })
     }

@@ -5,9 +5,10 @@ use rand::seq::IndexedRandom;
 use rand::{Rng, RngExt};
 use serde::{Deserialize, Serialize};
 
-use super::generator::{Generator, Recipe};
+use super::generator::{Brief, Generator};
 use crate::engine::Options;
 use crate::game::{Position, Rule, Size, Variant};
+use crate::sys::recipe::Rerun;
 
 /// Out of a hundred games, by rule.
 const RULES: [(Rule, u32); 5] = [
@@ -31,6 +32,10 @@ pub struct RuleMix {
 }
 
 impl RuleMix {
+    pub fn settled(variant: Option<Variant>, size: Option<Size>, rerun: &mut Rerun) -> Self {
+        Self { variant: rerun.optional("rule", variant), size: rerun.optional("size", size) }
+    }
+
     /// A random position that the engine with `options` finds roughly even.
     pub fn opening(self, options: &Options, rng: &mut impl Rng) -> Result<Position> {
         let rule = RULES.choose_weighted(rng, |&(_, share)| share)?.0;
@@ -44,8 +49,8 @@ impl RuleMix {
         let (nodes, margin, seed) = (OPENING_NODES, OPENING_MARGIN, rng.random());
         let is_crowded = rng.random_bool(CROWDED) && size.area() >= Size::default().area();
         let stones = if is_crowded { 10..=20 } else { 1..=9 };
-        let recipe = Recipe { variant, size, stones, margin, nodes, seed };
-        let moves = Generator::new(recipe, options.clone()).generate()?;
+        let brief = Brief { variant, size, stones, margin, nodes, seed };
+        let moves = Generator::new(brief, options.clone()).generate()?;
         Ok(Position::from_moves(variant.rule, size, &moves)?)
     }
 }

@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 use super::listing::{self, Listing, MAX_GAMES};
 use super::{plot, text};
 use crate::arena::Standings;
-use crate::arena::chatter::about_field;
-use crate::arena::game::GameInProgress;
+use crate::arena::chatter::{about_field, without_folders};
+use crate::arena::live::GameInProgress;
 use crate::arena::ranking::{Row, TIE_BREAK};
 use crate::pages::viewer;
 
@@ -27,7 +27,7 @@ pub fn page(
         @if standings.is_match() {
             p { @for line in text::match_lines(standings) { strong { (line) } br; } }
         }
-        @for remark in text::remarks(standings) { p.warning { (remark) } }
+        @for remark in text::remarks(standings) { p.warning { (without_folders(&remark)) } }
         @if live.is_some() {
             h2 { "In progress" }
             p.hint { "As of " (humantime::format_rfc3339_seconds(SystemTime::now())) ". This page reloads itself." }
@@ -49,7 +49,7 @@ pub fn page(
         (games(listing, &rows))
         @if !event.amendments.is_empty() {
             h2 { "Amendments" }
-            ul { @for amendment in &event.amendments { li { (amendment) } } }
+            ul { @for amendment in &event.amendments { li { (without_folders(amendment)) } } }
         }
     };
     let head = json!({
@@ -123,7 +123,7 @@ fn engines(standings: &Standings<'_>, rows: &[Row]) -> Markup {
                     td { (seconds((profile.moves > 0).then_some(profile.longest_ms))) }
                     td { (text::or_dash((profile.memory > 0).then(|| format!("{} MiB", profile.memory.div_ceil(1 << 20))))) }
                     td.bad[profile.overruns > 0] { (profile.overruns) }
-                    td.wraps { (standings.event.engines[row.engine].settings().join(", ")) }
+                    td.wraps { (standings.event.engines[row.engine].settings().iter().map(|it| without_folders(it)).collect::<Vec<_>>().join(", ")) }
                 }
             }
         } }

@@ -5,10 +5,11 @@ use std::collections::VecDeque;
 use serde_json::{Value, json};
 
 use crate::arena::Event;
-use crate::arena::chatter;
-use crate::arena::game::{Ending, GameInProgress, Move, PlayedGame};
+use crate::arena::chatter::{self, without_folders};
+use crate::arena::live::GameInProgress;
 use crate::game::Position;
 use crate::records::GameResult;
+use crate::records::played::{Ending, Move, PlayedGame};
 
 /// The page keeps the latest games, and the earliest games' messages, up to these limits.
 pub const MAX_GAMES: usize = 20_000;
@@ -61,11 +62,11 @@ impl Listing {
             ("opening", json!(opening.map(|index| index + 1))),
             ("result", json!(["0-1", "½-½", "1-0"][game.half_points()[0]])),
             ("ending", json!(ending)),
-            ("reason", json!(game.reason)),
+            ("reason", json!(without_folders(&game.reason))),
             ("isForfeit", json!(ending.forfeit().is_some())),
             ("isRepeat", json!(is_repeat)),
             ("five", five.iter().map(ToString::to_string).collect()),
-            ("log", json!(game.last_lines)),
+            ("log", game.last_lines.iter().map(|line| without_folders(line)).collect()),
         ];
         facts.into_iter().for_each(|(key, value)| replay[key] = value);
         if self.replays.len() == MAX_GAMES {
@@ -96,7 +97,8 @@ fn replay(
         let rate = played.win_rate.or_else(|| chatter::win_rate(&played.message))?;
         Some((100.0 * if ply % 2 == 0 { rate } else { 1.0 - rate }).round() as u8)
     };
-    let messages = moves.iter().filter(|_| has_messages).map(|played| played.message.as_str());
+    let messages =
+        moves.iter().filter(|_| has_messages).map(|played| without_folders(&played.message));
     json!({
         "number": number,
         "seats": seats,

@@ -11,10 +11,11 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use self::listing::Listing;
-use super::game::{GameInProgress, PlayedGame};
+use super::folder::REPORT_FILE;
 use super::schedule::Schedule;
 use super::{Folder, Standings};
-use crate::sys::files::write_atomically;
+use crate::arena::live::GameInProgress;
+use crate::records::played::PlayedGame;
 
 const REFRESH_INTERVAL: Duration = Duration::from_secs(1);
 /// Writing the page takes at most one part in this many of a core, which the brains need.
@@ -68,7 +69,7 @@ impl<'a> Report<'a> {
         let state = (self.standings.games(), in_progress());
         if self.shown.as_ref() != Some(&state) {
             let page = html::page(&self.standings, &self.listing, Some(&state.1));
-            write_atomically(&self.folder.report_path(), page).ok();
+            self.folder.write(REPORT_FILE, page).ok();
             self.due = started + REFRESH_INTERVAL.max(started.elapsed() * REST_FACTOR);
             self.shown = Some(state);
         }
@@ -77,12 +78,9 @@ impl<'a> Report<'a> {
     /// Writes the page and the exports, for an event that is not running.
     pub fn publish(&self) -> Result<()> {
         let Self { folder, standings, listing, .. } = self;
-        write_atomically(&folder.report_path(), html::page(standings, listing, None))?;
-        write_atomically(&folder.path.join("standings.csv"), export::standings_csv(standings)?)?;
-        write_atomically(
-            &folder.path.join("results.csv"),
-            export::games_csv(standings, &listing.results)?,
-        )?;
-        write_atomically(&folder.path.join("results.pgn"), export::pgn(standings, &listing.results))
+        folder.write(REPORT_FILE, html::page(standings, listing, None))?;
+        folder.write("standings.csv", export::standings_csv(standings)?)?;
+        folder.write("results.csv", export::games_csv(standings, &listing.results)?)?;
+        folder.write("results.pgn", export::pgn(standings, &listing.results))
     }
 }

@@ -21,7 +21,7 @@ pub(super) fn percent(tally: Tally) -> String {
 }
 
 pub(super) fn terms(event: &Event) -> String {
-    format!("{}{}, {}", event.rule, if event.swap2 { " with Swap2" } else { "" }, event.size)
+    format!("{}, {}", event.rule.with_swap2(event.swap2).title(), event.size)
 }
 
 /// The score in one line.

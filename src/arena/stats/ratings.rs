@@ -1,7 +1,6 @@
 //! From scores to Elo, with 95% intervals.
 
 use std::f64::consts::LN_10;
-use std::fmt;
 
 use serde::Serialize;
 
@@ -11,19 +10,12 @@ pub type Pentanomial = [u32; 5];
 const Z_95: f64 = 1.96;
 const ELO_PER_LOGIT: f64 = 400.0 / LN_10;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, derive_more::Display)]
+#[display("{:+} ({:+} to {:+})", estimate.round() as i64, low.round() as i64, high.round() as i64)]
 pub struct Elo {
     pub estimate: f64,
     pub low: f64,
     pub high: f64,
-}
-
-impl fmt::Display for Elo {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [estimate, low, high] =
-            [self.estimate, self.low, self.high].map(|elo| elo.round() as i64);
-        write!(f, "{estimate:+} ({low:+} to {high:+})")
-    }
 }
 
 pub fn expected_score(elo: f64) -> f64 {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::RawLine;
 use super::reply::{printable, tagged};
-use crate::game::{Color, Point, Size};
+use crate::game::{Color, Overtime, Point, Size};
 
 /// The commands of [`Dialect::Standard`].
 pub const COMMANDS: [&str; 17] = [
@@ -45,13 +45,6 @@ impl Dialect {
     pub fn vertex(self, point: Point) -> String {
         format!("{}{}", self.column(point.x()), point.y() + 1)
     }
-}
-
-/// Canadian byo-yomi: `time` for every `stones` moves, which are at least one.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Overtime {
-    pub time: Duration,
-    pub stones: u32,
 }
 
 #[derive(Debug, PartialEq)]

@@ -1,6 +1,7 @@
 //! Piskvork's protocol, Yixin-Board's dialect of it, and GTP: text to typed commands and back.
 
 mod command;
+#[cfg(feature = "cli")]
 pub mod gtp;
 mod lines;
 mod parser;

@@ -4,7 +4,7 @@ use super::{Refusal, Session};
 use crate::brain::input::Context;
 use crate::brain::protocol::{Reply, Xy, win_rate_of};
 use crate::engine::search::{Defence, Limits};
-use crate::engine::{Balance, Query};
+use crate::engine::{Balance, Engine, Query};
 use crate::game::{Bitboard, Point};
 
 /// With no limit, the search for a move would otherwise never get its turn.
@@ -28,19 +28,21 @@ impl Session {
         let nodes = limits.nodes.unwrap_or(u64::MAX).min(MOST_DEFENCE_NODES);
         // The solver's tables and the search's together could break the memory limit.
         self.engine.clear();
-        let mut lost = Bitboard::EMPTY;
+        let (mut lost, output, dialect) = (Bitboard::EMPTY, self.output, self.dialect);
         let mark = |defences: &[Defence]| {
             for defence in defences.iter().filter(|it| it.is_lost()) {
                 if !lost.contains(defence.point) && !context.is_abandoned() {
                     lost.insert(defence.point);
-                    self.send(Reply::Loses(defence.point));
+                    output(&Reply::Loses(defence.point), dialect);
                 }
             }
         };
         let limits = Limits { nodes: Some(nodes), ..limits };
-        let defences =
-            self.engine.defences(&position, &limits, &Query::default(), &context.hurry, mark);
-        let open = defences.unwrap_or_default().iter().filter(|it| !it.is_lost()).count();
+        let survey = |engine: &mut Engine| {
+            engine.defences(&position, &limits, &Query::default(), &context.hurry, mark).ok()
+        };
+        let defences = self.engine.guarded(survey).flatten().unwrap_or_default();
+        let open = defences.iter().filter(|it| !it.is_lost()).count();
         self.send(Reply::Message(&format!("{} moves lose, and {open} are open", lost.len())));
 
         let excluded = if open > 0 { self.blocked | lost } else { self.blocked };
@@ -62,15 +64,16 @@ impl Session {
             (game.position(self.rule)?, self.time.limits(context.received.elapsed()));
         let (aim, query) =
             ((stones, win_rate_of(bias)), Query::default().exclude(self.blocked.iter()));
-        let Ok(report) = self.engine.balance(&position, &limits, aim, &query, &context.hurry)
-        else {
+        let balance =
+            |engine: &mut Engine| engine.balance(&position, &limits, aim, &query, &context.hurry);
+        let Some(Ok(report)) = self.engine.guarded(balance) else {
             return self.move_in(game, 1, context);
         };
         if context.is_abandoned() {
             return Ok(());
         }
         let placed: &[Point] = &report.best().line[..stones.stones()];
-        self.summarise(&report, game.size);
+        self.summarise(Some(&report), game.size);
         self.send(Reply::Moves(placed));
         for &point in placed {
             game = game.for_side_to_move();

@@ -10,9 +10,8 @@ use std::time::{Duration, Instant};
 use super::game::BrainGame;
 use super::input::{Context, Request};
 use super::time_control::TimeControl;
-use super::{logging, safety_net};
 use crate::brain::protocol::{Command, Dialect, Info, Owner, Reply, Xy};
-use crate::engine::{Engine, Options, Query, Report};
+use crate::engine::{Engine, Options, Query, Report, by_urgency};
 use crate::game::{Bitboard, Color, Point, Position, Rule, Size};
 
 /// The least time between two live updates, so that a GUI is not swamped.
@@ -52,12 +51,7 @@ struct SelfPlay {
 }
 
 impl Session {
-    pub fn new(
-        options: Options,
-        mut warnings: Vec<String>,
-        output: fn(&Reply<'_>, Dialect),
-    ) -> Self {
-        warnings.extend(logging::direct_to(&options.log).err());
+    pub fn new(options: Options, warnings: Vec<String>, output: fn(&Reply<'_>, Dialect)) -> Self {
         Self {
             output,
             engine: Engine::new(options),
@@ -111,7 +105,7 @@ impl Session {
                 self.move_in(game, 1, context)?;
             }
             Command::Board(stones) => self.move_on_board(&stones, context)?,
-            Command::Swap2(moves) => self.swap2_board(moves, context)?,
+            Command::Swap2(moves) => self.swap2(moves, false, context)?,
             Command::Swap2Step(stones) => self.swap2_step(stones, context)?,
             Command::Takeback(xy) => {
                 self.game()?.take_back(xy)?;
@@ -182,14 +176,17 @@ impl Session {
                 self.time.new_game();
             }
             Info::TimeLeft(left) => {
-                self.time.announce(left);
+                self.time.announced = Some(left);
                 if self.self_play.is_running {
                     let game = self.game()?.clone();
                     self.move_for_either_side(game, context)?;
                 }
             }
             Info::Increment(time) => self.time.increment = time,
-            Info::MaxMemory(bytes) => self.engine.set_memory_limit(bytes),
+            Info::MaxMemory(bytes) => {
+                self.engine.set_memory_limit(bytes);
+                self.engine.fit_book()?;
+            }
             Info::MaxNodes(nodes) => self.time.max_nodes = nodes,
             Info::MaxDepth(plies) => self.time.max_depth = plies,
             Info::Rule { rule, is_continuous } => {
@@ -207,9 +204,8 @@ impl Session {
     }
 
     fn set_option(&mut self, key: &str, value: &str) -> Result<(), Refusal> {
-        let options = self.engine.options_mut();
-        options.set(key, value).map_err(|error| error.to_string())?;
-        if key == "log" { logging::direct_to(&options.log) } else { Ok(()) }
+        self.engine.options_mut().set(key, value).map_err(|error| error.to_string())?;
+        self.engine.fit_book()
     }
 
     fn show_forbidden(&mut self) -> Result<(), Refusal> {
@@ -257,23 +253,13 @@ impl Session {
         // A request that had to wait behind another search is charged from that one's end.
         let started = context.received.max(self.last_move_sent);
         let mut position = game.position(self.rule)?;
-        let thought =
-            safety_net::catch(&position, || self.think(&position, lines, started, context));
+        let emergency_move = *by_urgency(&position).first().ok_or("the board is full")?;
+        let thought = self.think(&position, lines, started, context);
         if context.is_abandoned() {
             return Ok(());
         }
-        let point = match thought {
-            Ok(report) => {
-                let report = report?;
-                self.summarise(&report, game.size);
-                report.best_move()
-            }
-            Err(emergency_move) => {
-                self.engine.clear();
-                self.send(Reply::Message("the search failed, so this move is by force"));
-                emergency_move
-            }
-        };
+        let point = thought.as_ref().map_or(emergency_move, Report::best_move);
+        self.summarise(thought.as_ref(), game.size);
         self.send(Reply::Move(point));
         log::debug!("played {point} after {:?}", started.elapsed());
         game.place_own(point);
@@ -288,10 +274,11 @@ impl Session {
         self.game = Some(game);
     }
 
-    fn summarise(&self, report: &Report, size: Size) {
-        self.send(match self.engine.options().is_uci_like {
-            true => Reply::UciLike(report),
-            false => Reply::Summary(report, size),
+    fn summarise(&self, report: Option<&Report>, size: Size) {
+        self.send(match report {
+            None => Reply::Message("the search failed, so this move is by force"),
+            Some(report) if self.engine.options().is_uci_like => Reply::UciLike(report),
+            Some(report) => Reply::Summary(report, size),
         });
     }
 
@@ -301,7 +288,7 @@ impl Session {
         lines: usize,
         started: Instant,
         context: &Context,
-    ) -> Result<Report, Refusal> {
+    ) -> Option<Report> {
         let (is_live, is_detailed) =
             (self.dialect == Dialect::Yixin && self.detail >= 1, self.detail >= 2);
         let show = |report: &Report| {
@@ -323,13 +310,15 @@ impl Session {
         let limits = self.time.limits(started.elapsed());
         let query = Query::default().lines(lines).exclude(self.blocked.iter());
         let has_block = !(self.blocked & *position.board().empty_points()).is_empty();
-        let studied = has_block
-            .then(|| self.engine.study(position, &limits, &query, &context.hurry, &mut observe));
-        // If every move is blocked, the GUI still needs one.
-        let report = studied.and_then(Result::ok).map_or_else(
-            || self.engine.analyze(position, &limits, lines, &context.hurry, observe),
-            Ok,
-        );
-        report.inspect(show).map_err(|_| "the board is full".to_owned())
+        let search = |engine: &mut Engine| {
+            let stop = &context.hurry;
+            let studied =
+                has_block.then(|| engine.study(position, &limits, &query, stop, &mut observe));
+            // If every move is blocked, the GUI still needs one.
+            studied
+                .and_then(Result::ok)
+                .or_else(|| engine.analyze(position, &limits, lines, stop, observe).ok())
+        };
+        self.engine.guarded(search).flatten().inspect(show)
     }
 }

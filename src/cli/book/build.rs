@@ -2,21 +2,21 @@
 
 use std::collections::BTreeMap;
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result};
 
 use super::show::headline;
-use crate::cli::args::EngineArgs;
-use crate::cli::event::{Interrupted, progress_bar};
+use crate::cli::args::{EngineArgs, Use};
+use crate::cli::job::{Interrupted, JobArgs, progress_bar, resume};
 use crate::cli::messages::tell;
 use crate::cli::selfplay::PoolArgs;
 use crate::engine::Options;
-use crate::engine::book::{Book, BookTerms, Purpose};
+use crate::engine::book::{Book, BookTerms, BookText, Purpose};
 use crate::game::{OFFER_STONES, Size, Variant};
 use crate::learn::bookmaker::{BookBuilder, Method};
-use crate::sys::files::{FileGuard, check_output, write_atomically};
+use crate::sys::recipe::Rerun;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -27,12 +27,11 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The book. If it exists it resumes, and keeps the rule, size and other terms that it has.
-    #[arg(long, value_name = "FILE")]
-    out: PathBuf,
+    #[command(flatten)]
+    job: JobArgs,
     /// How episodes choose their moves [default: ulcb, or explore for Swap2 offers]
     #[arg(long, value_enum)]
-    method: Option<MethodArg>,
+    method: Option<Method>,
     /// Stop when the book has had this many episodes.
     #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = clap::value_parser!(u32).range(1..))]
     episodes: u32,
@@ -60,54 +59,33 @@ pub struct Args {
     /// Bounds are this far from a mean reward, over the root of its visits [default: 0.3]
     #[arg(long)]
     bonus: Option<f64>,
-    /// With one thread, the same seed gives the same book.
-    #[arg(long, default_value_t = 0)]
-    seed: u64,
+    /// With one thread, the same seed gives the same book [default: 0]
+    #[arg(long)]
+    seed: Option<u64>,
     #[command(flatten)]
     engine: EngineArgs,
     #[command(flatten)]
     pool: PoolArgs,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum MethodArg {
-    /// VI-ULCB: each side plays what might be best, so the effort goes to the main lines.
-    Ulcb,
-    /// VI-ULCB with a minimax for each bound, which drops a refuted line sooner. For deep books.
-    Tight,
-    /// As tight, but the first seven stones take turns among all the moves that may be sound.
-    Wide,
-    /// VI-Explore: every line is played equally often, and the measured game is then solved.
-    Explore,
-}
-
-impl From<MethodArg> for Method {
-    fn from(method: MethodArg) -> Self {
-        match method {
-            MethodArg::Ulcb => Self::Ulcb,
-            MethodArg::Tight => Self::Tight,
-            MethodArg::Wide => Self::Wide,
-            MethodArg::Explore => Self::Explore,
-        }
-    }
-}
-
 pub fn run(args: &Args) -> Result<()> {
-    check_output(&args.out, args.engine.inputs())?;
-    let _guard = FileGuard::new(&args.out)?;
-    let book = args.open()?;
-    tell(format!("A book of {}.", book.terms));
-    let usual = if book.terms.purpose == Purpose::Offers { Method::Explore } else { Method::Ulcb };
-    let builder = BookBuilder {
-        method: args.method.map_or(usual, Method::from),
-        episodes: args.episodes.into(),
-        time: args.time,
-        options: args.engine.apply_to(Options::default())?,
-        seed: args.seed,
+    args.engine.refuse_idle(Use::OneThread);
+    let mut output = args.job.claim(args.engine.inputs())?;
+    let read = |path: &Path| {
+        let text = BookText::read(path)?;
+        let recipe = serde_json::from_str(text.recipe().unwrap_or("{}"));
+        Ok((
+            recipe.with_context(|| format!("the recipe of {} is damaged", path.display()))?,
+            text.part(|_, _| true),
+        ))
     };
-    let (pool, bar) = (args.pool.start()?, progress_bar(builder.episodes)?);
+    let ((book, builder), recipe) =
+        resume(&mut output, read, |rerun, book| args.plan(rerun, book))?;
+    let recipe = serde_json::to_string(&recipe)?;
+    tell(format!("A book of {}.", book.terms));
+    let (pool, bar) = (args.pool.start()?, progress_bar(builder.episodes, false)?);
     let save = |book: &Book| {
-        write_atomically(&args.out, book.to_text())?;
+        output.write(book.to_text(&recipe), BookText::MAX_BYTES)?;
         // Nobody reading is no reason to stop building.
         bar.suspend(|| writeln!(std::io::stdout(), "{}", headline(book)).ok());
         Ok(())
@@ -115,44 +93,45 @@ pub fn run(args: &Args) -> Result<()> {
     let built = builder.run(&book, &pool, |done| bar.set_position(done), save);
     bar.finish_and_clear();
     built?;
-    Interrupted::check(&pool.stop, "run the same command to resume")
+    Interrupted::check(&pool.stop, Interrupted::RESUME)
 }
 
 impl Args {
-    fn open(&self) -> Result<Book> {
-        if self.out.exists() {
-            let book = Book::read(&self.out)?;
-            let (held, path) = (book.terms, self.out.display());
-            ensure!(
-                self.override_on(held) == held,
-                "{path} holds {held}; give those terms, or a new --out"
-            );
-            return Ok(book);
-        }
-        let terms = self.override_on(BookTerms {
-            purpose: Purpose::Moves,
-            variant: if self.swap2 { Variant::default() } else { Variant::OUTER_OPEN },
-            size: Size::default(),
-            plies: if self.swap2 { OFFER_STONES } else { 6 },
-            width: 4,
-            nodes: 32_000,
-            bonus: 0.3,
-        });
-        terms.check()?;
-        // A file that cannot be written is best known before the work.
-        let book = Book { terms, entries: BTreeMap::new() };
-        write_atomically(&self.out, book.to_text()).map(|()| book)
-    }
+    fn plan(&self, rerun: &mut Rerun, earlier: Option<Book>) -> Result<(Book, BookBuilder)> {
+        let terms = BookTerms {
+            purpose: if self.swap2 { Purpose::Offers } else { Purpose::Moves },
+            variant: self.rule.unwrap_or(if self.swap2 {
+                Variant::default()
+            } else {
+                Variant::OUTER_OPEN
+            }),
+            size: self.size.unwrap_or_default(),
+            plies: self.plies.unwrap_or(if self.swap2 { OFFER_STONES } else { 6 }),
+            width: self.width.unwrap_or(4),
+            nodes: self.nodes.unwrap_or(32_000),
+            bonus: self.bonus.unwrap_or(0.3),
+        };
+        let book = earlier.unwrap_or(Book { terms, entries: BTreeMap::new() });
+        let BookTerms { purpose, variant, size, plies, width, nodes, bonus } = book.terms;
+        rerun.same("swap2", purpose == Purpose::Offers, self.swap2.then_some(true));
+        rerun.same("rule", variant, self.rule);
+        rerun.same("size", size, self.size);
+        rerun.same("plies", plies, self.plies);
+        rerun.same("width", width, self.width);
+        rerun.same("nodes", nodes, self.nodes);
+        rerun.same("bonus", bonus, self.bonus);
+        book.terms.check()?;
 
-    fn override_on(&self, terms: BookTerms) -> BookTerms {
-        BookTerms {
-            purpose: if self.swap2 { Purpose::Offers } else { terms.purpose },
-            variant: self.rule.unwrap_or(terms.variant),
-            size: self.size.unwrap_or(terms.size),
-            plies: self.plies.unwrap_or(terms.plies),
-            width: self.width.unwrap_or(terms.width),
-            nodes: self.nodes.unwrap_or(terms.nodes),
-            bonus: self.bonus.unwrap_or(terms.bonus),
-        }
+        // The method only says where the effort goes, so a book may go on by another.
+        self.method.iter().for_each(|_| _ = rerun.recipe.settings.remove("method"));
+        let usual = if purpose == Purpose::Offers { Method::Explore } else { Method::Ulcb };
+        let builder = BookBuilder {
+            method: rerun.setting("method", self.method, usual),
+            episodes: self.episodes.into(),
+            time: self.time,
+            options: Options::resumed(&self.engine.assignments, rerun)?,
+            seed: rerun.setting("seed", self.seed, 0),
+        };
+        Ok((book, builder))
     }
 }

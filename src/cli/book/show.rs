@@ -3,15 +3,14 @@
 use std::collections::HashSet;
 use std::io::Write;
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
 use crate::cli::position::read_game;
-use crate::engine::book::{Book, BookMove, BookSource, BookTerms, Purpose};
+use crate::engine::book::{Book, BookMove, BookSource, BookTerms, BookText, Entry, Purpose};
 use crate::game::{Canonical, Color, Point, Position, Size, Variant, diagram, format_moves};
 use crate::pages::columns;
-use crate::records::{Assumed, Step};
+use crate::records::Assumed;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -42,9 +41,8 @@ pub fn run(args: &Args) -> Result<()> {
     let BookTerms { variant, size, .. } = book.terms;
     let assumed = Assumed { size: Some(size), variant: Some(variant), ..Assumed::default() };
     let line = read_game(&args.moves, None, assumed)?.line;
-    let moves: Vec<Point> = line.points().collect();
-    let is_in_turn = line.steps()?.into_iter().eq(moves.iter().copied().map(Step::Stone));
-    ensure!(is_in_turn, "a book knows only moves that take turns from Black's");
+    let moves = line.moves_in_turn();
+    let moves = moves.context("a book knows only moves that take turns from Black's")?;
     let body = match book.terms.purpose {
         Purpose::Offers if moves.is_empty() => list_offers(&book),
         _ => list_moves(&book, &moves)?,
@@ -53,9 +51,9 @@ pub fn run(args: &Args) -> Result<()> {
 }
 
 impl Args {
-    fn open(&self) -> Result<Arc<Book>> {
+    fn open(&self) -> Result<Book> {
         if let Some(path) = &self.book {
-            return Book::read(path).map(Arc::new);
+            return Ok(BookText::read(path)?.part(|_, _| true));
         }
         let (purpose, usual) = if self.swap2 {
             (Purpose::Offers, Variant::default())
@@ -64,7 +62,7 @@ impl Args {
         };
         let variant = self.rule.unwrap_or(usual);
         let book = BookSource::Shipped.find(purpose, variant, Size::default());
-        book.with_context(|| {
+        book.map(|it| it.part(|_, _| true)).with_context(|| {
             format!("no such book is shipped for {variant}; `mizi book build` makes one")
         })
     }
@@ -74,14 +72,18 @@ pub fn headline(book: &Book) -> String {
     let Some(root) = book.entry(&[]) else { return "No episodes yet.".to_owned() };
     let finding = match book.terms.purpose {
         Purpose::Moves => format!("Black scores {}", root.score),
-        Purpose::Offers => format!("{} are even offers", book.offers().count()),
+        Purpose::Offers => format!("{} are even offers", offers(book).count()),
     };
     format!("{} episodes, {} positions: {finding}.", root.visits, book.entries.len())
 }
 
+fn offers(book: &Book) -> impl Iterator<Item = (&Canonical, &Entry)> {
+    book.entries.iter().filter(|(stones, entry)| Book::is_fit_to_offer(stones, entry))
+}
+
 fn list_offers(book: &Book) -> String {
     let head = ["Offer", "Visits", "Black's score"].map(str::to_owned);
-    let rows = book.offers().map(|(stones, entry)| {
+    let rows = offers(book).map(|(stones, entry)| {
         [format_moves(stones.moves(), " "), entry.visits.to_string(), entry.score.to_string()]
     });
     columns([head].into_iter().chain(rows), &[1])

@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use crate::app::table::command::Command;
-use crate::app::table::{Action, Span};
+use crate::app::table::{Request, Span};
 use crate::brain::protocol::LineReader;
 
 /// Lines that may wait their turn. Past this a script's writes block, and memory stays bounded.
@@ -46,7 +46,8 @@ impl Keyboard {
                     true => Err(anyhow::anyhow!("the line is too long")),
                     false => Command::parse(&line.text),
                 };
-                let is_move = matches!(command, Ok(Command::Act(Action::Make(_))));
+                let is_move =
+                    matches!(command, Ok(Command::Act(Request::Stone(_) | Request::Choose(_))));
                 let waits = !is_terminal && (is_move || was_there || asked.elapsed() < SAME_SCRIPT);
                 if sender.send(Line { command, waits }).is_err() {
                     break;
@@ -72,17 +73,18 @@ impl Keyboard {
         }
         let is_due = |line: &Line| !is_thinking || !line.waits;
         let index =
-            if self.is_next(&Action::MoveNow) { 0 } else { self.queue.iter().position(is_due)? };
+            if self.is_next(&Request::MoveNow) { 0 } else { self.queue.iter().position(is_due)? };
         self.queue.remove(index).map(|line| line.command)
     }
 
     /// Whether a script is waiting for Mizi's answer only to take it back.
     pub fn awaits_undo(&self) -> bool {
-        self.is_next(&Action::Undo(Span::Turn))
+        self.is_next(&Request::Undo(Span::Turn))
     }
 
-    fn is_next(&self, action: &Action) -> bool {
-        let is_it = |line: &Line| matches!(&line.command, Ok(Command::Act(next)) if next == action);
+    fn is_next(&self, request: &Request) -> bool {
+        let is_it =
+            |line: &Line| matches!(&line.command, Ok(Command::Act(next)) if next == request);
         self.queue.front().is_some_and(is_it)
     }
 }

@@ -7,17 +7,18 @@ mod terminal;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 
 use self::terminal::Terminal;
-use super::args::EngineArgs;
-use super::position::Side;
-use crate::app::table::{
-    EVENT_MATCH_TIME, GameClock, GameTerms, Host, Level, OPERATOR_LAG, ScoreSheet, Table,
-};
+use super::args::{EngineArgs, Use};
+use super::job::resume;
+use crate::app::table::{EVENT_MATCH_TIME, Host, Level, OPERATOR_LAG, ScoreSheet, Table, Turns};
+use crate::engine::Options;
 use crate::game::{Color, Size, Variant};
+use crate::sys::files::Output;
+use crate::sys::recipe::{Recipe, Rerun};
 
 const EVENT_FILE: &str = "mizi-game.json";
 const EXAMPLES: &str = "\
@@ -38,7 +39,7 @@ pub struct Args {
     size: Option<Size>,
     /// The colour whose moves you type. Black moves first, and in Swap2 makes the offer [default: black]
     #[arg(long, value_enum, ignore_case = true)]
-    color: Option<Side>,
+    color: Option<Color>,
     /// Mizi's strength, from 1 (a beginner) to 10 (its best) [default: 10]
     #[arg(long)]
     level: Option<Level>,
@@ -54,6 +55,9 @@ pub struct Args {
     /// Save the game here after every move. If the file holds a game already, that resumes.
     #[arg(long, value_name = "FILE", conflicts_with = "watch")]
     save: Option<PathBuf>,
+    /// Resume with only the options that are given now, or replace a file that holds another game.
+    #[arg(long)]
+    force: bool,
     /// For an event: moves in large letters, a clock that counts your hands, and unless they are
     /// given, 30m on it and saving to mizi-game.json.
     #[arg(long, conflicts_with = "watch")]
@@ -69,66 +73,59 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let file = args.save.clone().or(args.operator.then(|| EVENT_FILE.into()));
+    args.engine.refuse_idle(Use::Playing);
+    let path = args.save.clone().or(args.operator.then(|| EVENT_FILE.into()));
+    let mut file =
+        path.map(|path| Output::claim(&path, args.engine.inputs(), args.force)).transpose()?;
     let match_time = args.match_time.or(args.operator.then_some(EVENT_MATCH_TIME));
-    let mut sheet = match file.as_deref().filter(|file| file.exists()) {
-        Some(file) => args.resume(file)?,
-        None => {
-            ScoreSheet { clock: match_time.map(GameClock::new), ..ScoreSheet::new(args.terms()) }
-        }
+    let read = |path: &Path| {
+        let sheet = ScoreSheet::read(path)?;
+        Ok((if args.force { Recipe::default() } else { sheet.recipe.clone() }, sheet))
+    };
+    let plan = |rerun: &mut Rerun, earlier: Option<ScoreSheet>| {
+        Options::resumed(&args.engine.assignments, rerun)?;
+        earlier.iter().for_each(|sheet| args.compare(&sheet.turns, rerun));
+        Ok(earlier)
+    };
+    let mut fresh = Rerun::default();
+    let (earlier, recipe) = match &mut file {
+        Some(file) => resume(file, read, plan)?,
+        None => (plan(&mut fresh, None)?, fresh.recipe),
+    };
+    if let (Some(sheet), Some(file)) = (&earlier, &file) {
+        let moves = sheet.turns.position().moves().len();
+        writeln!(std::io::stdout(), "Resuming {} after {moves} moves.", file.path().display())?;
+    }
+    let mut sheet = ScoreSheet {
+        recipe,
+        ..earlier.unwrap_or_else(|| ScoreSheet::new(args.turns(), match_time))
     };
     // A resumed game keeps whatever the command line does not name.
     sheet.level = args.level.unwrap_or(sheet.level);
     sheet.turn_time = args.turn_time.or(sheet.turn_time);
-    if let (Some(clock), Some(time)) = (&mut sheet.clock, match_time)
-        && (args.match_time.is_some() || sheet.lag.is_none())
-    {
-        clock.match_time = time;
+    if sheet.clock.is_some() && (args.match_time.is_some() || sheet.lag.is_none()) {
+        sheet.match_time = match_time.or(sheet.match_time);
     }
     sheet.lag = args.lag.or(sheet.lag).or(args.operator.then_some(OPERATOR_LAG));
 
     let this_thread = std::thread::current();
-    let host = Host {
-        file,
-        options: args.engine.assignments.clone(),
-        is_watching: args.watch,
-        now: Box::new(|| SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default()),
-        wake: Arc::new(move || this_thread.unpark()),
-    };
+    let host =
+        Host { is_watching: args.watch, ..Host::new(file, Arc::new(move || this_thread.unpark())) };
     let terminal = Terminal::new(Table::open(sheet, host)?);
     if args.watch { terminal.watch() } else { terminal.play() }
 }
 
 impl Args {
-    fn terms(&self) -> GameTerms {
-        GameTerms {
-            variant: self.rule.unwrap_or_default().with_swap2(self.swap2),
-            size: self.size.unwrap_or_default(),
-            person: self.color.map_or(Color::Black, Color::from),
-        }
+    fn turns(&self) -> Turns {
+        let variant = self.rule.unwrap_or_default().with_swap2(self.swap2);
+        Turns::new(variant, self.size.unwrap_or_default(), self.color.unwrap_or_default())
     }
 
-    fn resume(&self, file: &Path) -> Result<ScoreSheet> {
-        let sheet = ScoreSheet::read(file)?;
-        self.check_against(sheet.turns.terms()).with_context(|| {
-            format!("{} holds another game, so give a new --save", file.display())
-        })?;
-        let moves = sheet.turns.position().moves().len();
-        writeln!(std::io::stdout(), "Resuming {} after {moves} moves.", file.display())?;
-        Ok(sheet)
-    }
-
-    fn check_against(&self, GameTerms { variant, size, person }: GameTerms) -> Result<()> {
-        ensure!(
-            self.rule.is_none_or(|given| given == variant.with_swap2(false)),
-            "its rule is {variant}"
-        );
-        ensure!(self.size.is_none_or(|given| given == size), "its board is {size}");
-        ensure!(variant.opening.has_swap2() || !self.swap2, "it does not open with Swap2");
-        ensure!(
-            self.color.is_none_or(|given| Color::from(given) == person),
-            "its colours are the other way"
-        );
-        Ok(())
+    fn compare(&self, turns: &Turns, rerun: &mut Rerun) {
+        let (variant, size, person) = (turns.game.variant(), turns.position().size(), turns.seat);
+        rerun.same("rule", variant.with_swap2(false), self.rule);
+        rerun.same("size", size, self.size);
+        rerun.same("swap2", variant.opening.has_swap2(), self.swap2.then_some(true));
+        rerun.same("color", person, self.color);
     }
 }

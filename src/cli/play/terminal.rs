@@ -9,9 +9,9 @@ use super::banner::banner;
 use super::keyboard::Keyboard;
 use crate::app::table::command::{Command, HELP, INVITATION};
 use crate::app::table::wording;
-use crate::app::table::{Action, Answer, Event, Player, Table, Task};
-use crate::game::{diagram, format_moves};
-use crate::records::Step;
+use crate::app::table::{Event, Player, Request, Table};
+use crate::engine::Turn;
+use crate::game::{Action, diagram, format_moves};
 
 /// How often the thinking line and the saved clock are brought up to date.
 const TICK: Duration = Duration::from_millis(500);
@@ -51,7 +51,7 @@ impl Terminal {
             let is_thinking = self.table.thought().is_some();
             let Some(command) = keyboard.next(is_thinking) else {
                 if is_thinking && keyboard.awaits_undo() {
-                    self.table.act(Action::MoveNow)?;
+                    self.table.act(Request::MoveNow)?;
                 }
                 self.update_status()?;
                 std::thread::park_timeout(TICK);
@@ -77,10 +77,10 @@ impl Terminal {
 
     fn obey(&mut self, command: Command) -> Result<()> {
         match command {
-            Command::Act(action) => self.act(action)?,
+            Command::Act(request) => self.act(request)?,
             Command::ShowBoard => self.draw()?,
             Command::ShowMoves => self.show_moves()?,
-            Command::ShowClock if self.table.time_left().is_none() => {
+            Command::ShowClock if self.table.clocks()[0].is_none() => {
                 writeln!(self.out, "This game has no clock.")?;
             }
             Command::ShowClock => self.show_clock()?,
@@ -91,28 +91,28 @@ impl Terminal {
         Ok(())
     }
 
-    fn act(&mut self, action: Action) -> Result<()> {
-        let before = self.table.sheet().turns.clone();
+    fn act(&mut self, request: Request) -> Result<()> {
+        let before = self.table.sheet().turns.words().join(" ");
         if let Err(refusal) =
-            self.check_for_slip(&action).and_then(|()| self.table.act(action.clone()))
+            self.check_for_slip(&request).and_then(|()| self.table.act(request.clone()))
         {
             return self.refuse(&refusal);
         }
-        if matches!(action, Action::NewGame(_) | Action::SetPosition(_))
-            && before.steps().count() > 0
-        {
-            writeln!(self.out, "The game before: {}", Step::join(before.steps()))?;
+        if matches!(request, Request::NewGame(_) | Request::SetPosition(_)) && !before.is_empty() {
+            writeln!(self.out, "The game before: {before}")?;
         }
-        match action {
-            Action::NewGame(_) => self.introduce(),
-            Action::SetLevel(_) => self.obey(Command::ShowLevel),
-            Action::SetClock(_) => self.show_clock(),
-            Action::Go | Action::MoveNow | Action::Hint => Ok(()),
-            Action::Make(Step::Take(_)) => {
+        match request {
+            Request::NewGame(_) => self.introduce(),
+            Request::SetLevel(_) => self.obey(Command::ShowLevel),
+            Request::SetClock(_) => self.show_clock(),
+            Request::Go | Request::MoveNow | Request::Hint => Ok(()),
+            Request::Choose(Action::Take(_)) => {
                 Ok(writeln!(self.out, "{}", wording::seats(&self.table))?)
             }
             // A player sees their stone with Mizi's answer, a second later.
-            Action::Make(_) if !self.is_operated() && self.table.mover() == Some(Player::Mizi) => {
+            Request::Stone(_) | Request::Choose(_)
+                if !self.is_operated() && self.table.mover() == Some(Player::Mizi) =>
+            {
                 Ok(())
             }
             _ => self.draw(),
@@ -120,18 +120,17 @@ impl Terminal {
     }
 
     /// Refuses what is more likely a slip of the fingers than meant.
-    fn check_for_slip(&self, action: &Action) -> Result<()> {
-        let is_moving = self.table.thought().is_some_and(|thought| thought.task == Task::Move);
+    fn check_for_slip(&self, request: &Request) -> Result<()> {
         let turns = &self.table.sheet().turns;
-        match action {
-            Action::Make(Step::Stone(point)) if is_moving => {
+        match request {
+            Request::Stone(point) if self.table.is_moving() => {
                 let color = turns.position().side_to_move().to_string().to_lowercase();
                 Err(anyhow!(
                     "it is Mizi's turn: type undo first, or {color} {point} to move for it"
                 ))
             }
             // It is one letter away from `now`.
-            Action::NewGame(None) if self.is_operated() && turns.mover().is_some() => {
+            Request::NewGame(None) if self.is_operated() && turns.mover().is_some() => {
                 Err(anyhow!("the game is not over: to give it up, type new black or new white"))
             }
             _ => Ok(()),
@@ -163,20 +162,21 @@ impl Terminal {
             )?,
             Event::Moved(answer) => self.show_answer(&answer)?,
             Event::Hint(answer) => writeln!(self.out, "{}", wording::hint(&answer))?,
+            Event::Kept(path) => writeln!(self.out, "That game is kept in {}.", path.display())?,
             Event::NotSaved(error) => writeln!(self.out, "The game is not saved: {error:#}")?,
         }
         Ok(())
     }
 
     /// With the prompt, a 15x15 board and its move in large letters make 24 lines.
-    fn show_answer(&mut self, answer: &Answer) -> Result<()> {
+    fn show_answer(&mut self, answer: &Turn) -> Result<()> {
         self.draw_board()?;
-        let mut news = wording::answer(answer, &self.table.sheet().turns);
-        if let Some(Step::Take(_)) = answer.steps.first() {
+        let mut news = wording::answer(answer);
+        if let Some(Action::Take(_)) = answer.actions.first() {
             news = format!("{news} {}", wording::seats(&self.table));
         }
         writeln!(self.out, "{news}")?;
-        let points: Vec<_> = answer.steps.iter().filter_map(|step| step.point()).collect();
+        let points: Vec<_> = answer.actions.iter().filter_map(|it| it.point()).collect();
         if let (true, &[point]) = (self.is_operated(), &points[..]) {
             write!(self.out, "{}", banner(point))?;
         }
@@ -194,7 +194,7 @@ impl Terminal {
 
     fn show_ending(&mut self) -> Result<()> {
         let turns = &self.table.sheet().turns;
-        if let Some(ending) = turns.ending() {
+        if let Some((_, ending)) = turns.game.ending() {
             writeln!(self.out, "{ending}.\nMoves: {}", format_moves(turns.position().moves(), ""))?;
         }
         Ok(())
@@ -205,8 +205,8 @@ impl Terminal {
     }
 
     fn show_clock(&mut self) -> Result<()> {
-        if let Some(left) = self.table.time_left() {
-            writeln!(self.out, "Mizi has {}.", wording::time_left(left))?;
+        if let [Some(clock), _] = self.table.clocks() {
+            writeln!(self.out, "Mizi has {}.", wording::time_left(clock.left))?;
         }
         Ok(())
     }
@@ -214,7 +214,8 @@ impl Terminal {
     /// While Mizi thinks, a line above the prompt says so.
     fn prompt(&mut self) -> Result<()> {
         if !std::mem::replace(&mut self.is_prompting, true) {
-            let status = self.status().map(|status| status + "\n").unwrap_or_default();
+            let status =
+                wording::thinking(&self.table).map(|status| status + "\n").unwrap_or_default();
             write!(self.out, "{status}{}", wording::prompt(&self.table))?;
         }
         Ok(self.out.flush()?)
@@ -222,14 +223,10 @@ impl Terminal {
 
     /// Saving and restoring the cursor leaves a half-typed command as it is.
     fn update_status(&mut self) -> Result<()> {
-        if let Some(status) = self.status().filter(|_| can_move_cursor()) {
+        if let Some(status) = wording::thinking(&self.table).filter(|_| can_move_cursor()) {
             write!(self.out, "\x1b7\x1b[A\r\x1b[K{status}\x1b8")?;
         }
         Ok(self.out.flush()?)
-    }
-
-    fn status(&self) -> Option<String> {
-        Some(wording::thinking(&self.table.thought()?, &self.table.sheet().turns))
     }
 }
 

@@ -12,12 +12,12 @@ use anyhow::Result;
 use serde_json::json;
 
 use self::solution::Solution;
-use super::args::{EngineArgs, ExcludeArgs, SgfArgs};
-use super::event::stop_on_ctrl_c;
+use super::args::{EngineArgs, ExcludeArgs, SgfArgs, Use};
+use super::job::stop_on_ctrl_c;
 use super::position::{NamedPosition, PositionArgs};
 use crate::engine::search::{Limits, StopSignal};
-use crate::engine::{Engine, Options, ProofTree, Query};
-use crate::game::{Position, diagram};
+use crate::engine::{Engine, ProofTree, Query};
+use crate::game::{Position, Variant, diagram};
 use crate::records::{Annotation, Branch, parse_points};
 
 const EXAMPLES: &str = "\
@@ -68,8 +68,8 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let limits = Limits { nodes: args.nodes, ..Limits::default() }.turn_time(args.time);
+    let engine = Engine::new(args.engine.options(Variant::default(), Use::OneThread)?);
     if let Some(path) = &args.suite {
-        let engine = Engine::new(args.engine.apply_to(Options::default())?);
         return suite::run(path, args.json, |position| {
             let (started, query) = (Instant::now(), args.query(position)?);
             let proved = engine.prove(position, &limits, &query, &StopSignal::default())?;
@@ -78,8 +78,7 @@ pub fn run(args: &Args) -> Result<()> {
     }
     let named = args.position.read()?;
     let NamedPosition { game, position, plies } = &named;
-    args.sgf.check(args.engine.inputs().chain(game.source.path()))?;
-    let engine = Engine::new(args.engine.apply_to(Options::default())?);
+    let save = args.sgf.claim(game, &args.engine)?;
     let (query, stop, started) = (args.query(position)?, stop_on_ctrl_c()?, Instant::now());
 
     let (text, annotation) = if args.defences {
@@ -92,7 +91,7 @@ pub fn run(args: &Args) -> Result<()> {
         };
         (text, defences::annotation(position, *plies, &found))
     } else {
-        let tree = engine.proof_tree(position, &limits, &query, &stop, args.sgf.path.is_some())?;
+        let tree = engine.proof_tree(position, &limits, &query, &stop, args.sgf.sgf.is_some())?;
         let solution = Solution::new(position, tree.as_ref().map(|it| &it.main), started.elapsed());
         let lines = tree.map(|ProofTree { main, sidelines }| [vec![main.line], sidelines].concat());
         let (lines, first) = (lines.unwrap_or_default(), position.side_to_move());
@@ -110,7 +109,7 @@ pub fn run(args: &Args) -> Result<()> {
         let comment = format!("{first} to move: {}", solution.summary());
         (text, Annotation { plies: *plies, comment, badness: None, branches: branches.collect() })
     };
-    let saved = args.sgf.write(|| game.record.annotated(&[annotation]));
+    let saved = save(&[annotation]);
     let head = if args.json { String::new() } else { named.terms() + "\n" };
     writeln!(std::io::stdout(), "{head}{text}")?;
     saved

@@ -9,8 +9,8 @@ use serde_json::Value;
 
 use super::solution::Solution;
 use crate::cli::messages::complain;
-use crate::cli::position::{Side, set_up};
-use crate::game::{Position, Variant};
+use crate::cli::position::set_up;
+use crate::game::{Color, Position, Variant};
 use crate::sys::files::as_text::Scalar;
 use crate::sys::files::{printable, read_text};
 
@@ -19,7 +19,7 @@ struct Puzzle {
     id: Option<Value>,
     rule: Option<Scalar>,
     size: Option<Scalar>,
-    side: Option<Side>,
+    side: Option<Color>,
     black: String,
     white: String,
     /// The label, which only the closing count looks at.

@@ -1,7 +1,6 @@
 //! What a book holds, and which of its moves are worth playing.
 
 use std::collections::BTreeMap;
-use std::fmt;
 
 use crate::game::{Board, Canonical, Color, OFFER_STONES, Point, Size, Variant};
 
@@ -17,16 +16,21 @@ const NEARLY_EMPTY: usize = 1;
 const LEAST_OFFER_VISITS: u64 = 8;
 const EVEN_OFFER: f64 = 0.05;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, derive_more::Display)]
 pub enum Purpose {
     /// Good moves for both colours.
+    #[display("moves")]
     Moves,
     /// Even positions of three stones, to offer in Swap2.
+    #[display("Swap2 offers")]
     Offers,
 }
 
 /// What a book is for, and what its figures mean. They cannot change once it is begun.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, derive_more::Display)]
+#[display(
+    "{purpose} for {variant} on {size} (plies {plies}, width {width}, nodes {nodes}, bonus {bonus})"
+)]
 pub struct BookTerms {
     pub purpose: Purpose,
     pub variant: Variant,
@@ -41,19 +45,9 @@ pub struct BookTerms {
     pub bonus: f64,
 }
 
-impl fmt::Display for BookTerms {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { purpose, variant, size, plies, width, nodes, bonus } = self;
-        let purpose = if *purpose == Purpose::Moves { "moves" } else { "Swap2 offers" };
-        write!(
-            f,
-            "{purpose} for {variant} on {size} (plies {plies}, width {width}, nodes {nodes}, bonus {bonus})"
-        )
-    }
-}
-
 /// An expected score from 0 to 1, and the bounds on it.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, derive_more::Display)]
+#[display("{:.0}% ({:.0}% to {:.0}%)", value * 100.0, low * 100.0, high * 100.0)]
 pub struct Estimate {
     pub value: f64,
     pub low: f64,
@@ -69,13 +63,6 @@ impl Estimate {
                 Self { value: 1.0 - self.value, low: 1.0 - self.high, high: 1.0 - self.low }
             }
         }
-    }
-}
-
-impl fmt::Display for Estimate {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [value, low, high] = [self.value, self.low, self.high].map(|share| share * 100.0);
-        write!(f, "{value:.0}% ({low:.0}% to {high:.0}%)")
     }
 }
 
@@ -144,13 +131,10 @@ impl Book {
         known
     }
 
-    /// The positions that are fit to offer in Swap2.
-    pub fn offers(&self) -> impl Iterator<Item = (&Canonical, &Entry)> {
-        self.entries.iter().filter(|(stones, entry)| {
-            stones.moves().len() == OFFER_STONES
-                && entry.visits >= LEAST_OFFER_VISITS
-                && (entry.score.value - 0.5).abs() <= EVEN_OFFER
-        })
+    pub fn is_fit_to_offer(stones: &Canonical, entry: &Entry) -> bool {
+        stones.moves().len() == OFFER_STONES
+            && entry.visits >= LEAST_OFFER_VISITS
+            && (entry.score.value - 0.5).abs() <= EVEN_OFFER
     }
 }
 

@@ -6,5 +6,8 @@ mod source;
 #[cfg(test)]
 mod tests;
 
-pub use contents::{Book, BookMove, BookTerms, Entry, Estimate, Purpose, first_stone, moves_to};
+#[cfg(feature = "cli")]
+pub use contents::BookMove;
+pub use contents::{Book, BookTerms, Entry, Estimate, Purpose, first_stone, moves_to};
+pub use file::BookText;
 pub use source::BookSource;

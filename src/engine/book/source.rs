@@ -1,86 +1,43 @@
 //! The books that an engine has to hand.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
-use anyhow::Result;
+use super::{BookText, Purpose};
+use crate::game::{Rule, Size, Variant};
 
-use super::{Book, Purpose};
-use crate::game::{OpeningRule, Point, Rule, Size, Variant};
+type Shipped = LazyLock<Arc<BookText>>;
 
-/// A book for the 15x15 board, as text.
-struct Shipped {
-    purpose: Purpose,
-    variant: Variant,
-    text: &'static str,
+static OUTER_OPEN: Shipped = Shipped::new(|| open(include_str!("../../../assets/outer-open.book")));
+static FREESTYLE_OFFERS: Shipped =
+    Shipped::new(|| open(include_str!("../../../assets/swap2-freestyle.book")));
+static STANDARD_OFFERS: Shipped =
+    Shipped::new(|| open(include_str!("../../../assets/swap2-standard.book")));
+
+fn open(text: &'static str) -> Arc<BookText> {
+    BookText::new(text.into()).expect("the tests read the embedded books").into()
 }
-
-impl Shipped {
-    const fn new(purpose: Purpose, rule: Rule, opening: OpeningRule, text: &'static str) -> Self {
-        Self { purpose, variant: Variant { rule, opening }, text }
-    }
-}
-
-static SHIPPED: [Shipped; 3] = [
-    Shipped::new(
-        Purpose::Moves,
-        Rule::Freestyle,
-        OpeningRule::OuterOpen,
-        include_str!("../../../assets/outer-open.book"),
-    ),
-    Shipped::new(
-        Purpose::Offers,
-        Rule::Freestyle,
-        OpeningRule::Free,
-        include_str!("../../../assets/swap2-freestyle.book"),
-    ),
-    Shipped::new(
-        Purpose::Offers,
-        Rule::Standard,
-        OpeningRule::Free,
-        include_str!("../../../assets/swap2-standard.book"),
-    ),
-];
 
 #[derive(Clone, Debug, Default)]
 pub enum BookSource {
     #[default]
     Shipped,
-    Only(Arc<Book>),
+    Only(Arc<BookText>),
     Empty,
 }
 
 impl BookSource {
-    pub fn find(&self, purpose: Purpose, variant: Variant, size: Size) -> Option<Arc<Book>> {
-        self.open(purpose, variant, size, Book::parse)
-    }
-
-    /// A book of moves, or at least the part of it that follows `moves`.
-    pub fn find_after(&self, moves: &[Point], variant: Variant, size: Size) -> Option<Arc<Book>> {
-        self.open(Purpose::Moves, variant, size, |text| Book::parse_after(text, moves))
-    }
-
-    fn open(
-        &self,
-        purpose: Purpose,
-        variant: Variant,
-        size: Size,
-        parse: impl Fn(&str) -> Result<Book>,
-    ) -> Option<Arc<Book>> {
+    pub fn find(&self, purpose: Purpose, variant: Variant, size: Size) -> Option<&BookText> {
+        let book: &BookText = match (self, purpose) {
+            (Self::Only(book), _) => book,
+            (Self::Shipped, Purpose::Moves) if variant.opening.starts_outside() => &OUTER_OPEN,
+            (Self::Shipped, Purpose::Offers) if variant.rule == Rule::Standard => &STANDARD_OFFERS,
+            (Self::Shipped, Purpose::Offers) => &FREESTYLE_OFFERS,
+            _ => return None,
+        };
         // Whether an overline wins makes no difference to Outer-Open's first few moves.
         let is_like_outer_open = variant.opening.starts_outside() && variant.rule == Rule::Standard;
-        let suits = |made_for: Variant| {
-            made_for == variant || (is_like_outer_open && made_for == Variant::OUTER_OPEN)
-        };
-        let book = match self {
-            Self::Shipped if size == Size::default() => {
-                let is_wanted = |each: &&Shipped| each.purpose == purpose && suits(each.variant);
-                let book = parse(SHIPPED.iter().find(is_wanted)?.text);
-                Arc::new(book.expect("the tests read the embedded books"))
-            }
-            Self::Only(book) => book.clone(),
-            Self::Shipped | Self::Empty => return None,
-        };
-        let terms = book.terms;
-        (terms.purpose == purpose && terms.size == size && suits(terms.variant)).then_some(book)
+        let made_for = book.terms.variant;
+        let suits = made_for == variant || (is_like_outer_open && made_for == Variant::OUTER_OPEN);
+        (book.terms.purpose == purpose && book.terms.size == size && suits).then_some(book)
     }
 }

@@ -10,20 +10,51 @@ use crate::game::{
 
 const SAMPLE: &str = include_str!("../../../tests/samples/book-v1.book");
 
+fn parse(text: &str) -> anyhow::Result<Book> {
+    Ok(BookText::new(text.to_owned().into())?.part(|_, _| true))
+}
+
+/// Read with every check, which the engine leaves out for these.
+fn shipped(purpose: Purpose, variant: Variant) -> Option<Book> {
+    BookSource::Shipped
+        .find(purpose, variant, Size::default())
+        .map(|book| parse(&book.text).unwrap())
+}
+
 fn best(book: &Book, moves: &[Point], nodes: u64) -> Vec<Point> {
     book.best_moves(moves, nodes).iter().map(|each| each.point).collect()
 }
 
 #[test]
-fn version_1_reads_and_writes_the_same() {
-    let book = Book::parse(SAMPLE).unwrap();
+fn each_version_reads_and_the_latest_writes_the_same() {
+    let (book, latest) =
+        (parse(SAMPLE).unwrap(), include_str!("../../../tests/samples/book-v2.book"));
     assert_eq!(book.entry(&parse_moves("n7 j8").unwrap()).unwrap().visits, 100);
-    assert_eq!(book.to_text(), SAMPLE);
+    assert_eq!(parse(latest).unwrap(), book);
+    assert_eq!(
+        book.to_text(latest.lines().find_map(|it| it.strip_prefix("recipe ")).unwrap()),
+        latest
+    );
+}
+
+#[test]
+fn a_book_reads_the_same_as_an_editor_saves_it() {
+    let utf16 = format!("\u{FEFF}{SAMPLE}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let texts = [
+        format!("\u{FEFF}{}\u{1A}", SAMPLE.replace('\n', "\r\n")),
+        SAMPLE.replace('\n', "\r"),
+        SAMPLE.replace("g2h6 ", " G2H6\t"),
+    ];
+    for bytes in texts.map(String::into_bytes).into_iter().chain([utf16]) {
+        let book = BookText::new(crate::sys::files::into_text(bytes).into()).unwrap();
+        assert_eq!(book.part(|_, _| true), parse(SAMPLE).unwrap());
+        assert_eq!(book.after(&parse_moves("g2").unwrap()).entries.len(), 3);
+    }
 }
 
 #[test]
 fn the_best_moves_are_the_surest_in_every_orientation() {
-    let (book, size) = (Book::parse(SAMPLE).unwrap(), Size::default());
+    let (book, size) = (parse(SAMPLE).unwrap(), Size::default());
     assert_eq!(format_moves(&best(&book, &[], 0), " "), "g2 i2 b7 n7 b9 n9 g14 i14 h2 b8 n8 h14");
     for symmetry in Symmetry::all(size) {
         let [first, reply] = ["g2", "h6"].map(|text| symmetry.apply(text.parse().unwrap(), size));
@@ -33,7 +64,7 @@ fn the_best_moves_are_the_surest_in_every_orientation() {
 
 #[test]
 fn a_search_that_outweighs_the_book_replaces_it() {
-    let mut book = Book::parse(SAMPLE).unwrap();
+    let mut book = parse(SAMPLE).unwrap();
     let line = parse_moves("g2 h6 h5").unwrap();
     let mut entry = book.entry(&line[..2]).unwrap().clone();
     book.entries.insert(Canonical::new(&line, Size::default()), entry.clone());
@@ -47,7 +78,7 @@ fn a_search_that_outweighs_the_book_replaces_it() {
 fn a_damaged_book_names_its_fault() {
     for (sound, damaged, fault) in [
         ("mizi-book 1", "MIZI-NET", "it is not a Mizi book"),
-        ("book 1", "book 2", "version 2 needs a newer Mizi"),
+        ("book 1", "book 3", "version 3 needs a newer Mizi"),
         ("nodes 32000", "nodes 0", "width and nodes must be at least 1"),
         ("size 15x15\n", "", "its size is missing"),
         ("end\n", "", "it is cut short"),
@@ -62,10 +93,7 @@ fn a_damaged_book_names_its_fault() {
         ("plies 6", "plies 1", "line 12: it goes past the horizon"),
         (" h6h7", "", "line 12: a position has six fields"),
     ] {
-        assert_eq!(
-            format!("{:#}", Book::parse(&SAMPLE.replace(sound, damaged)).unwrap_err()),
-            fault
-        );
+        assert_eq!(format!("{:#}", parse(&SAMPLE.replace(sound, damaged)).unwrap_err()), fault);
     }
 }
 
@@ -81,7 +109,7 @@ fn only_a_board_from_an_ordinary_game_has_moves_to_look_up() {
 #[test]
 fn the_shipped_books_answer_every_first_move_and_have_many_offers() {
     let size = Size::default();
-    let find = |purpose, rule: &str| BookSource::Shipped.find(purpose, rule.parse().unwrap(), size);
+    let find = |purpose, rule: &str| shipped(purpose, rule.parse().unwrap());
     for rule in ["outer-open", "outer-open-exact"] {
         let book = find(Purpose::Moves, rule).unwrap();
         assert!(!best(&book, &[], u64::MAX).is_empty());
@@ -90,7 +118,11 @@ fn the_shipped_books_answer_every_first_move_and_have_many_offers() {
         }
     }
     for rule in ["freestyle", "standard"] {
-        assert!(find(Purpose::Offers, rule).unwrap().offers().count() >= 20, "{rule}");
+        let entries = find(Purpose::Offers, rule).unwrap().entries;
+        assert!(
+            entries.iter().filter(|(at, it)| Book::is_fit_to_offer(at, it)).count() >= 20,
+            "{rule}"
+        );
         assert!(find(Purpose::Moves, rule).is_none());
     }
 }
@@ -98,7 +130,7 @@ fn the_shipped_books_answer_every_first_move_and_have_many_offers() {
 #[test]
 fn the_shipped_outer_open_book_branches_into_many_lines() {
     let size = Size::default();
-    let book = BookSource::Shipped.find(Purpose::Moves, Variant::OUTER_OPEN, size).unwrap();
+    let book = shipped(Purpose::Moves, Variant::OUTER_OPEN).unwrap();
     let firsts = parse_moves("e2 f2 g2 h2").unwrap();
     let mut lines: BTreeSet<_> = firsts.iter().map(|&it| Canonical::new(&[it], size)).collect();
     for _ in 0..6 {
@@ -113,9 +145,10 @@ fn the_shipped_outer_open_book_branches_into_many_lines() {
 #[test]
 fn the_part_of_a_shipped_book_that_is_read_for_a_move_gives_the_same_moves() {
     let (variant, size) = (Variant::OUTER_OPEN, Size::default());
-    let whole = BookSource::Shipped.find(Purpose::Moves, variant, size).unwrap();
+    let whole = shipped(Purpose::Moves, variant).unwrap();
     for stones in whole.entries.keys().step_by(37) {
-        let part = BookSource::Shipped.find_after(stones.moves(), variant, size).unwrap();
+        let part =
+            BookSource::Shipped.find(Purpose::Moves, variant, size).unwrap().after(stones.moves());
         assert!(part.entries.len() < 100 && part.entry(stones.moves()).is_some());
         assert_eq!(part.moves_after(stones.moves()), whole.moves_after(stones.moves()));
     }

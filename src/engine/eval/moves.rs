@@ -1,7 +1,5 @@
 //! Lists of rated moves, on the stack.
 
-use std::ops::{Deref, DerefMut};
-
 use crate::game::{Point, Size};
 
 /// How good a move looks: 100 times the logarithm of its unnormalised probability.
@@ -37,7 +35,9 @@ impl RatedMove {
 }
 
 /// Room for every point of the largest board.
-#[derive(Default)]
+#[derive(Default, derive_more::Deref, derive_more::DerefMut)]
+#[deref(forward)]
+#[deref_mut(forward)]
 pub struct MoveList(smallvec::SmallVec<[RatedMove; Size::MAX_AREA]>);
 
 impl MoveList {
@@ -57,19 +57,5 @@ impl MoveList {
         let best = self.iter().copied().max()?;
         let index = self.iter().position(|&rated| rated == best)?;
         Some(self.0.swap_remove(index))
-    }
-}
-
-impl Deref for MoveList {
-    type Target = [RatedMove];
-
-    fn deref(&self) -> &[RatedMove] {
-        &self.0
-    }
-}
-
-impl DerefMut for MoveList {
-    fn deref_mut(&mut self) -> &mut [RatedMove] {
-        &mut self.0
     }
 }

@@ -1,6 +1,6 @@
 //! Scores, from estimates to proofs.
 
-use std::ops::{Add, Neg, Sub};
+use std::ops::{Add, Sub};
 
 use crate::engine::tactics::Proof;
 use crate::game::Board;
@@ -15,7 +15,7 @@ use crate::game::Board;
 ///
 /// The upper bands count the stones on the board when the game ends, not plies from the root,
 /// so a score means the same wherever it is stored or found.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, derive_more::Neg)]
 pub struct Score(i32);
 
 impl Score {
@@ -74,14 +74,6 @@ impl Score {
 
     pub const fn from_bits(bits: u16) -> Self {
         Self(bits as i16 as i32)
-    }
-}
-
-impl Neg for Score {
-    type Output = Self;
-
-    fn neg(self) -> Self {
-        Self(-self.0)
     }
 }
 

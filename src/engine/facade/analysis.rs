@@ -2,7 +2,6 @@
 
 use super::query::{GameOver, Query, QueryError};
 use super::{Engine, Report};
-use crate::engine::book::{self, BookMove};
 use crate::engine::search::{Budget, Limits, Mode, Settings, Source, StopSignal, Variation};
 use crate::engine::tactics::is_endgame;
 use crate::game::{Bitboard, Board, Point, Position, Symmetry};
@@ -30,19 +29,14 @@ impl Engine {
         let moves = distinct(&board, self.allowed_moves(position, query)?);
         let settings = Settings { proof_backup: true, ..self.options.search.clone() };
         let mut budget = Budget::new(limits, &board, &settings, stop);
+        let lines = query.more_lines + 1;
         let mut relay =
             |lines, budget: &Budget| observe(&Report::new(lines, budget).with_attacks(position));
         let lines = if settings.mode == Mode::AlphaBeta {
-            self.lines_in_turn(&mut board, &moves, query.lines, &mut budget, &mut relay)
+            self.lines_in_turn(&mut board, &moves, lines, &mut budget, &mut relay)
         } else {
-            self.searcher().0.analyse(
-                &mut board,
-                &moves,
-                query.lines,
-                &settings,
-                &mut budget,
-                &mut relay,
-            )
+            let (searcher, _) = self.searcher();
+            searcher.analyse(&mut board, &moves, lines, &settings, &mut budget, &mut relay)
         };
         Ok(Report::new(lines, &budget).with_attacks(position))
     }
@@ -55,8 +49,9 @@ impl Engine {
     ) -> Result<Bitboard, QueryError> {
         position.outcome().map_or(Ok(()), |outcome| Err(GameOver(outcome)))?;
         let (board, start) = (position.board(), self.variant(position.board()));
-        let may_start =
-            |&point: &Point| board.ply() > 0 || start.allows_first_move(point, board.size());
+        let may_start = |&point: &Point| {
+            board.ply() > 0 || start.opening.allows_first_move(point, board.size())
+        };
         let legal: Bitboard = board.legal_moves().iter().filter(may_start).collect();
         let moves = if legal.is_empty() { *board.empty_points() } else { legal };
         let moves = moves - query.excluded.iter().copied().collect();
@@ -64,12 +59,11 @@ impl Engine {
     }
 
     /// What the book knows of `position`, best first, with mirror images once.
-    pub(crate) fn book_moves(&self, position: &Position) -> Vec<BookMove> {
+    #[cfg(feature = "cli")]
+    pub(crate) fn book_moves(&self, position: &Position) -> Vec<crate::engine::book::BookMove> {
         let board = position.board();
-        let moves = book::moves_to(board).filter(|moves| moves.len() < book::BookTerms::MAX_PLIES);
-        let Some(moves) = moves else { return Vec::new() };
-        let book = self.options.books.find_after(&moves, self.variant(board), board.size());
-        let mut known = book.map(|book| book.moves_after(&moves)).unwrap_or_default();
+        let mut known =
+            self.book_page(board).map_or(Vec::new(), |it| it.book.moves_after(&it.moves));
         let once = distinct(board, *board.empty_points());
         known.retain(|each| once.contains(each.point));
         known

@@ -89,7 +89,8 @@ fn one_line_has_as_quick_a_win_as_five_have() {
 
 #[test]
 fn every_line_has_a_fair_share_and_none_is_a_mirror_image() {
-    let mut outer = Engine::new(Options::for_variant(Variant::OUTER_OPEN));
+    let mut outer =
+        Engine::new(Options { opening: Variant::OUTER_OPEN.opening, ..Options::default() });
     for (engine, moves) in [(&mut outer, ""), (&mut engine(), "h8"), (&mut engine(), "c3 e5 d6")] {
         let game = game(Rule::Freestyle, moves);
         let lines = study(engine, &game, 100_000, &Query::default().lines(6));

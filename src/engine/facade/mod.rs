@@ -5,6 +5,7 @@ mod analysis;
 mod analysis_tests;
 mod balance;
 pub mod bench;
+pub mod decide;
 mod opening;
 mod ponder;
 mod proving;
@@ -18,6 +19,7 @@ pub use query::{Balance, GameOver, Query, QueryError};
 pub use report::{ProofTree, Report};
 
 use crate::engine::Options;
+use crate::engine::book::BookSource;
 use crate::engine::eval::{EvalSource, InstructionSet};
 use crate::engine::search::{
     Budget, Candidate, Limits, Mode, Searcher, Settings, StopSignal, Variation,
@@ -156,16 +158,27 @@ impl Engine {
         (searcher, &self.options.search)
     }
 
+    /// Gives up a book with which the process would pass its memory limit, and says so.
+    pub(crate) fn fit_book(&mut self) -> Result<(), String> {
+        let needed = self.reserve() / MEGABYTE + 2;
+        let fits = self.memory_limit.is_none_or(|limit| limit >= needed * MEGABYTE);
+        if !fits && let BookSource::Only(_) = self.options.books {
+            self.options.books = BookSource::Shipped;
+            return Err(format!("ignored the book, which needs a memory limit of {needed} MB"));
+        }
+        Ok(())
+    }
+
+    fn reserve(&self) -> u64 {
+        let helpers = self.options.threads as u64 - 1;
+        PROCESS_RESERVE + THREAD_RESERVE * helpers + self.options.loaded_bytes()
+    }
+
     fn table_bytes(&self) -> usize {
-        let bytes = match self.memory_limit {
-            // A generous limit is no reason to spread a short search over gigabytes.
-            Some(limit) => limit
-                .saturating_sub(
-                    PROCESS_RESERVE + THREAD_RESERVE * (self.options.threads as u64 - 1),
-                )
-                .min(self.options.memory_mb.max(1024) * MEGABYTE),
-            None => self.options.memory_mb * MEGABYTE,
-        };
+        let chosen = self.options.memory_mb * MEGABYTE;
+        // A generous limit is no reason to spread a short search over gigabytes.
+        let within = |limit: u64| limit.saturating_sub(self.reserve()).min(chosen.max(1 << 30));
+        let bytes = self.memory_limit.map_or(chosen, within);
         usize::try_from(bytes).unwrap_or(usize::MAX / 4)
     }
 }

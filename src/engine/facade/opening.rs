@@ -1,13 +1,12 @@
 //! Playing from the book.
 
-use std::sync::Arc;
 use std::time::SystemTime;
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, RngExt, SeedableRng};
 
 use super::Engine;
-use crate::engine::book::{self, Book, BookTerms};
+use crate::engine::book::{self, Book, BookTerms, Purpose};
 use crate::engine::search::{Budget, Limits, Source, Variation};
 use crate::game::{Board, Point, Variant};
 
@@ -18,8 +17,8 @@ const LEAST_RIVAL_VISITS: u32 = 5000;
 
 /// A book that reaches past a position, and moves that lead there.
 pub(super) struct BookPage {
-    book: Arc<Book>,
-    moves: Vec<Point>,
+    pub book: Book,
+    pub moves: Vec<Point>,
 }
 
 impl Engine {
@@ -89,8 +88,8 @@ impl Engine {
             return None;
         }
         let moves = book::moves_to(board)?;
-        let book = self.options.books.find_after(&moves, self.variant(board), board.size())?;
-        (moves.len() < book.terms.plies).then_some(BookPage { book, moves })
+        let book = self.options.books.find(Purpose::Moves, self.variant(board), board.size())?;
+        (moves.len() < book.terms.plies).then(|| BookPage { book: book.after(&moves), moves })
     }
 
     pub(super) fn variant(&self, board: &Board) -> Variant {

@@ -14,29 +14,21 @@ impl Engine {
         position: Option<&Position>,
         wait: impl FnOnce() -> T,
     ) -> T {
-        let Some(position) = position.filter(|position| self.would_ponder(position)) else {
-            return wait();
-        };
+        let Some(position) = position.filter(|_| self.options.ponders) else { return wait() };
         let stop = StopSignal::default();
-        let (awaited, has_failed) = thread::scope(|scope| {
-            let guard = stop.on_drop();
-            let pondering = searching_thread().spawn_scoped(scope, || self.ponder(position, &stop));
-            let awaited = wait();
-            drop(guard);
-            (awaited, pondering.is_ok_and(|thread| thread.join().is_err()))
-        });
-        if has_failed {
-            self.clear();
-        }
-        awaited
-    }
-
-    pub(crate) fn would_ponder(&self, position: &Position) -> bool {
-        self.options.ponders && position.outcome().is_none()
+        thread::scope(|scope| {
+            let _stop = stop.on_drop();
+            let ponder = || self.guarded(|engine| engine.ponder(position, &stop));
+            searching_thread().spawn_scoped(scope, ponder).ok();
+            wait()
+        })
     }
 
     /// Searches the opponent's choice in `position` until `stop`, or until it is all known.
     pub(crate) fn ponder(&mut self, position: &Position, stop: &StopSignal) {
+        if position.outcome().is_some() {
+            return;
+        }
         let mut board = position.board().clone();
         let mut budget = Budget::new(&Limits::default(), &board, &self.options.search, stop);
         let (searcher, settings) = self.searcher();

@@ -19,12 +19,7 @@ impl Engine {
         limits: &Limits,
     ) -> Result<Option<Variation>, GameOver> {
         position.outcome().map_or(Ok(()), |outcome| Err(GameOver(outcome)))?;
-        let anything = position.board().empty_points();
-        let proved =
-            self.with_prover(position, limits, &Query::default(), &StopSignal::default(), |it| {
-                it.solve(anything)
-            });
-        Ok(proved.map(|variation| variation.with_attack(position.board())))
+        Ok(self.prove(position, limits, &Query::default(), &StopSignal::default()).ok().flatten())
     }
 
     /// As [`Engine::solve`], on the terms of `query`, and until `stop` is set.
@@ -106,6 +101,7 @@ impl Engine {
         let bytes = self.table_bytes().min(fillable.max(MEGABYTE as usize));
         let mut prover = Prover::new(board, self.options.evaluator(), &settings, budget, bytes);
         prover.is_by_fours = query.is_by_fours;
+        log::debug!("solving with {} MB of tables", bytes as u64 / MEGABYTE);
         ask(&mut prover)
     }
 }

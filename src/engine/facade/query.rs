@@ -13,32 +13,21 @@ pub struct GameOver(pub Outcome);
 /// let query = mizi::Query::default().lines(5).exclude(mizi::parse_moves("h8 i9")?);
 /// # Ok::<(), mizi::NotationError>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[must_use]
 pub struct Query {
-    pub(super) lines: usize,
+    /// Besides the best.
+    pub(super) more_lines: usize,
     pub(super) excluded: Vec<Point>,
     pub(super) is_by_fours: bool,
     pub(super) is_shortest: bool,
     pub(super) defences: Vec<Point>,
 }
 
-impl Default for Query {
-    fn default() -> Self {
-        Self {
-            lines: 1,
-            excluded: Vec::new(),
-            is_by_fours: false,
-            is_shortest: false,
-            defences: Vec::new(),
-        }
-    }
-}
-
 impl Query {
     /// Analyse this many moves, or as many as there are.
     pub fn lines(self, lines: usize) -> Self {
-        Self { lines: lines.max(1), ..self }
+        Self { more_lines: lines.saturating_sub(1), ..self }
     }
 
     /// The side to move may not start with any of `points`.
@@ -85,10 +74,13 @@ pub enum QueryError {
     derive(serde::Serialize, serde::Deserialize),
     serde(rename_all = "lowercase")
 )]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Balance {
     /// A move for the side to move.
+    #[cfg_attr(feature = "cli", value(alias = "1"))]
     One,
     /// That, and the opponent's reply.
+    #[cfg_attr(feature = "cli", value(alias = "2"))]
     Two,
 }
 

@@ -23,6 +23,7 @@ pub struct Report {
 /// A proof, and the lines in which the loser defends otherwise.
 pub struct ProofTree {
     pub main: Variation,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only `solve --sgf` shows them"))]
     pub sidelines: Vec<Vec<Point>>,
 }
 
@@ -34,6 +35,7 @@ impl Report {
 
     /// Says of each proof how it is won.
     pub(super) fn with_attacks(self, position: &Position) -> Self {
+        log::debug!("searched {} nodes in {:?}: {:?}", self.nodes, self.elapsed, self.best().line);
         let variations = self.variations.into_iter().map(|it| it.with_attack(position.board()));
         Self { variations: variations.collect(), ..self }
     }

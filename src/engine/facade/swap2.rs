@@ -5,9 +5,11 @@ use rand::Rng;
 use super::balance::{NODES_DIVISOR, ROUNDS};
 use super::opening::draw;
 use super::{Engine, GameOver, Report};
-use crate::engine::book::Purpose;
+use crate::engine::book::{Book, Purpose};
 use crate::engine::search::{Budget, Limits, Source, StopSignal, Variation};
-use crate::game::{Board, Color, Phase, Point, Position, Swap2, Symmetry};
+use crate::game::{
+    Board, Color, OFFER_STONES, OpeningRule, Point, Position, Step, Swap2, Symmetry, Zone,
+};
 
 /// The farthest that an offer's other stones are from its first.
 const SPREAD: usize = 4;
@@ -29,9 +31,24 @@ impl Engine {
         limits: &Limits,
         stop: &StopSignal,
     ) -> Result<(Swap2, Report), GameOver> {
-        let report = match Phase::of_swap2(position.board().ply()) {
-            Some(Phase::Offer) => return Ok(self.offer(position, limits, stop)),
-            Some(Phase::Choice) => {
+        let step = match position.board().ply() {
+            0 => Step::Stone(Zone::Anywhere),
+            OFFER_STONES => OpeningRule::Swap2.steps()[OFFER_STONES].1,
+            _ => Step::Choice(&[]),
+        };
+        self.swap2_step(position, step, limits, stop)
+    }
+
+    pub(super) fn swap2_step(
+        &mut self,
+        position: &Position,
+        step: Step,
+        limits: &Limits,
+        stop: &StopSignal,
+    ) -> Result<(Swap2, Report), GameOver> {
+        let report = match step {
+            Step::Stone(_) => return Ok(self.offer(position, limits, stop)),
+            Step::Choice([_, ..]) => {
                 let half = limits.halved();
                 let first = self.analyze(position, &half, 1, stop, |_| {})?;
                 match PREPARATION - imbalance(first.best()) {
@@ -93,7 +110,8 @@ impl Engine {
     ) -> Option<(Vec<Point>, Variation)> {
         let size = board.size();
         let book = self.options.books.find(Purpose::Offers, self.variant(board), size)?;
-        let (stones, entry) = draw(&mut book.offers().collect(), rng)?;
+        let (stones, entry) =
+            draw(&mut book.part(Book::is_fit_to_offer).entries.into_iter().collect(), rng)?;
         let symmetry = draw(&mut Symmetry::all(size).collect(), rng)?;
         let stones: Vec<_> = stones.moves().iter().map(|&at| symmetry.apply(at, size)).collect();
         let reply = self.judge(board, &stones, budget, budget.expected_nodes() / GLANCE_DIVISOR);

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use rand::RngExt;
 
 use super::*;
-use crate::engine::book::{Book, BookSource, Entry, Estimate};
+use crate::engine::book::{Book, BookSource, BookText, Entry, Estimate};
 use crate::engine::search::Source;
 use crate::engine::tactics::Proof;
 use crate::game::Outcome;
@@ -261,18 +261,29 @@ fn a_lost_game_is_defended_for_as_long_as_it_can_be() {
     }
 }
 
+fn sample_book() -> Book {
+    BookText::new(include_str!("../../../tests/samples/book-v1.book").into())
+        .unwrap()
+        .part(|_, _| true)
+}
+
+/// Unchecked, as these tests' entries are only near enough to sound ones.
+fn only(book: &Book) -> BookSource {
+    BookSource::Only(BookText::new((&*book.to_text("{}").leak()).into()).unwrap().into())
+}
+
 #[test]
 fn a_book_move_is_played_unless_the_solver_knows_better() {
     let answer = |line: &str| {
         let (moves, size) = (parse_moves(line).unwrap(), Size::default());
         let (&suggested, before) = moves.split_last().unwrap();
-        let mut book = Book::parse(include_str!("../../../tests/samples/book-v1.book")).unwrap();
+        let mut book = sample_book();
         let entry = book.entry(&[]).unwrap().clone();
         book.entries
             .extend([before, &moves].map(|moves| (Canonical::new(moves, size), entry.clone())));
         book.terms.plies = moves.len();
         let mut engine = engine(&["opening=outer-open"]);
-        engine.options.books = BookSource::Only(book.into());
+        engine.options.books = only(&book);
         let game = Position::from_moves(Rule::Freestyle, size, before).unwrap();
         let report = engine.search(&game, &nodes(50_000)).unwrap();
         (report.best().source == Source::Book, report.best_move() == suggested)
@@ -298,13 +309,13 @@ fn a_search_that_outweighs_the_book_varies_only_among_its_moves_that_are_as_good
 
     // The moves that it plays if the book scores them so, and the search's choice has this lead.
     let mut played = |scores: [f64; 2], lead: f32| -> HashSet<Point> {
-        let mut book = Book::parse(include_str!("../../../tests/samples/book-v1.book")).unwrap();
+        let mut book = sample_book();
         for (point, value) in [rival.point, unlikely.point].into_iter().zip(scores) {
             let score = Estimate { value, low: value, high: value };
             let entry = Entry { visits: 1, score, moves: Vec::new() };
             book.entries.insert(Canonical::after(&moves, point, size), entry);
         }
-        engine.options.books = BookSource::Only(book.into());
+        engine.options.books = only(&book);
         let searched = Variation { win_rate: rival.win_rate + lead, ..searched.clone() };
         let page = engine.book_page(game.board());
         let play = |seed| {

@@ -1,7 +1,6 @@
 //! The kinds of value that an option can take.
 
 use std::fmt;
-use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use super::Options;
@@ -12,13 +11,13 @@ pub enum Field {
     Integer(u64, u64, fn(&mut Options, u64)),
     Real(f32, f32, fn(&mut Options, f32)),
     Choice(&'static [&'static str], fn(&mut Options, usize)),
-    Text(&'static str, fn(&mut Options, &str)),
     File(&'static str, fn(&mut Options, &str) -> anyhow::Result<()>),
 }
 
 impl Field {
     /// The range of a number, and whether it has to be whole.
-    pub fn numbers(&self) -> Option<(RangeInclusive<f64>, bool)> {
+    #[cfg(feature = "cli")]
+    pub fn numbers(&self) -> Option<(std::ops::RangeInclusive<f64>, bool)> {
         match *self {
             Self::Integer(low, high, _) => Some((low as f64..=high as f64, true)),
             // By way of text, so that 0.1 is not widened to a little more than 0.1.
@@ -42,7 +41,6 @@ impl Field {
             Self::Integer(low, high, set) => set(options, within(text, low, high)?),
             Self::Real(low, high, set) => set(options, within(text, low, high)?),
             Self::Choice(words, set) => set(options, position(words)?),
-            Self::Text(_, set) => set(options, Some(text).filter(|text| !text.is_empty())?),
             Self::File(..) => return None,
         }
         Some(())
@@ -57,7 +55,7 @@ impl fmt::Display for Field {
             Self::Integer(low, high, _) => write!(f, "{low} to {high}"),
             Self::Real(low, high, _) => write!(f, "{low:.1} to {high:.1}"),
             Self::Choice(words, _) => f.write_str(&words.join(", ")),
-            Self::Text(description, _) | Self::File(description, _) => f.write_str(description),
+            Self::File(description, _) => f.write_str(description),
         }
     }
 }

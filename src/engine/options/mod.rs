@@ -1,17 +1,19 @@
 //! The engine's options, and how text sets them.
 
 mod field;
-mod table;
+#[cfg(feature = "cli")]
+mod jobs;
+pub mod table;
 mod values;
 
-pub use table::{MAX_THREADS, OPTION_GROUPS, Spec, specs};
+pub use table::{MAX_THREADS, specs};
 pub use values::Options;
 
 use self::field::Field;
 use crate::engine::book::BookSource;
 use crate::engine::eval::EvalSource;
 use crate::engine::search::Settings;
-use crate::game::{OpeningRule, Variant};
+use crate::game::OpeningRule;
 
 /// Why an option was not set.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -58,14 +60,15 @@ impl Options {
 
     /// Sets one option from `name=value` or `name value`. The value may be in quotes.
     pub(crate) fn assign(&mut self, text: &str) -> Result<(), OptionError> {
-        let is_separator = |c: char| c == '=' || c.is_whitespace();
-        let (name, value) = text.split_once(is_separator).unwrap_or((text, ""));
-        self.set(name, value.trim_start_matches(is_separator).trim_matches('"'))
+        let (name, value) = split_assignment(text);
+        self.set(name, value)
     }
+}
 
-    pub(crate) fn for_variant(variant: Variant) -> Self {
-        Self { opening: variant.opening.with_swap2(false), ..Self::default() }
-    }
+fn split_assignment(text: &str) -> (&str, &str) {
+    let is_separator = |c: char| c == '=' || c.is_whitespace();
+    let (name, value) = text.split_once(is_separator).unwrap_or((text, ""));
+    (name, value.trim_start_matches(is_separator).trim_matches('"'))
 }
 
 impl Default for Options {
@@ -81,9 +84,9 @@ impl Default for Options {
             threads: 0,
             ponders: false,
             is_uci_like: false,
-            log: String::new(),
         };
-        for spec in specs() {
+        // The log is the whole process's, and stays where it has been sent.
+        for spec in specs().filter(|spec| spec.name != "log") {
             options.set(spec.name, spec.default).expect("every default is in range");
         }
         options

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::engine::book::{Book, BookSource};
+use crate::engine::book::{BookSource, BookText};
 use crate::engine::eval::net::Net;
 use crate::engine::eval::{EvalSource, Evaluator, InstructionSet};
 use crate::engine::search::Settings;
@@ -23,15 +23,13 @@ pub struct Options {
     pub(crate) ponders: bool,
     /// Whether the brain reports as it thinks, in the lines that Rapfi's clients read.
     pub(crate) is_uci_like: bool,
-    /// Where the brain sends its log: `off`, `debug` or a path.
-    pub(crate) log: String,
 }
 
 impl Options {
-    /// For many short games at once: tables no larger than searches of `nodes` can fill, as they
-    /// are new for each game, and one thread, as each thread plays games of its own.
-    pub(crate) fn with_small_tables(&self, nodes: u64) -> Self {
-        Self { threads: 1, memory_mb: self.memory_mb.min(1 + nodes / 4000), ..self.clone() }
+    /// The memory of the files that the options have loaded.
+    pub(crate) fn loaded_bytes(&self) -> u64 {
+        let net = if let EvalSource::Net(net) = &self.eval_source { net.bytes } else { 0 };
+        (net + if let BookSource::Only(book) = &self.books { book.bytes() } else { 0 }) as u64
     }
 
     pub(crate) fn evaluator(&self) -> Evaluator {
@@ -59,7 +57,7 @@ impl Options {
         self.books = match text.to_ascii_lowercase().as_str() {
             "shipped" => BookSource::Shipped,
             "off" => BookSource::Empty,
-            _ => BookSource::Only(Arc::new(Book::read(&locate(text))?)),
+            _ => BookSource::Only(Arc::new(BookText::read(&locate(text))?)),
         };
         Ok(())
     }

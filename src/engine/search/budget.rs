@@ -193,7 +193,7 @@ impl Budget {
     }
 
     /// When the search would be cut off.
-    #[cfg(test)]
+    #[cfg(all(test, feature = "cli"))]
     pub fn deadline(&self) -> Option<Duration> {
         self.allowance.map(|allowance| allowance.deadline)
     }

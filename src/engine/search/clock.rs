@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use super::{Clock, Limits, Settings};
-use crate::game::Board;
+use super::{Limits, Settings};
+use crate::game::{Board, Clock};
 
 /// How far past its target a sharp or troubled move may run.
 const MAX_STRETCH: u32 = 2;
@@ -54,8 +54,12 @@ impl Allowance {
     fn for_match(clock: Clock, overhead: Duration, board: &Board, moves_to_go: u32) -> Self {
         let moves_left = board.empty_points().len().div_ceil(2) as u32;
         let reserve = RESERVE_PER_MOVE.saturating_sub(clock.increment) * moves_left;
-        let usable = clock.left.saturating_sub(overhead + reserve);
-        let share = usable / moves_to_go.min(moves_left + 1);
+        let made = board.ply() as u32 / 2;
+        let usable = clock.for_thought(made, moves_left).saturating_sub(overhead + reserve);
+        // The lag may leave little, which has to last a game that goes on for as long again.
+        let moves =
+            if clock.lag.is_zero() { moves_to_go.min(moves_left + 1) } else { moves_to_go + made };
+        let share = usable / moves;
         let target = share.saturating_add(clock.increment / 2).min(usable / 2);
         Self { target, deadline: target.saturating_mul(MAX_STRETCH).min(usable / 2) }
     }
@@ -105,6 +109,35 @@ mod tests {
             [turn.clone(), with_match(120_000), with_match(32_000)].map(effort),
             [5.0, 5.0, 2.0]
         );
+    }
+
+    #[test]
+    #[cfg(feature = "cli")]
+    fn main_time_runs_into_overtime_which_renews_itself() {
+        let overtime = Some(crate::game::Overtime { time: MS * 30_000, stones: 3 });
+        let mut clock = Clock { overtime, ..Clock::new(MS * 60_000) };
+        for (spent, share) in [(64, 13), (6, 20), (19, 10), (12, 9)] {
+            clock.charge(MS * 1000 * spent);
+            assert_eq!(
+                Limits::default().on_clock(clock),
+                Limits::default().turn_time(MS * 1000 * share)
+            );
+        }
+    }
+
+    #[test]
+    fn a_clock_too_short_for_a_full_boards_lag_keeps_back_a_likely_games() {
+        let mut board = Board::new(Rule::Freestyle, Size::default(), Bitboard::EMPTY);
+        let mut clock = Clock { lag: MS * 5000, ..Clock::new(MS * 360_000) };
+        for (ply, point) in Size::default().points().enumerate().take(90) {
+            if ply % 2 == 0 {
+                let spent = Allowance::for_match(clock, MS * 30, &board, 9).deadline;
+                assert!(spent > if ply < 10 { MS * 5000 } else { MS * 50 }, "{ply}: {spent:?}");
+                clock.charge(spent);
+            }
+            board.make(point);
+            assert!(!clock.left.is_zero(), "{ply}");
+        }
     }
 
     #[test]

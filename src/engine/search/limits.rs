@@ -2,10 +2,7 @@
 
 use std::time::Duration;
 
-use crate::game::Board;
-
-/// A relayed game keeps back the lag of this many more moves, for a slip or a restart.
-const SPARE_MOVES: u32 = 12;
+use crate::game::Clock;
 
 /// The limits of one search. It ends at the first one reached, and the default has none.
 ///
@@ -22,13 +19,6 @@ pub struct Limits {
     pub(crate) depth: Option<u32>,
 }
 
-/// The mover's match clock.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Clock {
-    pub left: Duration,
-    pub increment: Duration,
-}
-
 impl Limits {
     /// The move has to be made within `time`.
     pub fn turn_time(self, time: Duration) -> Self {
@@ -37,22 +27,41 @@ impl Limits {
 
     /// The rest of the game has to be played in `left`, plus `increment` for each move.
     pub fn match_time(self, left: Duration, increment: Duration) -> Self {
-        Self { clock: Some(Clock { left, increment }), ..self }
+        Self { clock: Some(Clock { increment, ..Clock::new(left) }), ..self }
     }
 
-    /// As [`Limits::match_time`], where the clock also runs for `lag` while each move is passed on.
-    ///
-    /// That is kept back for every move that could still come, with a quarter as much again. Once
-    /// the rest is spent, moves are planned on a clock of one `lag`, so they take that quarter.
-    pub(crate) fn relayed_match_time(self, left: Duration, lag: Duration, board: &Board) -> Self {
-        let moves = board.empty_points().len().div_ceil(2) as u32 + SPARE_MOVES;
-        let reserve = lag.saturating_add(lag / 4).saturating_mul(moves);
-        self.match_time(left.saturating_sub(reserve).max(lag.min(left / 2)), Duration::ZERO)
+    /// These limits, and those of the mover's `clock`.
+    #[cfg(feature = "cli")]
+    pub(crate) fn on_clock(self, clock: Clock) -> Self {
+        let share = |time: Duration, stones: u32| (time / stones).saturating_sub(clock.lag);
+        match (clock.stones, clock.overtime) {
+            (0, None) => Self { clock: Some(clock), ..self },
+            // Running out of main time only starts the overtime.
+            (0, Some(overtime)) => {
+                let share = share(overtime.time, overtime.stones);
+                if clock.left.is_zero() {
+                    self.within(share)
+                } else {
+                    self.match_time(clock.left.saturating_add(share), share)
+                }
+            }
+            (stones, _) => self.within(share(clock.left, stones)),
+        }
+    }
+
+    #[cfg(feature = "cli")]
+    fn within(self, time: Duration) -> Self {
+        Self { turn_time: Some(self.turn_time.map_or(time, |most| most.min(time))), ..self }
     }
 
     /// For each half of a decision that takes two searches.
     pub(crate) fn halved(&self) -> Self {
-        let halve = |Clock { left, increment }| Clock { left: left / 2, increment: increment / 2 };
+        let halve = |it: Clock| Clock {
+            left: it.left / 2,
+            increment: it.increment / 2,
+            lag: it.lag / 2,
+            ..it
+        };
         Self {
             turn_time: self.turn_time.map(|time| time / 2),
             clock: self.clock.map(halve),

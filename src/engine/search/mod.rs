@@ -23,7 +23,7 @@ mod transposition;
 mod variation;
 
 pub use budget::{Budget, StopSignal};
-pub use limits::{Clock, Limits};
+pub use limits::Limits;
 pub use prover::{Defence, Prover};
 use scouted_solver::ScoutedSolver;
 pub use searcher::Searcher;

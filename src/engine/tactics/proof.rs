@@ -1,7 +1,5 @@
 //! Proved results.
 
-use std::fmt;
-
 /// A proved result for the side to move, with the most plies it can take. The last of those
 /// plies is the five, or the foul that Black cannot avoid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,10 +9,13 @@ use std::fmt;
     derive(serde::Serialize, serde::Deserialize),
     serde(rename_all = "lowercase", tag = "result", content = "plies")
 )]
+#[derive(derive_more::Display)]
 pub enum Proof {
     /// The side to move wins.
+    #[display("win in {_0}")]
     Win(u16),
     /// The side to move loses.
+    #[display("loss in {_0}")]
     Loss(u16),
 }
 
@@ -36,14 +37,5 @@ impl Proof {
     /// Whether the side to move is the winner.
     pub const fn is_win(self) -> bool {
         matches!(self, Self::Win(_))
-    }
-}
-
-impl fmt::Display for Proof {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Win(plies) => write!(f, "win in {plies}"),
-            Self::Loss(plies) => write!(f, "loss in {plies}"),
-        }
     }
 }

@@ -2,6 +2,8 @@
 
 use std::hash::Hash;
 
+use clap::ValueEnum;
+use derive_more::{Display, FromStr};
 use rand::Rng;
 
 /// The first player wants the reward high, and the second low. A state is reached at one ply only.
@@ -18,15 +20,16 @@ pub trait TabularGame {
 }
 
 /// How episodes choose their moves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum, Display, FromStr)]
+#[display(rename_all = "lowercase")]
 pub enum Method {
-    /// VI-ULCB as in the paper.
+    /// VI-ULCB: each side plays what might be best, so the effort goes to the main lines.
     Ulcb,
-    /// VI-ULCB with a minimax for each bound.
+    /// VI-ULCB with a minimax for each bound, which drops a refuted line sooner. For deep books.
     Tight,
-    /// As `Tight`, but the first plies take turns among all the moves that may be nearly the best.
+    /// As tight, but the first seven stones take turns among all the moves that may be sound.
     Wide,
-    /// VI-Explore.
+    /// VI-Explore: every line is played equally often, and the measured game is then solved.
     Explore,
 }
 

@@ -6,10 +6,9 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::history::{History, VERSION};
-use super::plot;
 use crate::engine::eval::net::Net;
 use crate::learn::dataset;
-use crate::sys::files::{read_versioned, write_atomically};
+use crate::sys::files::read_versioned;
 
 pub const HISTORY: &str = "learn.json";
 pub const CHECKPOINT: &str = "run.checkpoint";
@@ -30,11 +29,6 @@ impl Folder {
     pub fn history(&self) -> Result<Option<History>> {
         let path = self.path(HISTORY);
         path.exists().then(|| read_versioned(&path, VERSION)).transpose()
-    }
-
-    pub fn write_history(&self, history: &History) -> Result<()> {
-        write_atomically(&self.path(HISTORY), serde_json::to_string_pretty(history)? + "\n")?;
-        plot::yardstick(history).map_or(Ok(()), |plot| write_atomically(&self.path(PLOT), plot))
     }
 
     pub fn net(&self, name: &str) -> Result<Option<Arc<Net>>> {

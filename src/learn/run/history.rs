@@ -1,7 +1,5 @@
 //! What a run has done, as `learn.json` holds it.
 
-use std::fmt;
-
 use serde::{Deserialize, Serialize};
 
 use crate::arena::stats::Pentanomial;
@@ -45,7 +43,8 @@ pub struct Gate {
 }
 
 /// A net on the yardstick.
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy, Serialize, Deserialize, derive_more::Display)]
+#[display("{core_hours:.2} core-hours, yardstick value {value:.4}, policy {policy:.3}")]
 pub struct Measure {
     /// All the work behind the net, earlier runs' included.
     pub core_hours: f64,
@@ -60,12 +59,5 @@ impl Measure {
         let [core_hours, value, policy] = [core_hours, losses.value(), losses.policy()]
             .map(|figure| (figure * 1e5).round() / 1e5);
         Self { core_hours, value, policy }
-    }
-}
-
-impl fmt::Display for Measure {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { core_hours, value, policy } = self;
-        write!(f, "{core_hours:.2} core-hours, yardstick value {value:.4}, policy {policy:.3}")
     }
 }

@@ -7,13 +7,12 @@ mod plot;
 mod start;
 pub mod worker;
 
-use std::fs::{self, File};
 use std::time::Instant;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use cpu_time::ProcessTime;
 
-use self::folder::{BEST, CHECKPOINT, Folder, LATEST};
+use self::folder::{BEST, CHECKPOINT, Folder, HISTORY, LATEST, PLOT};
 use self::history::{Generation, History, Measure};
 use super::game::Tally;
 use super::selfplay::SelfPlay;
@@ -21,7 +20,7 @@ use super::train::Checkpoint;
 use super::train::trainer::{DEAL, Pace, Trainer};
 use crate::arena::jobs::JobPool;
 use crate::engine::eval::net::{Net, Shape};
-use crate::sys::files::{lock, write_atomically};
+use crate::sys::files::FolderClaim;
 
 /// A position's tickets for each of its expected uses. The spare ones keep old games in play.
 const TICKETS: f32 = 1.5;
@@ -49,6 +48,8 @@ pub struct Plan {
     pub reuse: f32,
     pub learning_rate: f32,
     pub shape: Option<Shape>,
+    /// Whether a new run may take a folder that holds other files.
+    pub is_forced: bool,
 }
 
 /// Where a run tells how it goes.
@@ -68,7 +69,7 @@ pub struct Run<'a> {
     trainer: Trainer,
     /// The games that the window has taken in since the last generation.
     new: Tally,
-    _lock: File,
+    claim: FolderClaim,
 }
 
 impl<'a> Run<'a> {
@@ -79,10 +80,8 @@ impl<'a> Run<'a> {
         pool: &'a JobPool,
         audience: &'a dyn Audience,
     ) -> Result<Self> {
-        fs::create_dir_all(&folder.0)
-            .with_context(|| format!("cannot create {}", folder.0.display()))?;
-        let _lock = lock(&folder.path(".lock"), &folder.0)?;
-        let mut history = start::history(folder, &plan.selfplay.options.eval_source)?;
+        let (claim, mut history) =
+            start::claim(folder, &plan.selfplay.options.eval_source, plan.is_forced)?;
         let mut state = start::state(folder, &history, plan.shape.unwrap_or(Shape::STANDARD))?;
         history.selfplay = Some(plan.selfplay.clone());
         // Until it has grown into its new units, a net plays faster without them.
@@ -98,12 +97,12 @@ impl<'a> Run<'a> {
             state,
             trainer,
             new: Tally::default(),
-            _lock,
+            claim,
         };
         if run.state.lineage.generation > 0 || run.history.start.is_some() {
             run.publish(&net)?;
         }
-        folder.write_history(&run.history).map(|()| run)
+        run.write_history().map(|()| run)
     }
 
     pub fn generations(&self) -> usize {
@@ -126,9 +125,9 @@ impl<'a> Run<'a> {
         let counted = (games.saturating_mul(LONGEST_GENERATION) as f32 / played as f32).min(1.0);
         let examples = positions as f32 * counted * self.plan.reuse * self.readiness().sqrt();
         self.train("training", (examples as u64).max(1), false);
-        self.state.write(&self.folder.path(CHECKPOINT))?;
+        self.state.write(&self.claim.file(CHECKPOINT))?;
         self.publish(&self.state.net())?;
-        self.folder.write_history(&self.history)?;
+        self.write_history()?;
         self.new = Tally::default();
 
         let unannealed =
@@ -154,11 +153,17 @@ impl<'a> Run<'a> {
             self.history.generations.last_mut().filter(|_| !self.pool.stop.is_stopped())
         {
             let (path, measure) = (self.folder.path(BEST), Measure::of(&Net::decode(&net)?));
-            write_atomically(&path, net)?;
+            self.claim.file(BEST).write(net, Net::MAX_BYTES)?;
             last.annealed = Some(measure);
             self.audience.say(format!("Annealed into {}: {measure}", path.display()));
         }
-        self.folder.write_history(&self.history)
+        self.write_history()
+    }
+
+    fn write_history(&self) -> Result<()> {
+        self.claim.file(HISTORY).write_json(&self.history)?;
+        plot::yardstick(&self.history)
+            .map_or(Ok(()), |plot| self.claim.file(PLOT).write(plot, u64::MAX))
     }
 
     /// Plays until there are `games` new ones, the workers' included.
@@ -225,7 +230,7 @@ impl<'a> Run<'a> {
 
     /// Gives `net` to the workers, and records it if it is new to the history.
     fn publish(&mut self, bytes: &[u8]) -> Result<()> {
-        write_atomically(&self.folder.path(LATEST), bytes)?;
+        self.claim.file(LATEST).write(bytes, Net::MAX_BYTES)?;
         let (net, History { start, origin, generations, .. }) =
             (Net::decode(bytes)?, &mut self.history);
         let (number, measure, positions) =

@@ -1,39 +1,37 @@
 //! Where a run goes on from: its checkpoint, or else the best that its folder still has.
 
-use anyhow::{Context, Result, ensure};
+use std::path::Path;
 
-use super::folder::{BEST, CHECKPOINT, Folder, HISTORY, LATEST, PLOT, START, generation_of};
+use anyhow::{Context, Result};
+
+use super::folder::{BEST, CHECKPOINT, Folder, HISTORY, LATEST, START, generation_of};
 use super::history::{History, VERSION};
 use crate::engine::eval::EvalSource;
-use crate::engine::eval::net::Shape;
+use crate::engine::eval::net::{Net, Shape};
+use crate::learn::dataset;
 use crate::learn::train::{Checkpoint, checkpoint};
-use crate::sys::files::write_atomically;
+use crate::sys::files::{FolderClaim, read_bytes};
 
-/// The folder's history, or a new one for a run from `source`.
-pub fn history(folder: &Folder, source: &EvalSource) -> Result<History> {
+/// Takes the folder, and returns its history, or a new one for a run from `source`.
+pub fn claim(
+    folder: &Folder,
+    source: &EvalSource,
+    is_forced: bool,
+) -> Result<(FolderClaim, History)> {
+    let net = source.net().map(|net| net.weights.clone().encode(net.lineage));
+    // Data sets are only read, and a start that was cut off may have got as far as its net.
+    let is_data = |path: &Path| path.extension().is_some_and(|it| it == dataset::EXTENSION);
+    let is_net = |path: &Path| net.is_some() && read_bytes(path, Net::MAX_BYTES).ok() == net;
+    let may_hold = |it: &Path| is_forced || is_data(it) || (it.ends_with(START) && is_net(it));
+    let claim = FolderClaim::new(&folder.0, [1, 1], HISTORY, may_hold)?.begun();
     if let Some(history) = folder.history()? {
-        return Ok(History { version: VERSION, ..history });
+        return Ok((claim, History { version: VERSION, ..history }));
     }
-    let start =
-        source.net().map(|net| (net.lineage.generation, net.weights.clone().encode(net.lineage)));
-    for path in [START, LATEST, BEST, CHECKPOINT, PLOT].map(|name| folder.path(name)) {
-        // A start that was cut off may have got as far as this.
-        let is_ours = || {
-            start
-                .as_ref()
-                .is_some_and(|(_, bytes)| std::fs::read(&path).is_ok_and(|it| it == *bytes))
-        };
-        ensure!(
-            !path.exists() || is_ours(),
-            "a run would replace {}, and there is no {HISTORY} beside it: use another folder",
-            path.display()
-        );
-    }
-    start.iter().try_for_each(|(_, bytes)| write_atomically(&folder.path(START), bytes))?;
-    let start = start.map(|(generation, _)| generation);
+    net.iter().try_for_each(|net| claim.file(START).write(net, Net::MAX_BYTES))?;
+    let start = source.net().map(|net| net.lineage.generation);
     let history =
         History { version: VERSION, start, selfplay: None, origin: None, generations: Vec::new() };
-    folder.write_history(&history).map(|()| history)
+    claim.file(HISTORY).write_json(&history).map(|()| (claim, history))
 }
 
 /// `shape` is for a run from nothing.

@@ -12,6 +12,7 @@ use crate::learn::dataset::Writer;
 use crate::learn::game::Tally;
 use crate::learn::selfplay::SelfPlay;
 use crate::sys::files::checksum;
+use crate::sys::recipe::Recipe;
 
 /// How often a process looks at what the others have written.
 pub const POLL: Duration = Duration::from_secs(1);
@@ -39,9 +40,15 @@ pub fn play(
         // No later net has this one's checksum, on any machine, so no seed comes twice.
         own.seed = checksum([selfplay.seed, sum, part].map(u64::to_le_bytes).as_flattened());
         let path = folder.data_set(generation.saturating_add(1), part);
-        if !path.exists()
-            && let Some(writer) = Writer::create(&path, &own.recipe(Shard::WHOLE))?
-        {
+        let inputs = [
+            ("the net", if sum == 0 { "off".to_owned() } else { format!("{:08x}", sum as u32) }),
+            ("the run", serde_json::to_string(&own)?),
+        ];
+        let recipe = Recipe {
+            inputs: inputs.map(|(name, it)| (name.to_owned(), it)).into(),
+            ..Recipe::default()
+        };
+        if let Some(writer) = Writer::create(&path, &recipe)? {
             break writer;
         }
     };

@@ -1,7 +1,5 @@
 //! How hard self-play searches.
 
-use std::fmt;
-
 use serde::{Deserialize, Serialize};
 
 /// How many root moves a deep search visits whatever their priors.
@@ -15,12 +13,4 @@ pub struct Effort {
     pub deep_percent: u32,
     /// If set, one position of each game is searched again for so many nodes, and kept in its place.
     pub probe_nodes: Option<u64>,
-}
-
-impl fmt::Display for Effort {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { nodes, cheap_nodes, deep_percent, probe_nodes } = self;
-        write!(f, "{deep_percent}% deep, cheap nodes {cheap_nodes}, nodes {nodes}")?;
-        probe_nodes.map_or(Ok(()), |nodes| write!(f, ", probes of {nodes} nodes"))
-    }
 }

@@ -6,7 +6,6 @@ mod turn;
 
 use std::collections::HashSet;
 use std::ops::Range;
-use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anyhow::{Result, ensure};
@@ -24,7 +23,7 @@ use crate::engine::Options;
 /// learned and then added again, and a high temperature would flatten them at each generation. In a
 /// search this short, the solver's nodes teach less than playouts do. The rest keeps the labels the
 /// same when a match's numbers are tuned.
-const SETTINGS: [&str; 18] = [
+pub const SETTINGS: [&str; 18] = [
     "search=mcts",
     "solver=off",
     "depth_weighting=off",
@@ -59,24 +58,16 @@ pub struct SelfPlay {
 }
 
 impl SelfPlay {
-    /// Plays those of the first `games` that are in `shard` and not yet in the file. It reports
-    /// each game of the file to `on_game`, the earlier ones included.
+    /// Plays those of the first `games` that are in `shard` and not among the `known` numbers. It
+    /// reports each to `on_game` once it is written.
     pub fn run(
         &self,
-        path: &Path,
-        games: u64,
-        shard: Shard,
+        mut writer: Writer,
+        known: &HashSet<u64>,
+        (games, shard): (u64, Shard),
         pool: &JobPool,
         mut on_game: impl FnMut(&SelfPlayGame),
     ) -> Result<()> {
-        // Version 1 played in a way that no setting brings back, but it numbered its games alike.
-        let continues = |old: &str| {
-            old.starts_with(&format!("{}, ", self.mix))
-                && old.contains(&format!(", seed {}, shard {shard}, ", self.seed))
-        };
-        let (mut writer, known) = Writer::open(path, &self.recipe(shard), continues)?;
-        let known: HashSet<u64> =
-            known.into_iter().inspect(&mut on_game).map(|game| game.number).collect();
         let unfinished = self
             .families(games, shard)
             .filter(|numbers| !numbers.clone().all(|number| known.contains(&number)));
@@ -106,7 +97,10 @@ impl SelfPlay {
 
     /// For settings that were read from a file.
     pub fn check(&self) -> Result<()> {
-        ensure!(self.games_per_opening > 0, "an opening needs a game");
+        ensure!(
+            (1..=1000).contains(&self.games_per_opening),
+            "an opening has from 1 to 1000 games"
+        );
         ensure!(self.effort.deep_percent <= 100, "over 100% of the moves cannot be deep");
         Ok(())
     }
@@ -132,18 +126,5 @@ impl SelfPlay {
             |text: &str| text.get(..3).is_some_and(|name| name.eq_ignore_ascii_case("net"));
         let chosen = self.assignments.iter().map(String::as_str).filter(move |text| !is_net(text));
         SETTINGS.into_iter().chain(chosen)
-    }
-
-    pub fn recipe(&self, shard: Shard) -> String {
-        let Self { mix, effort, games_per_opening, seed, options, .. } = self;
-        let net = options
-            .eval_source
-            .net()
-            .map_or("off".to_owned(), |net| format!("{:08x}", net.checksum as u32));
-        let settings = self.settings().collect::<Vec<_>>().join(" ");
-        format!(
-            "{mix}, {effort}, seed {seed}, shard {shard}, {games_per_opening} games an opening, net {net}, {}",
-            settings.escape_debug()
-        )
     }
 }

@@ -10,21 +10,23 @@ use super::window::Window;
 use crate::engine::eval::net::layout::{self, SHAPE_2};
 use crate::engine::eval::net::weights::Weights;
 use crate::engine::eval::net::{Lineage, Net, Shape};
-use crate::sys::files::{MEGABYTE, SealedFormat, read_bytes, write_atomically};
+use crate::sys::files::{MEGABYTE, Output, SealedFormat, read_bytes};
+use crate::sys::recipe::Recipe;
 
 pub const EXTENSION: &str = "checkpoint";
 const FORMAT: SealedFormat<5> = SealedFormat { noun: "checkpoint", magic: b"MIZI-CKP", version: 2 };
 /// Enough for a window of a billion positions.
 const MAX_BYTES: u64 = 512 * MEGABYTE;
-/// From version 2, the body starts with the shape, the optimiser's steps and the window's length.
+/// From version 2, the body starts with the shape, the optimiser's steps and the length of
+/// its tail, which is the window and any recipe.
 const HEAD_BYTES: usize = Shape::BYTES + 2 * size_of::<u64>();
 /// Version 1 ends on the units' means, for other stages than ours. The next revival measures them.
 const MEANS_BYTES_1: usize = 12 * 162 * size_of::<f32>();
 
 #[derive(Clone)]
 pub struct Checkpoint {
-    /// A hash of the training that it is part of.
-    pub job: u64,
+    /// Of the `mizi train` that it is part of. A run has none, and nor has version 1.
+    pub recipe: Option<Recipe>,
     /// Those of that training that are done.
     pub examples: u64,
     pub lineage: Lineage,
@@ -38,7 +40,7 @@ impl Checkpoint {
         let weights = net.map_or_else(|| Weights::zeroed(shape), |net| net.weights.dequantised());
         let lineage = net.map(|net| net.lineage).unwrap_or_default();
         Self {
-            job: 0,
+            recipe: None,
             examples: 0,
             lineage,
             optimiser: Optimiser::new(weights),
@@ -72,13 +74,13 @@ impl Checkpoint {
         Self::decode(&read_bytes(path, MAX_BYTES)?).with_context(|| path.display().to_string())
     }
 
-    pub fn write(&mut self, path: &Path) -> Result<()> {
-        write_atomically(path, self.encode()?)
+    pub fn write(&mut self, output: &Output) -> Result<()> {
+        output.write(self.encode()?, MAX_BYTES)
     }
 
     pub(super) fn decode(bytes: &[u8]) -> Result<Self> {
         let file = FORMAT.open(bytes)?;
-        let [generation, positions, milliseconds, job, examples] = file.facts;
+        let [generation, positions, milliseconds, _, examples] = file.facts;
         let (mut state, [before, after]) = if file.version == 1 {
             (Self::new(None, SHAPE_2), [0, MEANS_BYTES_1])
         } else {
@@ -97,18 +99,22 @@ impl Checkpoint {
             *value = f32::from_le_bytes(bytes);
         }
         if file.version > 1 {
-            state.window = postcard::from_bytes(window)?;
+            let recipe;
+            (state.window, recipe) = postcard::take_from_bytes(window)?;
+            state.recipe =
+                (!recipe.is_empty()).then(|| serde_json::from_slice(recipe)).transpose()?;
         }
         let lineage = Lineage { generation, positions, work: Duration::from_millis(milliseconds) };
         // Version 1 counted steps of 512 examples.
         let examples = if file.version == 1 { examples.saturating_mul(512) } else { examples };
-        Ok(Self { job, examples, lineage, ..state })
+        Ok(Self { examples, lineage, ..state })
     }
 
     pub(super) fn encode(&mut self) -> Result<Vec<u8>> {
-        let (Lineage { generation, positions, work }, window) =
+        let (Lineage { generation, positions, work }, mut window) =
             (self.lineage, postcard::to_stdvec(&self.window)?);
-        let facts = [generation, positions, work.as_millis() as u64, self.job, self.examples];
+        self.recipe.iter().try_for_each(|recipe| serde_json::to_writer(&mut window, recipe))?;
+        let facts = [generation, positions, work.as_millis() as u64, 0, self.examples];
         Ok(FORMAT.encode(facts, |bytes| {
             bytes.extend(self.shape().encode());
             bytes.extend(

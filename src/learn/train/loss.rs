@@ -1,8 +1,5 @@
 //! How wrong the net is, and which way its outputs should move.
 
-use std::fmt;
-use std::ops::Add;
-
 use super::math::{sigmoid, softplus};
 use super::targets::Target;
 use crate::engine::eval::net::weights::{LOSS, PLIES, UNCERTAINTY, WIN};
@@ -23,7 +20,8 @@ const ORDINARY_ERROR: f32 = 0.09;
 const ORDINARY_PLIES: f32 = 16.0;
 
 /// Sums over examples. The value and the policy are in nats above the targets' own entropy.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, derive_more::Display, derive_more::Add)]
+#[display("value {:.4}, policy {:.3}, best move {:.1}%", self.value(), self.policy(), 100.0 * self.best_moves())]
 pub struct Losses {
     /// What training minimises, but for the uncertainty, whose target is the net's own error.
     pub total: f64,
@@ -46,28 +44,6 @@ impl Losses {
     /// The share of the positions in which the likeliest move is the search's choice.
     pub fn best_moves(&self) -> f64 {
         self.best_moves_found as f64 / self.policies.max(1) as f64
-    }
-}
-
-impl Add for Losses {
-    type Output = Self;
-
-    fn add(self, other: Self) -> Self {
-        Self {
-            total: self.total + other.total,
-            value: self.value + other.value,
-            weight: self.weight + other.weight,
-            policy: self.policy + other.policy,
-            best_moves_found: self.best_moves_found + other.best_moves_found,
-            policies: self.policies + other.policies,
-        }
-    }
-}
-
-impl fmt::Display for Losses {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let found = 100.0 * self.best_moves();
-        write!(f, "value {:.4}, policy {:.3}, best move {found:.1}%", self.value(), self.policy())
     }
 }
 

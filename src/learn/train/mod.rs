@@ -25,4 +25,4 @@ mod worker;
 pub mod yardstick;
 
 pub use checkpoint::Checkpoint;
-pub use training::{Report, Training};
+pub use training::{Data, Report, Training};

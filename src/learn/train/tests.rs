@@ -30,6 +30,7 @@ use crate::engine::search::StopSignal;
 use crate::game::naive::{random_game, rng};
 use crate::game::{Board, Rule, Size};
 use crate::learn::dataset::DataSet;
+use crate::sys::files::Output;
 use crate::sys::files::{SealedFormat, checksum};
 
 const GAMES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples/selfplay-v2.games");
@@ -330,12 +331,9 @@ fn a_training_that_is_stopped_and_resumed_ends_on_the_same_bits() {
     let (folder, data) = (tempfile::tempdir().unwrap(), [PathBuf::from(GAMES)]);
     let train = |name: &str, stop_at: u64| {
         let training = Training {
-            data: &data,
-            held_out: &data,
             epochs: 1.15 * DEAL as f32 / window().positions() as f32,
             learning_rate: 0.01,
             seed: 3,
-            checkpoint: &folder.path().join(name),
         };
         let pool = JobPool { threads: NonZeroUsize::new(2).unwrap(), stop: StopSignal::default() };
         let mut deals = 0;
@@ -343,9 +341,12 @@ fn a_training_that_is_stopped_and_resumed_ends_on_the_same_bits() {
             deals += 1;
             (done >= stop_at).then(|| pool.stop.stop());
         };
-        let start =
-            Checkpoint::new(None, "cells=8,graph=32,rounds=2,trunk=32,hidden=32".parse().unwrap());
-        let report = training.run(start, &pool, on_progress, |_| Ok(())).unwrap();
+        let mut output = Output::claim(&folder.path().join(name), &data, false).unwrap();
+        let start = output.resume(Checkpoint::read).unwrap().unwrap_or_else(|| {
+            Checkpoint::new(None, "cells=8,graph=32,rounds=2,trunk=32,hidden=32".parse().unwrap())
+        });
+        let data = Data::read(&data, &data).unwrap();
+        let report = training.run(start, data, &output, &pool, on_progress, |_| Ok(())).unwrap();
         (Net::decode(&report.net).unwrap().weights.encode(Lineage::default()), deals)
     };
     let (whole, stopped, resumed) = (train("a", u64::MAX), train("b", 1), train("b", u64::MAX));
@@ -356,13 +357,17 @@ fn a_training_that_is_stopped_and_resumed_ends_on_the_same_bits() {
 /// A checkpoint is too large to keep, so its checksum stands for the sample.
 #[test]
 fn a_checkpoint_keeps_the_layout_of_version_2_and_each_fault_is_named() {
-    let mut state = Checkpoint { job: 5, examples: 7, ..Checkpoint::new(None, Shape::STANDARD) };
+    let mut state = Checkpoint {
+        recipe: Some(Default::default()),
+        examples: 7,
+        ..Checkpoint::new(None, Shape::STANDARD)
+    };
     state.optimiser.layers = small().layers;
     state.optimiser.layers.grow(Shape::STANDARD);
     state.window.folder = Path::new(GAMES).parent().unwrap().into();
     state.window.read(Path::new("selfplay-v2.games"), |_| true).unwrap();
     let bytes = state.encode().unwrap();
-    assert_eq!((bytes.len(), checksum(&bytes)), (34_264_506, 1_145_846_261_819_823_637));
+    assert_eq!((bytes.len(), checksum(&bytes)), (34_264_534, 16_171_373_474_905_454_543));
     assert!(Checkpoint::decode(&bytes).unwrap().encode().unwrap() == bytes);
 
     let error = |bytes: &[u8]| Checkpoint::decode(bytes).err().unwrap().to_string();

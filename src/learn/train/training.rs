@@ -1,7 +1,7 @@
 //! One training on fixed data sets, at a rate that falls from its peak.
 
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
@@ -18,7 +18,7 @@ use super::yardstick;
 use crate::arena::jobs::{JobPool, job_rng};
 use crate::engine::eval::net::Lineage;
 use crate::learn::game::{SelfPlayGame, Tally};
-use crate::sys::files::checksum;
+use crate::sys::files::{Output, checksum};
 
 /// The share of the peak rate that is left at the end. Averaging does the rest of the cooling.
 const LAST_RATE: f32 = 0.1;
@@ -32,15 +32,19 @@ const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(120);
 /// The positions that a loss is measured on.
 const TESTED: u64 = 25_000;
 
-pub struct Training<'a> {
-    pub data: &'a [PathBuf],
-    /// With none, a share of `data` serves.
-    pub held_out: &'a [PathBuf],
+pub struct Training {
     pub epochs: f32,
     pub learning_rate: f32,
     pub seed: u64,
-    /// Where the state is saved. If that holds a state of this same training, it resumes.
-    pub checkpoint: &'a Path,
+}
+
+/// The games of a training.
+pub struct Data {
+    window: Window,
+    pub tally: Tally,
+    pub checksum: u64,
+    /// Samples to test on: some that are trained on, and some that are held out.
+    tested: [Vec<Sample>; 2],
 }
 
 /// The averaged net at a checkpoint, and how it does.
@@ -64,18 +68,24 @@ impl fmt::Display for Report {
     }
 }
 
-impl Training<'_> {
+impl Training {
     /// Trains until the examples are done or the pool is stopped, and returns the last report.
     /// It calls `on_progress` with the examples done and those in all, and `on_report` with the
     /// earlier reports, of which the first is on the net that it starts from.
     pub fn run(
         &self,
-        start: Checkpoint,
+        mut state: Checkpoint,
+        Data { mut window, tested, .. }: Data,
+        checkpoint: &Output,
         pool: &JobPool,
         mut on_progress: impl FnMut(u64, u64),
         mut on_report: impl FnMut(&Report) -> Result<()>,
     ) -> Result<Report> {
-        let (mut state, tested) = self.first_state(start)?;
+        if state.examples > 0 {
+            window.go_on_from(&state.window);
+        }
+        state.window = window;
+        state.write(checkpoint)?;
         let total = (state.window.positions() as f64 * f64::from(self.epochs)) as u64;
         let mut trainer = Trainer::new(pool.threads, state.shape())?;
         on_report(&report(&state, &tested))?;
@@ -85,7 +95,7 @@ impl Training<'_> {
             if is_last || saved.elapsed() >= CHECKPOINT_INTERVAL {
                 state.lineage.work = state.lineage.work.saturating_add(charged.elapsed());
                 (saved, charged) = (Instant::now(), ProcessTime::now());
-                state.write(self.checkpoint)?;
+                state.write(checkpoint)?;
                 if is_last {
                     return Ok(report(&state, &tested));
                 }
@@ -111,40 +121,33 @@ impl Training<'_> {
             on_progress(last, total);
         }
     }
+}
 
-    /// With the samples to test on: some that are trained on, and some that are held out.
-    fn first_state(&self, mut start: Checkpoint) -> Result<(Checkpoint, [Vec<Sample>; 2])> {
-        let origin = checksum(&start.net()) ^ start.job ^ start.examples;
-        let facts =
-            [origin, self.epochs.to_bits().into(), self.learning_rate.to_bits().into(), self.seed];
-        let (mut job, mut tally) =
-            (checksum(facts.map(u64::to_le_bytes).as_flattened()), Tally::default());
+impl Data {
+    /// With no files to be `held_out`, a share of the others serves.
+    pub fn read(files: &[PathBuf], held_out: &[PathBuf]) -> Result<Self> {
         let is_held_out = |game: &SelfPlayGame| game.family.is_multiple_of(HELD_OUT);
-        let (mut window, mut held_out) = (Window::default(), Window::default());
-        for file in self.data {
+        let (mut window, mut unseen, mut tally, mut sum) =
+            (Window::default(), Window::default(), Tally::default(), 0);
+        for file in files {
             window.read(file, |game| {
-                job = checksum(
-                    [job, game.number, game.family.into()].map(u64::to_le_bytes).as_flattened(),
-                );
                 tally.add(game);
+                let facts = [sum, game.number, game.family.into(), tally.positions];
+                sum = checksum(facts.map(u64::to_le_bytes).as_flattened());
                 !is_held_out(game)
             })?;
         }
         ensure!(window.positions() > 0, "there are no positions to train on");
-        match self.held_out {
-            [] => self.data.iter().try_for_each(|file| held_out.read(file, is_held_out))?,
-            files => files.iter().try_for_each(|file| held_out.read(file, |_| true))?,
+        match held_out {
+            [] => files.iter().try_for_each(|file| unseen.read(file, is_held_out))?,
+            others => others.iter().try_for_each(|file| unseen.read(file, |_| true))?,
         }
-        let tested = [spread(window.clone())?, spread(held_out)?];
-
-        let saved =
-            self.checkpoint.exists().then(|| Checkpoint::read(self.checkpoint)).transpose()?;
-        if let Some(saved) = saved.filter(|saved| saved.job == job) {
-            window.go_on_from(&saved.window);
-            return Ok((Checkpoint { window, ..saved }, tested));
-        }
-        start.lineage = start.lineage.next(tally.positions, tally.work);
-        Ok((Checkpoint { job, examples: 0, window, ..start }, tested))
+        Ok(Self {
+            tested: [spread(window.clone())?, spread(unseen)?],
+            window,
+            tally,
+            checksum: sum,
+        })
     }
 }
 

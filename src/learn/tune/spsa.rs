@@ -1,19 +1,21 @@
 //! Tuning options by SPSA: each pair of games sets all of them a step up or down at random against
 //! the opposite steps, and they all move a little towards the winner.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::path::Path;
-use std::str::FromStr;
 
 use anyhow::{Context, Result, bail, ensure};
 use rand::{Rng, RngExt};
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
-use crate::engine::{OptionError, specs};
-use crate::sys::files::{read_versioned, write_atomically};
+use crate::engine::{OptionError, options::specs};
+use crate::sys::files::read_versioned;
+use crate::sys::recipe::{Recipe, Rerun};
 
-/// Version 1 lacks `noise`.
-const VERSION: u32 = 2;
+/// Version 1 lacks `noise`, and version 2 lacks `recipe`.
+const VERSION: u32 = 3;
 /// A parameter's step, as a share of its start, where none is given.
 const USUAL_STEP: f64 = 0.25;
 /// Pure noise moves a parameter about this many steps over a whole run, whatever its length. More
@@ -32,10 +34,9 @@ pub struct Parameter {
     is_whole: bool,
 }
 
-impl FromStr for Parameter {
-    type Err = anyhow::Error;
-
-    fn from_str(text: &str) -> Result<Self> {
+impl Parameter {
+    /// An option of Mizi's. What `text` leaves out is as it was among the `earlier` ones, if it was.
+    pub fn of_mizi(text: &str, earlier: &[Self]) -> Result<Self> {
         let (text, step) =
             text.split_once(':').map_or((text, None), |(text, step)| (text, Some(step)));
         let (name, start) =
@@ -45,19 +46,19 @@ impl FromStr for Parameter {
         let Some((range, is_whole)) = spec.field.numbers() else {
             bail!("option {name} is not a number")
         };
+        let earlier = earlier.iter().find(|it| it.name == spec.name);
+        let usual = earlier.map_or(spec.default.parse().ok(), |it| Some(it.start));
         let start =
-            start.unwrap_or(spec.default).parse().ok().filter(|start| range.contains(start));
+            start.map_or(usual, |start| start.parse().ok()).filter(|start| range.contains(start));
         let start: f64 = start.with_context(|| format!("option {name} takes {}", spec.field))?;
         let usual = (start * USUAL_STEP).max(if is_whole { 1.0 } else { 0.0 });
         let step = step
-            .map_or(Some(usual), |step| step.parse().ok())
+            .map_or(Some(earlier.map_or(usual, |it| it.step)), |step| step.parse().ok())
             .filter(|step| step.is_normal() && *step > 0.0);
         let step = step.with_context(|| format!("give {name} a step above 0, as {name}:0.1"))?;
         Ok(Self { name: spec.name.to_owned(), start, step, range: range.into_inner(), is_whole })
     }
-}
 
-impl Parameter {
     /// An option of some other brain, as `NAME=START:STEP` with an optional `:MIN..MAX`. It takes
     /// whole numbers if START and STEP are written as such.
     pub fn of_any_brain(text: &str) -> Result<Self> {
@@ -116,6 +117,8 @@ pub struct Spsa {
     pub values: Vec<f64>,
     /// The variance, in steps, that the results so far would give a value that made no difference.
     noise: Option<f64>,
+    #[serde(default)]
+    pub recipe: Recipe,
 }
 
 impl Spsa {
@@ -136,32 +139,30 @@ impl Spsa {
             played: 0,
             values,
             noise: Some(0.0),
+            recipe: Recipe::default(),
         })
     }
 
-    /// The run in `path`, if there is one, which has to be this one further on, or a shorter one.
-    pub fn or_resumed(self, path: &Path) -> Result<Self> {
-        if !path.exists() {
-            return Ok(self);
-        }
+    pub fn read(path: &Path) -> Result<(Recipe, Self)> {
         let saved: Self = read_versioned(path, VERSION)?;
-        ensure!(
-            (&saved.parameters, &saved.conditions, saved.values.len())
-                == (&self.parameters, &self.conditions, self.values.len())
-                && saved.played <= self.pairs,
-            "{} holds another run, of {} pairs at {}; give its options, or a new --out",
-            path.display(),
-            saved.pairs,
-            saved.conditions
-        );
+        ensure!(saved.values.len() == saved.parameters.len(), "{} is damaged", path.display());
+        Ok((saved.recipe.clone(), saved))
+    }
+
+    /// The `saved` run, which has to be this one further on, or a shorter one.
+    pub fn resumed(self, saved: Self, rerun: &mut Rerun) -> Self {
+        let steps = |run: &Self| -> BTreeMap<_, _> {
+            run.parameters
+                .iter()
+                .map(|it| (it.name.clone(), json!({ "start": it.start, "step": it.step })))
+                .collect()
+        };
+        rerun.compare("", steps(&saved), steps(&self));
+        rerun.same("the play", &saved.conditions, (saved.version < 3).then_some(&self.conditions));
         // Between equals that draw no game, the mean square of a pair's lead is 2.
         let usual_noise = || (0..saved.played).map(|pair| 2.0 * saved.gain(pair).powi(2)).sum();
         let noise = Some(saved.noise.unwrap_or_else(usual_noise));
-        Ok(Self { version: VERSION, pairs: self.pairs, noise, ..saved })
-    }
-
-    pub fn write(&self, path: &Path) -> Result<()> {
-        write_atomically(path, serde_json::to_string_pretty(self)? + "\n")
+        Self { version: VERSION, pairs: self.pairs.max(saved.played), noise, ..saved }
     }
 
     pub fn draw_signs(&self, rng: &mut impl Rng) -> Signs {
@@ -222,7 +223,7 @@ mod tests {
     #[test]
     fn it_finds_a_noisy_optimum_and_keeps_to_the_range() {
         let parameters = ["exploration=2:0.4", "vcf_nodes=100:40", "doubt=0.7:0.1"]
-            .map(|text| text.parse().unwrap());
+            .map(|text| Parameter::of_mizi(text, &[]).unwrap());
         // A step away from the best costs 10 Elo, and the best doubt is out of range.
         let elo = |x: &[f64]| {
             -10.0
@@ -270,7 +271,7 @@ mod tests {
             ("doubt:NaN", "give doubt a step above 0, as doubt:0.1"),
             ("luck", "there is no option \"luck\""),
         ] {
-            assert_eq!(text.parse::<Parameter>().unwrap_err().to_string(), fault);
+            assert_eq!(Parameter::of_mizi(text, &[]).unwrap_err().to_string(), fault);
         }
     }
 }

@@ -4,7 +4,7 @@
 use anyhow::{Context, Result, bail};
 
 use super::find_marker;
-use crate::game::{Color, Rule, Size};
+use crate::game::{Action, Color, Rule, Size};
 use crate::records::{Entry, GameResult, MainLine};
 use crate::sys::files::excerpt;
 
@@ -69,5 +69,5 @@ fn parse_move(text: &str) -> Option<Entry> {
         _ => return None,
     };
     let point = point.replace(|c: char| c == ',' || c.is_whitespace(), "").parse().ok()?;
-    (!after.contains('(')).then_some(Entry::Move(color, point, 0))
+    (!after.contains('(')).then_some(Entry::Act(Action::Stone(color, point), 0))
 }

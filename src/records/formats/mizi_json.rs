@@ -1,18 +1,17 @@
-//! Mizi's own games: one that `mizi play` saved, or one of an event's folder.
+//! Mizi's own games: one that a table saved, or one of an event's folder.
 
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-use crate::game::{Point, Size, Variant};
-use crate::records::{Assumed, GameResult, MainLine, Notes, Step, WonBy};
-use crate::sys::files::{as_text, read_text};
+use crate::game::{Action, Color, Game, Size, Variant};
+use crate::records::played::PlayedGame;
+use crate::records::{Assumed, MainLine, Notes};
+use crate::sys::files::read_text;
+use crate::sys::recipe::Recipe;
 
-/// The newest version of either file.
-pub const NEWEST_VERSION: u32 = 2;
-
-/// The fields that both kinds have.
+/// The fields that tell the two kinds apart.
 #[derive(Deserialize)]
 struct Head {
     version: u32,
@@ -20,42 +19,40 @@ struct Head {
     seats: Option<[usize; 2]>,
 }
 
-#[derive(Deserialize)]
-struct SavedGame {
+/// Version 1 ends at `moves`, and version 2 lacks `recipe`.
+#[derive(Serialize, Deserialize)]
+pub struct SavedGame {
+    pub version: u32,
     #[serde(flatten)]
-    terms: Terms,
-    /// The person's, at the start.
-    color: String,
-    moves: String,
-}
-
-#[derive(Deserialize)]
-struct Terms {
-    #[serde(with = "as_text")]
-    rule: Variant,
-    #[serde(with = "as_text")]
-    size: Size,
+    pub terms: Terms,
+    /// The person's seat.
+    pub color: Color,
+    pub clock_ms: Option<u64>,
+    pub moves: String,
     #[serde(default)]
-    swap2: bool,
+    pub undone: String,
+    pub level: Option<u8>,
+    pub turn_ms: Option<u64>,
+    pub match_ms: Option<u64>,
+    pub operator_lag_ms: Option<u64>,
+    /// Set if the clock was running: the Unix time at which it showed `clock_ms`.
+    pub running_at_ms: Option<u64>,
+    pub persons_clock_ms: Option<u64>,
+    pub persons_running_at_ms: Option<u64>,
+    #[serde(default)]
+    pub recipe: Recipe,
 }
 
-#[derive(Deserialize)]
-struct EventGame {
-    number: usize,
-    opening: usize,
-    moves: Vec<TimedMove>,
-    result: GameResult,
-    ending: String,
-    reason: String,
+#[derive(Serialize, Deserialize)]
+pub struct Terms {
+    pub rule: Variant,
+    #[serde(deserialize_with = "crate::sys::files::as_text::deserialize")]
+    pub size: Size,
+    #[serde(default)]
+    pub swap2: bool,
 }
 
-#[derive(Deserialize)]
-struct TimedMove {
-    #[serde(with = "as_text")]
-    at: Point,
-    ms: u64,
-}
-
+/// As much of an `event.json` as its games need.
 #[derive(Deserialize)]
 struct Event {
     name: String,
@@ -67,6 +64,18 @@ struct Event {
 #[derive(Deserialize)]
 struct Named {
     name: String,
+}
+
+impl SavedGame {
+    pub const VERSION: u32 = 3;
+
+    pub fn game(&self) -> Result<Game> {
+        let mut game = Game::new(self.terms.rule.with_swap2(self.terms.swap2), self.terms.size);
+        Action::parse_all(&self.moves, Color::Black)?
+            .into_iter()
+            .try_for_each(|it| game.apply(it))?;
+        Ok(game)
+    }
 }
 
 pub fn is_json(text: &str) -> bool {
@@ -81,50 +90,26 @@ pub fn parse(
 ) -> Result<MainLine> {
     let not_a_game = "this JSON is neither a game that Mizi saved nor a game of an event";
     let Head { version, seats } = serde_json::from_str(text).context(not_a_game)?;
-    ensure!(version <= NEWEST_VERSION, "version {version} needs a newer Mizi");
-    let Some(seats) = seats else {
-        return saved_game(&serde_json::from_str(text).context(not_a_game)?);
-    };
-    let played: EventGame = serde_json::from_str(text).context(not_a_game)?;
-    let mut game = MainLine { size: assumed.size.unwrap_or_default(), ..MainLine::default() };
-    match path.map(event_of).transpose()?.flatten() {
-        Some(event) => {
-            let name = |seat: usize| event.engines.get(seat).map(|engine| engine.name.clone());
-            game = event.terms.start();
-            game.info.names = seats.map(|seat| name(seat).unwrap_or_default());
-            (game.info.event, game.info.round) = (event.name, played.number.to_string());
-        }
-        None => {
-            notes.add("its event.json, with the rule, size and names, is not in the folder above")
-        }
+    let newest = if seats.is_some() { PlayedGame::VERSION } else { SavedGame::VERSION };
+    ensure!(version <= newest, "version {version} needs a newer Mizi");
+    if seats.is_none() {
+        let saved: SavedGame = serde_json::from_str(text).context(not_a_game)?;
+        return Ok(MainLine::against_mizi(&saved.game()?, saved.color));
     }
-    game.opening = played.opening;
-    played.moves.iter().for_each(|timed| game.push(Some(timed.at), timed.ms));
-    game.info.won_by = match played.ending.as_str() {
-        "five" | "foul" | "draw" | "adjudicated" => WonBy::Play,
-        "time" => WonBy::Time,
-        _ => WonBy::Forfeit,
+    let played: PlayedGame = serde_json::from_str(text).context(not_a_game)?;
+    let Some(Event { name, terms, engines }) = path.map(event_of).transpose()?.flatten() else {
+        notes.add("its event.json, with the rule, size and names, is not in the folder above");
+        return Ok(played.main_line(None, assumed.size.unwrap_or_default(), Default::default()));
     };
-    (game.info.result, game.info.comment) = (Some(played.result), played.reason);
-    Ok(game)
-}
-
-fn saved_game(saved: &SavedGame) -> Result<MainLine> {
-    let mut game = saved.terms.start();
-    game.info.names[usize::from(saved.color == "black")] = "Mizi".to_owned();
-    Step::parse_all(&saved.moves)?.into_iter().for_each(|step| game.push_step(step));
-    Ok(game)
+    let names =
+        played.seats.map(|seat| engines.get(seat).map(|it| it.name.clone()).unwrap_or_default());
+    let mut line = played.main_line(Some(terms.rule.with_swap2(terms.swap2)), terms.size, names);
+    (line.info.event, line.info.round) = (name, played.number.to_string());
+    Ok(line)
 }
 
 fn event_of(game: &Path) -> Result<Option<Event>> {
     let path = game.with_file_name("../event.json");
     let read = || anyhow::Ok(serde_json::from_str(&read_text(&path)?)?);
     path.exists().then(read).transpose().context("cannot read its event.json")
-}
-
-impl Terms {
-    fn start(&self) -> MainLine {
-        let variant = Some(self.rule.with_swap2(self.swap2));
-        MainLine { size: self.size, variant, ..MainLine::default() }
-    }
 }

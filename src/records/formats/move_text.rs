@@ -3,9 +3,9 @@
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{numbered_lines, offsets};
-use crate::game::{Bitboard, Color, Phase, Point, Size, parse_moves};
+use crate::game::{Bitboard, Color, Point, Size, parse_moves};
 use crate::records::tree::MAX_DEPTH;
-use crate::records::{GameResult, MainLine, Notes, Step, WonBy};
+use crate::records::{GameResult, MainLine, Notes, WonBy};
 use crate::sys::files::excerpt;
 
 /// A file with more words than this above its moves is of some other format.
@@ -103,12 +103,7 @@ pub fn play(words: &[Word], line: &mut MainLine) -> Result<()> {
             Word::Stone(point) => line.push(Some(point), 0),
             Word::Pass => line.push(None, 0),
             Word::MoveNumber(_) => {}
-            Word::Take(color) => {
-                let is_choice =
-                    Phase::of_swap2(line.entries.len()).is_some_and(|phase| phase.is_choice());
-                ensure!(is_choice, "a colour is named where no colour is chosen");
-                line.push_step(Step::Take(color));
-            }
+            Word::Take(color) => line.take(color)?,
             Word::Resign => line.forfeit(line.next_mover(), WonBy::Resignation),
             Word::Result(result) => drop(line.info.result.get_or_insert(result)),
         }

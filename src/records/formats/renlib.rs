@@ -8,7 +8,7 @@ use encoding_rs::Encoding;
 use super::yixin::from_top;
 use crate::game::{Color, Point, Size};
 use crate::records::Record;
-use crate::records::sgf::points;
+use crate::records::points;
 use crate::records::tree::Tree;
 
 pub const MAGIC: &[u8] = b"\xFFRenLib\xFF";

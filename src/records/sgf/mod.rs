@@ -1,7 +1,6 @@
 //! Smart Game Format. Gomoku is `GM[4]`, but editors save it under other numbers too.
 
 mod charset;
-pub mod points;
 mod read;
 mod write;
 

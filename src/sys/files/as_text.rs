@@ -1,10 +1,10 @@
-//! Stores a value in its text form, for `#[serde(with = "as_text")]`.
+//! Reads a value from its text form, as people write that in a file.
 
 use std::fmt::Display;
 use std::str::FromStr;
 
 use serde::de::Error;
-use serde::{Deserialize, Deserializer, Serializer};
+use serde::{Deserialize, Deserializer};
 
 /// What people write for a text value: `size = 15` and `pruning = false` need no quotes.
 #[derive(Clone, Deserialize)]
@@ -25,10 +25,6 @@ impl Scalar {
             Self::Switch(on) => u8::from(on).to_string(),
         }
     }
-}
-
-pub fn serialize<S: Serializer>(value: &impl Display, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_str(value)
 }
 
 pub fn deserialize<'de, T, D>(deserializer: D) -> Result<T, D::Error>

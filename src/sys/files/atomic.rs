@@ -1,58 +1,59 @@
 //! Writing a file so that it is either whole or absent.
 
-use std::fs::File;
-use std::io::{ErrorKind, Write};
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result};
 use tempfile::NamedTempFile;
 
-/// Writes beside `path`, flushes to the disk, and only then takes its place.
-pub fn write_atomically(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
-    let write = || -> std::io::Result<()> {
-        // Renaming would replace a link, or a device such as /dev/stdout, instead of writing to it.
-        if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
-            return std::fs::write(path, contents.as_ref());
+pub(super) const TEMPORARY_PREFIX: &str = ".mizi-tmp-";
+
+/// Writes beside `path`, flushes to the disk, and only then takes its place, with its permissions.
+pub(super) fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
+    let old = path.metadata().ok();
+    // Renaming would replace a link, or a device such as /dev/stdout, instead of writing to it.
+    if old.as_ref().is_some_and(|old| !old.is_file()) {
+        return fs::write(path, contents);
+    }
+    let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let mut file = temporary_beside(&path)?;
+    if let Some(old) = old {
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::{MetadataExt, fchown};
+            // Only root can give a file away, but any member can keep its group.
+            fchown(&file, Some(old.uid()), Some(old.gid()))
+                .or_else(|_| fchown(&file, None, Some(old.gid())))
+                .ok();
         }
-        let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        let mut file = temporary_beside(&path)?;
-        file.write_all(contents.as_ref())?;
-        file.as_file().sync_all()?;
-        file.persist(path).map(drop).map_err(|failure| failure.error)
-    };
-    write().with_context(|| format!("cannot write {}", path.display()))
+        file.as_file().set_permissions(old.permissions())?;
+    }
+    file.write_all(contents)?;
+    file.as_file().sync_all()?;
+    file.persist(path).map(drop).map_err(|failure| failure.error)
 }
 
-/// As [`write_atomically`], but of several processes only one makes the file, and gets it to append to.
-pub fn create_atomically(path: &Path, contents: &[u8]) -> Result<Option<File>> {
+/// Makes a file that is not there, and so needs no claim. Of several processes only one makes it,
+/// and gets it to append to.
+pub fn create_new(path: &Path, contents: &[u8]) -> Result<Option<File>> {
     let create = || {
         let mut file = temporary_beside(path)?;
         file.write_all(contents)?;
+        file.as_file().sync_all()?;
         match file.persist_noclobber(path) {
             Err(failure) if failure.error.kind() == ErrorKind::AlreadyExists => Ok(None),
             result => result.map(Some).map_err(|failure| failure.error),
         }
     };
-    create().with_context(|| format!("cannot write {}", path.display()))
+    let created = if path.exists() { Ok(None) } else { create() };
+    created.with_context(|| format!("cannot write {}", path.display()))
 }
 
-pub(super) fn temporary_beside(path: &Path) -> std::io::Result<NamedTempFile> {
+fn temporary_beside(path: &Path) -> io::Result<NamedTempFile> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
     // Made by hand so that it gets ordinary permissions, not a temporary file's private ones.
     tempfile::Builder::new()
+        .prefix(TEMPORARY_PREFIX)
         .make_in(folder.unwrap_or(Path::new(".")), |name| File::create_new(name))
-}
-
-/// Removes the files that writes left in `folder` when they were killed. No other process may be
-/// writing there.
-pub fn remove_leftovers(folder: &Path) {
-    let is_leftover = |name: &str| {
-        name.strip_prefix(".tmp")
-            .is_some_and(|rest| rest.chars().all(|c| c.is_ascii_alphanumeric()))
-    };
-    for entry in folder.read_dir().into_iter().flatten().flatten() {
-        if entry.file_name().to_str().is_some_and(is_leftover) {
-            std::fs::remove_file(entry.path()).ok();
-        }
-    }
 }

@@ -6,26 +6,30 @@ pub mod as_text;
 mod atomic;
 mod bytes;
 #[cfg(feature = "cli")]
+mod folder;
+#[cfg(feature = "cli")]
 mod json;
 #[cfg(feature = "cli")]
-mod lock;
-#[cfg(feature = "cli")]
 mod output;
+#[cfg(feature = "cli")]
 mod printable;
 mod sealed;
 mod text;
 #[cfg(feature = "cli")]
 mod toml_text;
 
+pub use bytes::{MEGABYTE, checksum, read_bytes};
+pub use sealed::SealedFormat;
+pub use text::{decode_text, into_text};
+
 #[cfg(feature = "cli")]
 pub use self::{
-    atomic::{create_atomically, remove_leftovers, write_atomically},
+    atomic::create_new,
+    bytes::{check_size, open_within},
+    folder::FolderClaim,
     json::read_versioned,
-    lock::{FileGuard, lock},
-    output::check_output,
+    output::{InUse, Output},
+    printable::{excerpt, printable},
+    text::{MAX_TEXT_BYTES, decode_as, read_text},
     toml_text::{BACKSLASH_ADVICE, parse_toml},
 };
-pub use bytes::{MEGABYTE, check_size, checksum, open_within, read_bytes};
-pub use printable::{excerpt, printable};
-pub use sealed::SealedFormat;
-pub use text::{MAX_TEXT_BYTES, decode_as, decode_text, read_text};

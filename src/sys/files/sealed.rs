@@ -15,6 +15,7 @@ pub struct SealedFormat<const N: usize> {
 }
 
 impl<const N: usize> SealedFormat<N> {
+    #[cfg(any(feature = "cli", test))]
     pub fn encode(&self, facts: [u64; N], write_body: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
         let mut bytes = self.magic.to_vec();
         bytes.extend([self.version, 0].into_iter().chain(facts).flat_map(u64::to_le_bytes));

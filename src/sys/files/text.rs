@@ -1,21 +1,29 @@
 //! Reading text in whatever encoding an editor chose.
 
-use std::path::Path;
-
-use anyhow::Result;
 use encoding_rs::{Encoding, UTF_8};
 
-use super::{MEGABYTE, read_bytes};
-
 /// Far above any real record, opening list or event.
-pub const MAX_TEXT_BYTES: u64 = 16 * MEGABYTE;
+#[cfg(feature = "cli")]
+pub const MAX_TEXT_BYTES: u64 = 16 * super::MEGABYTE;
 
-pub fn read_text(path: &Path) -> Result<String> {
-    Ok(decode_text(&read_bytes(path, MAX_TEXT_BYTES)?))
+#[cfg(feature = "cli")]
+pub fn read_text(path: &std::path::Path) -> anyhow::Result<String> {
+    Ok(decode_text(&super::read_bytes(path, MAX_TEXT_BYTES)?))
 }
 
 pub fn decode_text(bytes: &[u8]) -> String {
     decode_as(bytes, UTF_8)
+}
+
+/// As [`decode_text`], but with no copy of a file that may be most of a memory limit. CRLF may stay.
+pub fn into_text(bytes: Vec<u8>) -> String {
+    match String::from_utf8(bytes) {
+        Ok(mut text) if text.contains('\n') => {
+            text.retain(|c| !['\u{FEFF}', '\u{1A}'].contains(&c));
+            text
+        }
+        other => decode_text(&other.map_or_else(|error| error.into_bytes(), String::into_bytes)),
+    }
 }
 
 /// Reads `encoding`, or what a byte order mark names, and turns every line end into `\n`. Bytes in

@@ -2,10 +2,10 @@
 
 use anyhow::Result;
 
-use super::{RATE_SAVE_DELAY, SAVE_DELAY, StudyRoom};
-use crate::app::board::analyst::Findings;
-use crate::app::board::messages::{NodeId, SearchKind};
+use super::{RATE_SAVE_DELAY, SAVE_DELAY, StudyRoom, searches};
+use crate::app::board::messages::{NodeId, SearchKind, SearchView};
 use crate::app::review::{Judgement, Mark, Remark, taught, wording};
+use crate::app::worker::{Finding, News};
 use crate::engine::search::Variation;
 use crate::game::{Color, Point, format_moves};
 use crate::records::Record;
@@ -15,14 +15,22 @@ const SIGNATURE: &str = "Mizi: ";
 
 impl StudyRoom {
     pub(super) fn take_findings(&mut self) -> Result<()> {
-        let Findings { view, remarks } = self.analyst.take_findings();
-        remarks.iter().try_for_each(|remark| self.take_remark(remark))?;
-        let Some(view) = view else { return Ok(()) };
+        self.worker.take_news().into_iter().try_for_each(|news| self.take_news(news))
+    }
+
+    fn take_news(&mut self, News { finding, is_final }: News) -> Result<()> {
+        if let Finding::Remark(remark, _) = &finding {
+            self.judged =
+                [self.judged[0] + 1, self.judged[1] + usize::from(remark.fault().is_some())];
+            self.take_remark(remark)?;
+        }
         let id = self.study.current();
+        let side = self.study.position_at(id)?.side_to_move();
+        let view = searches::view_of(finding, side, self.judged);
+        let view = SearchView { kind: self.search.kind, is_running: !is_final, ..view };
         if let (SearchKind::Analysis | SearchKind::Solve, Some(best)) =
             (view.kind, view.lines.first())
         {
-            let side = self.study.position_at(id)?.side_to_move();
             let describe = |it: &Variation| {
                 format!("{}: {}", wording::standing(it, side), format_moves(taught(it), " "))
             };

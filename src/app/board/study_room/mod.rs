@@ -1,23 +1,23 @@
 //! The analysis board: a study, and the searches that are run on it.
 
 mod findings;
+mod searches;
 mod view;
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 
-use super::analyst::{Analyst, Question};
 use super::messages::{NodeId, SearchKind, SearchView, StudyRequest, Turning, Update};
-use super::study::{ROOT, Study};
+use crate::app::worker::{Job, Task, Wake, Worker};
 use crate::engine::{Options, Query};
 use crate::game::{Point, Size, Symmetry, Variant};
-use crate::records::{Assumed, MainLine, Notes, Record, Source, parse_points, rule_name};
-use crate::sys::files::{MAX_TEXT_BYTES, check_size, write_atomically};
+use crate::records::study::{ROOT, Study};
+use crate::records::{Assumed, MainLine, Notes, Record, Source, limit_of, parse_points, rule_name};
+use crate::sys::files::Output;
 
+const MAX_NODES: usize = 1_000_000;
 const USUAL_LINES: usize = 5;
 const MAX_LINES: usize = 20;
 const MAX_COMMENT_BYTES: usize = 1 << 16;
@@ -32,18 +32,19 @@ pub struct StudyRoom {
     earlier: Option<Study>,
     /// The latest analysis of each node in words, which only a saved file gets.
     summaries: BTreeMap<NodeId, String>,
-    file: PathBuf,
+    file: Output,
     save_at: Option<Instant>,
     saved_node: usize,
     options: Options,
-    analyst: Analyst,
+    worker: Worker,
     lines: usize,
     excluded: Vec<Point>,
     /// What is to be asked next, and the search that is shown.
-    wanted: Option<(Question, Query)>,
+    wanted: Option<Task>,
     search: SearchView,
-    /// The nodes of the line under review.
+    /// The nodes of the line under review, and how many moves have been judged, and faulted.
     reviewed: Vec<NodeId>,
+    judged: [usize; 2],
     is_study_changed: bool,
     is_search_changed: bool,
 }
@@ -54,21 +55,18 @@ fn empty(variant: Variant, size: Size) -> Result<Record> {
 
 impl StudyRoom {
     /// Takes up the study in `file`, if there is one, at its `node`th node.
-    pub fn open(
-        file: PathBuf,
-        node: usize,
-        chosen: &[String],
-        wake: Arc<dyn Fn() + Send + Sync>,
-    ) -> Result<Self> {
-        let record = match file.exists() {
+    pub fn open(file: Output, node: usize, chosen: &[String], wake: Wake) -> Result<Self> {
+        let record = match file.holds_something() {
             true => {
-                Source::File(file.clone()).read_one(1, Assumed::default(), &mut Notes::default())?.0
+                Source::File(file.path().to_owned())
+                    .read_one(1, Assumed::default(), &mut Notes::default())?
+                    .0
             }
             false => empty(Variant::default(), Size::default())?,
         };
-        let (mut study, mut options) = (Study::new(&record)?, Options::default());
+        let (mut study, options) =
+            (Study::new(&record), Options::chosen(Variant::default(), chosen)?);
         study.go(node).ok();
-        chosen.iter().try_for_each(|assignment| options.assign(assignment))?;
         Ok(Self {
             saved_node: study.current(),
             study,
@@ -77,12 +75,13 @@ impl StudyRoom {
             file,
             save_at: None,
             options,
-            analyst: Analyst::new(wake),
+            worker: Worker::new(wake),
             lines: USUAL_LINES,
             excluded: Vec::new(),
             wanted: None,
             search: SearchView::default(),
             reviewed: Vec::new(),
+            judged: [0; 2],
             is_study_changed: true,
             is_search_changed: true,
         })
@@ -105,7 +104,11 @@ impl StudyRoom {
     }
 
     pub fn load(&mut self, record: &Record) -> Result<()> {
-        self.replace(Study::new(record)?);
+        ensure!(
+            record.tree.nodes().len() <= MAX_NODES,
+            "the board takes trees of up to {MAX_NODES} nodes"
+        );
+        self.replace(Study::new(record));
         Ok(())
     }
 
@@ -125,7 +128,7 @@ impl StudyRoom {
 
     /// The thread is only waited for later, so that the page is not kept waiting too.
     fn drop_search(&mut self) {
-        self.analyst.hurry();
+        self.worker.hurry();
         (self.search, self.wanted, self.is_search_changed) = (SearchView::default(), None, true);
     }
 
@@ -146,21 +149,21 @@ impl StudyRoom {
             }
             StudyRequest::Solve { fours, shortest } => {
                 let query = if fours { self.query().by_fours() } else { self.query() };
-                self.ask(Question::Solve, if shortest { query.shortest() } else { query });
+                self.ask(Task::Prove(if shortest { query.shortest() } else { query }));
             }
-            StudyRequest::Defences => self.ask(Question::Defences, self.query()),
-            StudyRequest::Balance { stones } => self.ask(Question::Balance(stones), self.query()),
+            StudyRequest::Defences => self.ask(Task::Defences(self.query())),
+            StudyRequest::Balance { stones } => self.ask(Task::Balance(stones, self.query())),
             StudyRequest::Review => {
                 let nodes = self.study.line();
                 let line = self.study.main_line_to(nodes[nodes.len() - 1])?;
                 ensure!(line.plies() > 0, "there are no moves to review");
-                self.ask(Question::Review(Box::new(line)), Query::default());
-                self.reviewed = nodes;
+                self.ask(Task::Review(Box::new(line)));
+                (self.reviewed, self.judged) = (nodes, [0; 2]);
             }
             StudyRequest::Stop
                 if self.search.is_running && self.search.kind != SearchKind::Analysis =>
             {
-                self.analyst.hurry()
+                self.worker.hurry()
             }
             StudyRequest::Stop => self.drop_search(),
             StudyRequest::Go { node } => self.study.go(node)?,
@@ -219,6 +222,7 @@ impl StudyRoom {
                 } else {
                     parse_points(&moves)?.into_iter().map(Some).collect()
                 };
+                ensure!(self.study.nodes.len() + moves.len() <= MAX_NODES, "the tree is full");
                 let added = self.study.add_line(self.study.current(), &moves)?;
                 added.last().filter(|_| !stay).map_or(Ok(()), |&last| self.study.go(last))?;
             }
@@ -268,9 +272,9 @@ impl StudyRoom {
         Query::default().lines(self.lines).exclude(self.excluded.iter().copied())
     }
 
-    fn ask(&mut self, question: Question, query: Query) {
+    fn ask(&mut self, task: Task) {
         self.drop_search();
-        self.wanted = Some((question, query));
+        self.wanted = Some(task);
     }
 
     /// Takes in what the search has found, and starts the next one. With no page, none runs.
@@ -283,31 +287,27 @@ impl StudyRoom {
         } else if is_watched {
             let position = self.study.position_at(self.study.current())?;
             let is_due = self.lines > 0 && position.outcome().is_none();
-            if let Some((question, query)) =
-                self.wanted.take().or(is_due.then(|| (Question::Analysis, self.query())))
-            {
-                self.search =
-                    SearchView { kind: question.kind(), is_running: true, ..SearchView::default() };
+            if let Some(task) = self.wanted.take().or(is_due.then(|| Task::Study(self.query()))) {
+                let ((kind, limits), options) = (searches::terms_of(&task), self.options_now());
+                self.search = SearchView { kind, is_running: true, ..SearchView::default() };
                 self.is_search_changed = true;
-                self.analyst.start(question, position, query, self.options_now())?;
+                self.worker.start(Job { task, game: position.into(), limits, options })?;
             }
         }
         self.save(false)
     }
 
     fn options_now(&self) -> Options {
+        let opening = Some(self.study.variant().opening).filter(|it| it.starts_outside());
         let mut options = self.options.clone();
-        options.set_opening(self.study.variant().opening);
+        opening.into_iter().for_each(|opening| options.set_opening(opening));
         options
     }
 
     pub fn save(&mut self, is_closing: bool) -> Result<()> {
         if self.save_at.take_if(|at| is_closing || *at <= Instant::now()).is_some() {
             let (record, node) = self.study.to_record(|_, _| None)?;
-            let text = record.to_sgf();
-            // A larger file could not be read again.
-            check_size(&self.file, text.len() as u64, MAX_TEXT_BYTES)?;
-            write_atomically(&self.file, text)?;
+            self.file.write(record.to_sgf(), limit_of(Some(self.file.path())))?;
             self.saved_node = node;
         }
         Ok(())

@@ -8,14 +8,16 @@ use anyhow::{Context, Result};
 use super::layout::{self, SHAPE_1, SHAPE_2};
 use super::weights::Weights;
 use super::{Lineage, Net, Shape};
-use crate::sys::files::{MEGABYTE, SealedFormat, checksum, read_bytes};
+use crate::sys::files::{MEGABYTE, SealedFormat, read_bytes};
 
 const FORMAT: SealedFormat<3> = SealedFormat { noun: "net", magic: b"MIZI-NET", version: 3 };
-const MAX_BYTES: u64 = 8 * MEGABYTE;
 
 impl Net {
+    pub const MAX_BYTES: u64 = 8 * MEGABYTE;
+
     pub fn read(path: &Path) -> Result<Self> {
-        Self::decode(&read_bytes(path, MAX_BYTES)?).with_context(|| path.display().to_string())
+        Self::decode(&read_bytes(path, Self::MAX_BYTES)?)
+            .with_context(|| path.display().to_string())
     }
 
     pub fn decode(bytes: &[u8]) -> Result<Self> {
@@ -44,10 +46,11 @@ impl Net {
         }
         let [generation, positions, seconds] = file.facts;
         let lineage = Lineage { generation, positions, work: Duration::from_secs(seconds) };
-        Ok(Self::new(weights, lineage, checksum(bytes)))
+        Ok(Self::new(weights, lineage, bytes))
     }
 }
 
+#[cfg(any(feature = "cli", test))]
 impl Weights<i16> {
     /// The file of the net that has these weights.
     pub fn encode(mut self, Lineage { generation, positions, work }: Lineage) -> Vec<u8> {

@@ -37,6 +37,7 @@ pub const EDGES: Range<usize> = 4..8;
 pub const CENTRE: usize = 8;
 
 /// Which layer sums up a region: 0 for the corners, 1 for the edges and 2 for the centre.
+#[cfg(feature = "cli")]
 pub fn region_kind(region: usize) -> usize {
     usize::from(region >= CORNERS.end) + usize::from(region >= EDGES.end)
 }

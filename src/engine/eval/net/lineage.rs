@@ -1,10 +1,10 @@
 //! Where a net came from.
 
-use std::fmt;
 use std::time::Duration;
 
 /// The work behind a net, its ancestors' included.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, derive_more::Display)]
+#[display("generation {generation}, {positions} positions, {:.2} core-hours", work.as_secs_f64() / 3600.0)]
 pub struct Lineage {
     pub generation: u64,
     pub positions: u64,
@@ -12,6 +12,7 @@ pub struct Lineage {
     pub work: Duration,
 }
 
+#[cfg(feature = "cli")]
 impl Lineage {
     /// Of the net that is trained from this one on `positions` that took `work`.
     pub fn next(self, positions: u64, work: Duration) -> Self {
@@ -20,12 +21,5 @@ impl Lineage {
             positions: self.positions.saturating_add(positions),
             work: self.work.saturating_add(work),
         }
-    }
-}
-
-impl fmt::Display for Lineage {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (Self { generation, positions, .. }, hours) = (self, self.work.as_secs_f64() / 3600.0);
-        write!(f, "generation {generation}, {positions} positions, {hours:.2} core-hours")
     }
 }

@@ -35,6 +35,7 @@ impl<T: Copy + Default> Matrix<T> {
     }
 
     #[inline(always)]
+    #[cfg(feature = "cli")]
     pub fn row_mut(&mut self, index: usize) -> &mut [T] {
         &mut self.values[index * self.width..][..self.width]
     }

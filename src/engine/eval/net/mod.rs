@@ -37,6 +37,7 @@ use super::{
     Evaluation, MoveList, RatedMove, Score, Uncertainty, pack_draw_rate, unpack_draw_rate,
 };
 use crate::game::{Bitboard, Board, PointList};
+use crate::sys::files::checksum;
 use crate::sys::memory::prefetch;
 
 const REMEMBERED: usize = 1 << 15;
@@ -50,16 +51,17 @@ const EMBEDDED: &[u8] = include_bytes!("../../../../tests/samples/net-v3.net");
 pub struct Net {
     pub weights: Weights<i16>,
     pub lineage: Lineage,
-    /// Of the file that it was read from.
+    /// The length and the checksum of the file that it was read from.
+    pub bytes: usize,
     pub checksum: u64,
     mixer: Option<Mixer>,
     heads: Box<Heads>,
 }
 
 impl Net {
-    fn new(weights: Weights<i16>, lineage: Lineage, checksum: u64) -> Self {
+    fn new(weights: Weights<i16>, lineage: Lineage, file: &[u8]) -> Self {
         let (mixer, heads) = (Mixer::new(&weights.layers), Box::new(Heads::new(&weights.layers)));
-        Self { weights, lineage, checksum, mixer, heads }
+        Self { weights, lineage, bytes: file.len(), checksum: checksum(file), mixer, heads }
     }
 
     pub fn shipped() -> Arc<Self> {
@@ -72,7 +74,7 @@ impl Net {
 
 impl fmt::Debug for Net {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Net({})", self.lineage)
+        write!(f, "Net({}, {:016x})", self.lineage, self.checksum)
     }
 }
 

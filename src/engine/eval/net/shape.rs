@@ -51,6 +51,7 @@ impl Shape {
         Ok(Self { cells, graph, rounds, trunk, hidden })
     }
 
+    #[cfg(any(feature = "cli", test))]
     pub fn encode(self) -> impl Iterator<Item = u8> {
         self.sizes().into_iter().flat_map(|size| (size as u64).to_le_bytes())
     }
@@ -62,6 +63,7 @@ impl Shape {
     }
 
     /// The smallest shape that holds both.
+    #[cfg(feature = "cli")]
     pub fn union(self, other: Self) -> Self {
         let [cells, graph, rounds, trunk, hidden] =
             std::array::from_fn(|index| self.sizes()[index].max(other.sizes()[index]));

@@ -41,6 +41,7 @@ pub const LOSS: usize = WIN + 1;
 /// The logarithm of how much more the value is likely to err than its variance suggests.
 pub const UNCERTAINTY: usize = WIN + 2;
 /// The logarithm of the plies until the game is decided, over 16.
+#[cfg(feature = "cli")]
 pub const PLIES: usize = WIN + 3;
 /// After some padding, the policy's weight for each channel of a node.
 pub const NODE_WEIGHTS: usize = WIN + 16;
@@ -120,6 +121,10 @@ pub struct Weights<T> {
 
 /// How a tensor is quantised.
 #[derive(Clone, Copy)]
+#[cfg_attr(
+    not(any(feature = "cli", test)),
+    expect(dead_code, reason = "only the trainer quantises")
+)]
 pub struct Format {
     pub bits: u32,
     /// The largest magnitude that cannot overflow what follows.
@@ -188,22 +193,6 @@ impl<T: Copy + Default> Layers<T> {
         (depthwise, dense)
     }
 
-    /// Adds the zeros that make these layers of a larger `shape`.
-    pub fn grow(&mut self, shape: Shape) {
-        let mut old = std::mem::replace(self, Self::zeroed(shape));
-        let copy = |to: &mut Matrix<T>, from: &Matrix<T>| {
-            to.rows_mut()
-                .zip(from.rows())
-                .for_each(|(to, from)| to[..from.len()].copy_from_slice(from));
-        };
-        let (new, old) = (self.parts(), old.parts());
-        new.0.into_iter().zip(old.0).for_each(|(to, from)| copy(to.0, from.0));
-        for (to, from) in new.1.into_iter().zip(old.1) {
-            copy(&mut to.weights, &from.weights);
-            copy(&mut to.bias, &from.bias);
-        }
-    }
-
     /// In the order of the file.
     pub fn tensors(&mut self) -> impl Iterator<Item = Tensor<'_, T>> {
         let (depthwise, dense) = self.parts();
@@ -234,7 +223,29 @@ impl<T: Copy + Default> Weights<T> {
             self.embeddings.iter_mut().map(move |row| (&mut row.0[..cells], Format::EMBEDDING));
         rows.chain(self.layers.tensors().map(|(matrix, format)| (&mut matrix[..], format)))
     }
+}
 
+#[cfg(any(feature = "cli", test))]
+impl<T: Copy + Default> Layers<T> {
+    /// Adds the zeros that make these layers of a larger `shape`.
+    pub fn grow(&mut self, shape: Shape) {
+        let mut old = std::mem::replace(self, Self::zeroed(shape));
+        let copy = |to: &mut Matrix<T>, from: &Matrix<T>| {
+            to.rows_mut()
+                .zip(from.rows())
+                .for_each(|(to, from)| to[..from.len()].copy_from_slice(from));
+        };
+        let (new, old) = (self.parts(), old.parts());
+        new.0.into_iter().zip(old.0).for_each(|(to, from)| copy(to.0, from.0));
+        for (to, from) in new.1.into_iter().zip(old.1) {
+            copy(&mut to.weights, &from.weights);
+            copy(&mut to.bias, &from.bias);
+        }
+    }
+}
+
+#[cfg(feature = "cli")]
+impl<T: Copy + Default> Weights<T> {
     fn convert<U: Copy + Default>(&self, convert: impl Fn(T, Format) -> U) -> Weights<U> {
         let mut converted = Weights::zeroed(self.layers.shape);
         for ((to, format), (from, _)) in converted.tensors().zip(self.clone().tensors()) {
@@ -244,6 +255,7 @@ impl<T: Copy + Default> Weights<T> {
     }
 }
 
+#[cfg(feature = "cli")]
 impl Weights<f32> {
     pub fn quantised(&self) -> Weights<i16> {
         self.convert(|weight, Format { bits, limit }| {
@@ -252,6 +264,7 @@ impl Weights<f32> {
     }
 }
 
+#[cfg(feature = "cli")]
 impl Weights<i16> {
     pub fn dequantised(&self) -> Weights<f32> {
         self.convert(|weight, format| f32::from(weight) / (1 << format.bits) as f32)

@@ -2,7 +2,6 @@
 
 use std::arch::x86_64::*;
 
-use super::floats::Floats;
 use super::operations::{Simd, Sums, Words, by_registers};
 
 #[derive(Clone, Copy)]
@@ -105,24 +104,23 @@ impl Simd for Avx2 {
     }
 }
 
-type FloatPair = [__m256; 2];
-
 #[rustfmt::skip]
-impl Floats for Avx2 {
-    type Vector = FloatPair;
+#[cfg(feature = "cli")]
+impl super::Floats for Avx2 {
+    type Vector = [__m256; 2];
 
     #[inline(always)]
-    fn splat(self, value: f32) -> FloatPair { [avx2!(_mm256_set1_ps(value)); 2] }
+    fn splat(self, value: f32) -> Self::Vector { [avx2!(_mm256_set1_ps(value)); 2] }
     #[inline(always)]
-    fn plus(self, a: FloatPair, b: FloatPair) -> FloatPair { avx2!(|a, b| _mm256_add_ps(a, b)) }
+    fn plus(self, a: Self::Vector, b: Self::Vector) -> Self::Vector { avx2!(|a, b| _mm256_add_ps(a, b)) }
     #[inline(always)]
-    fn multiply_add(self, a: FloatPair, b: FloatPair, c: FloatPair) -> FloatPair { avx2!(|a, b, c| _mm256_fmadd_ps(a, b, c)) }
+    fn multiply_add(self, a: Self::Vector, b: Self::Vector, c: Self::Vector) -> Self::Vector { avx2!(|a, b, c| _mm256_fmadd_ps(a, b, c)) }
     #[inline(always)]
-    fn greater(self, a: FloatPair, b: FloatPair) -> FloatPair { avx2!(|a, b| _mm256_max_ps(a, b)) }
+    fn greater(self, a: Self::Vector, b: Self::Vector) -> Self::Vector { avx2!(|a, b| _mm256_max_ps(a, b)) }
     #[inline(always)]
-    fn lesser(self, a: FloatPair, b: FloatPair) -> FloatPair { avx2!(|a, b| _mm256_min_ps(a, b)) }
+    fn lesser(self, a: Self::Vector, b: Self::Vector) -> Self::Vector { avx2!(|a, b| _mm256_min_ps(a, b)) }
     #[inline(always)]
-    fn keep_if_less(self, values: FloatPair, a: FloatPair, b: FloatPair) -> FloatPair {
+    fn keep_if_less(self, values: Self::Vector, a: Self::Vector, b: Self::Vector) -> Self::Vector {
         avx2!(|values, a, b| _mm256_and_ps(values, _mm256_cmp_ps::<_CMP_LT_OQ>(a, b)))
     }
 }

@@ -4,7 +4,6 @@ use std::arch::asm;
 use std::arch::x86_64::*;
 
 use super::avx2::Avx2;
-use super::floats::Floats;
 use super::operations::{MOST_IN_A_BATCH, Simd, Sums, Words};
 
 #[derive(Clone, Copy)]
@@ -112,7 +111,8 @@ impl Simd for Avx512 {
 }
 
 #[rustfmt::skip]
-impl Floats for Avx512 {
+#[cfg(feature = "cli")]
+impl super::Floats for Avx512 {
     type Vector = __m512;
 
     const TILE_VECTORS: usize = 4;

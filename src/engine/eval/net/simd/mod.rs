@@ -5,10 +5,12 @@
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+#[cfg(feature = "cli")]
 mod floats;
 mod operations;
 mod portable;
 
+#[cfg(feature = "cli")]
 pub use floats::{FLOATS, Floats};
 pub use operations::{LANES, MOST_IN_A_BATCH, Simd, Sums, Words};
 use portable::Portable;
@@ -46,6 +48,7 @@ impl Backend {
         backend.unwrap_or(Self::Portable(Portable))
     }
 
+    #[cfg(feature = "cli")]
     pub fn widest() -> Self {
         Self::detect(InstructionSet::Avx512)
     }

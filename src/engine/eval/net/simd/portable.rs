@@ -1,8 +1,7 @@
 //! The vector operations in a form that compiles to SSE2 or NEON.
 
-use wide::{f32x4, i16x8, i32x4, i32x8};
+use wide::{i16x8, i32x4, i32x8};
 
-use super::floats::Floats;
 use super::operations::{LANES, Simd, Sums, Words, by_registers};
 
 #[derive(Clone, Copy)]
@@ -58,22 +57,21 @@ impl Simd for Portable {
     }
 }
 
-type Quarters = [f32x4; 4];
-
 #[rustfmt::skip]
-impl Floats for Portable {
-    type Vector = Quarters;
+#[cfg(feature = "cli")]
+impl super::Floats for Portable {
+    type Vector = [wide::f32x4; 4];
 
     #[inline(always)]
-    fn splat(self, value: f32) -> Quarters { [f32x4::splat(value); 4] }
+    fn splat(self, value: f32) -> Self::Vector { [wide::f32x4::splat(value); 4] }
     #[inline(always)]
-    fn plus(self, a: Quarters, b: Quarters) -> Quarters { by_quarters!(|a, b| a + b) }
+    fn plus(self, a: Self::Vector, b: Self::Vector) -> Self::Vector { by_quarters!(|a, b| a + b) }
     #[inline(always)]
-    fn multiply_add(self, a: Quarters, b: Quarters, c: Quarters) -> Quarters { by_quarters!(|a, b, c| a * b + c) }
+    fn multiply_add(self, a: Self::Vector, b: Self::Vector, c: Self::Vector) -> Self::Vector { by_quarters!(|a, b, c| a * b + c) }
     #[inline(always)]
-    fn greater(self, a: Quarters, b: Quarters) -> Quarters { by_quarters!(|a, b| a.fast_max(b)) }
+    fn greater(self, a: Self::Vector, b: Self::Vector) -> Self::Vector { by_quarters!(|a, b| a.fast_max(b)) }
     #[inline(always)]
-    fn lesser(self, a: Quarters, b: Quarters) -> Quarters { by_quarters!(|a, b| a.fast_min(b)) }
+    fn lesser(self, a: Self::Vector, b: Self::Vector) -> Self::Vector { by_quarters!(|a, b| a.fast_min(b)) }
     #[inline(always)]
-    fn keep_if_less(self, values: Quarters, a: Quarters, b: Quarters) -> Quarters { by_quarters!(|values, a, b| values & a.simd_lt(b)) }
+    fn keep_if_less(self, values: Self::Vector, a: Self::Vector, b: Self::Vector) -> Self::Vector { by_quarters!(|values, a, b| values & a.simd_lt(b)) }
 }

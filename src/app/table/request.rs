@@ -3,17 +3,18 @@
 use std::time::Duration;
 
 use super::{Level, Span};
-use crate::game::{Color, Point};
-use crate::records::Step;
+use crate::game::{Action, Color, Point};
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Action {
-    /// A stone or a choice of Swap2, for whichever player is to move.
-    Make(Step),
-    /// Stones of one colour, in turn or not. Mizi then waits for [`Action::Go`].
+pub enum Request {
+    /// A stone, for whichever player is to move.
+    Stone(Point),
+    /// A choice of Swap2, likewise.
+    Choose(Action),
+    /// Stones of one colour, in turn or not. Mizi then waits for [`Request::Go`].
     Place(Color, Vec<Point>),
     /// Replaces the game's moves, after which Mizi waits too.
-    SetPosition(Vec<Step>),
+    SetPosition(Vec<Action>),
     Undo(Span),
     Redo(Span),
     /// Lets a waiting Mizi think.

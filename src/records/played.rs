@@ -1,13 +1,10 @@
-//! A finished game, as it is stored.
-
-use std::fmt;
+//! A finished game of an event, as it is stored.
 
 use serde::{Deserialize, Serialize};
 
-use super::Event;
-use crate::game::{Point, Size, Symmetry};
+use crate::game::{Point, Size, Symmetry, Variant};
 use crate::records::{GameInfo, GameResult, MainLine, WonBy};
-use crate::sys::files::{as_text, checksum};
+use crate::sys::files::checksum;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PlayedGame {
@@ -32,7 +29,6 @@ pub struct PlayedGame {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Move {
-    #[serde(with = "as_text")]
     pub at: Point,
     pub ms: u64,
     /// The brain's last `MESSAGE` before the move.
@@ -55,31 +51,15 @@ pub struct Conduct {
     pub complaints: Vec<String>,
 }
 
-#[derive(Clone, Default, PartialEq)]
-pub struct GameInProgress {
-    pub number: usize,
-    pub seats: [usize; 2],
-    pub opening: usize,
-    pub moves: Vec<Move>,
-}
-
-impl GameInProgress {
-    /// Becomes a copy of `game`, at the cost of only its new moves.
-    pub fn catch_up_with(&mut self, game: &Self) {
-        (self.number, self.seats, self.opening) = (game.number, game.seats, game.opening);
-        self.moves.truncate(game.moves.len());
-        self.moves.extend_from_slice(&game.moves[self.moves.len()..]);
-    }
-}
-
 impl Move {
     pub fn given(at: Point) -> Self {
         Self { at, ms: 0, message: String::new(), win_rate: None }
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, derive_more::Display)]
 #[serde(rename_all = "lowercase")]
+#[display(rename_all = "lowercase")]
 pub enum Ending {
     Five,
     /// Black played a forbidden point. That is a way to lose at renju, not a forfeit.
@@ -108,13 +88,9 @@ impl Ending {
     }
 }
 
-impl fmt::Display for Ending {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&format!("{self:?}").to_lowercase())
-    }
-}
-
 impl PlayedGame {
+    pub const VERSION: u32 = 2;
+
     /// Black's, then White's.
     pub fn half_points(&self) -> [usize; 2] {
         match self.result {
@@ -137,22 +113,16 @@ impl PlayedGame {
         (is_by_moves && is_on_board).then(|| Symmetry::all(size).map(key).min())?
     }
 
-    pub fn main_line(&self, event: &Event) -> MainLine {
+    pub fn main_line(&self, variant: Option<Variant>, size: Size, names: [String; 2]) -> MainLine {
         let info = GameInfo {
-            names: [0, 1].map(|seat| event.engines[self.seats[seat]].shown_name(&self.about[seat])),
+            names,
             result: Some(self.result),
             won_by: self.ending.forfeit().unwrap_or_default(),
             comment: self.reason.clone(),
             ..GameInfo::default()
         };
-        let variant = Some(event.rule.with_swap2(event.swap2));
-        let mut line = MainLine {
-            size: event.size,
-            variant,
-            info,
-            opening: self.opening,
-            ..MainLine::default()
-        };
+        let mut line =
+            MainLine { size, variant, info, opening: self.opening, ..MainLine::default() };
         self.moves.iter().for_each(|played| line.push(Some(played.at), played.ms));
         line
     }

@@ -1,19 +1,17 @@
 //! The loop that joins GTP to the engine. A controller waits for each reply, so nothing has to be
 //! read during a search.
 
-mod clock;
-
-use std::io::BufRead;
+use std::io::{BufRead, Write};
 use std::time::{Duration, Instant};
 
-use self::clock::Clock;
+use super::output;
 use super::time_control::DEFAULT_TURN_TIME;
-use super::{output, safety_net};
 use crate::brain::protocol::LineReader;
-use crate::brain::protocol::gtp::{COMMANDS, Command, Dialect, Overtime, Request};
-use crate::engine::search::Limits;
-use crate::engine::{Engine, Options};
-use crate::game::{Color, Point, Position, Size, Variant, diagram};
+use crate::brain::protocol::gtp::{COMMANDS, Command, Dialect, Request};
+use crate::engine::search::{Limits, StopSignal};
+use crate::engine::{Engine, GameOver, Options};
+use crate::game::{Action, Clock, Color, Game, Overtime, Point, Size, Variant, diagram};
+use crate::sys::logging;
 
 /// What the controller does not say.
 pub struct GtpSettings {
@@ -28,9 +26,7 @@ pub struct GtpSettings {
 struct Session {
     settings: GtpSettings,
     engine: Engine,
-    /// Standard GTP lets a colour pass, or move twice running.
-    moves: Vec<(Color, Option<Point>)>,
-    position: Position,
+    game: Game,
     /// What each game starts with, by `time_settings`.
     main_time: Option<Duration>,
     overtime: Option<Overtime>,
@@ -42,7 +38,7 @@ struct Session {
 
 /// Plays until `quit` or the end of the input.
 pub fn run(settings: GtpSettings, options: Options) {
-    safety_net::silence_panics();
+    logging::keep_off_stderr(|line| _ = writeln!(std::io::stderr(), "{line}"));
     converse(settings, options, std::io::stdin().lock(), |reply| _ = output::print(reply));
 }
 
@@ -50,18 +46,20 @@ pub fn converse(settings: GtpSettings, options: Options, input: impl BufRead, se
     let dialect = settings.dialect;
     let mut session = Session {
         engine: Engine::new(options),
-        moves: Vec::new(),
-        position: Position::new(settings.variant.rule, settings.size),
+        game: Game::new(settings.variant, settings.size),
         main_time: None,
         overtime: None,
         clocks: [None; 2],
         own: None,
         settings,
     };
-    let mut requests = LineReader(input).filter_map(|line| Request::parse(&line, dialect));
+    let lines = LineReader(input).inspect(|line| log::debug!("received {:?}", line.text));
+    let mut requests = lines.filter_map(|line| Request::parse(&line, dialect));
     while let Some(request) = session.ponder_while(|| requests.next()) {
         let command = request.command.as_ref().map_err(String::clone);
-        send(&request.reply(&command.and_then(|command| session.obey(command))));
+        let reply = request.reply(&command.and_then(|command| session.obey(command)));
+        log::debug!("sent {reply:?}");
+        send(&reply);
         if request.command == Ok(Command::Quit) {
             break;
         }
@@ -70,13 +68,13 @@ pub fn converse(settings: GtpSettings, options: Options, input: impl BufRead, se
 
 impl Session {
     fn ponder_while<T>(&mut self, wait: impl FnOnce() -> T) -> T {
-        let is_their_turn = self.own == Some(!self.position.side_to_move());
-        self.engine.ponder_while(is_their_turn.then_some(&self.position), wait)
+        let is_their_turn = self.own == Some(!self.game.position().side_to_move());
+        self.engine.ponder_while(is_their_turn.then_some(self.game.position()), wait)
     }
 
     /// The text of the reply. A command that fails has changed nothing.
     fn obey(&mut self, command: &Command) -> Result<String, String> {
-        let side = self.position.side_to_move();
+        let side = self.game.position().side_to_move();
         match *command {
             Command::Game(ref name) if name == self.game_name() => self.clear(),
             Command::Game(_) => return Err(format!("the game is {}", self.game_name())),
@@ -92,7 +90,7 @@ impl Session {
                 self.reset_clocks();
             }
             Command::TimeLeft(color, left, stones) => {
-                self.clocks[color.index()] = Some(Clock::new(left, stones, self.overtime));
+                self.clocks[color.index()] = Some(Clock { stones, ..self.clock(left) });
             }
             Command::Undo => self.undo()?,
             Command::Player => return Ok(side.index().to_string()),
@@ -113,66 +111,44 @@ impl Session {
     }
 
     fn clear(&mut self) {
-        self.moves.clear();
-        self.replay();
+        self.game = Game::new(self.settings.variant, self.settings.size);
         self.reset_clocks();
         self.own = None;
         self.engine.clear();
     }
 
     fn reset_clocks(&mut self) {
-        self.clocks = [self.main_time.map(|time| Clock::new(time, 0, self.overtime)); 2];
+        self.clocks = [self.main_time.map(|time| self.clock(time)); 2];
     }
 
-    fn replay(&mut self) {
-        self.position = Position::new(self.settings.variant.rule, self.settings.size);
-        for (color, point) in std::mem::take(&mut self.moves) {
-            self.record(color, point);
-        }
-    }
-
-    fn record(&mut self, color: Color, point: Option<Point>) {
-        self.moves.push((color, point));
-        self.position.give_move_to(color);
-        match point {
-            Some(point) => self.position.play(point).expect("the move has been checked"),
-            None => self.position.give_move_to(!color),
-        }
-    }
-
-    fn position_for(&self, color: Color) -> Position {
-        let mut position = self.position.clone();
-        position.give_move_to(color);
-        position
+    fn clock(&self, left: Duration) -> Clock {
+        Clock { lag: self.settings.lag, overtime: self.overtime, ..Clock::new(left) }
     }
 
     fn play(&mut self, color: Color, point: Option<Point>) -> Result<(), String> {
-        let GtpSettings { variant, dialect, .. } = self.settings;
-        let played = point.map(|point| variant.play(&mut self.position_for(color), point));
-        played.transpose().map_err(|refusal| match dialect {
+        let action = point.map_or(Action::Pass(color), |point| Action::Stone(color, point));
+        self.game.enter(action).map_err(|refusal| match self.settings.dialect {
             Dialect::Relay => format!("illegal move: {refusal}"),
             Dialect::Standard => "illegal move".to_owned(),
-        })?;
-        self.record(color, point);
-        Ok(())
+        })
     }
 
     fn undo(&mut self) -> Result<(), String> {
-        self.moves.pop().ok_or(match self.settings.dialect {
+        self.game.undo().ok_or(match self.settings.dialect {
             Dialect::Relay => "there is no move to undo",
             Dialect::Standard => "cannot undo",
         })?;
-        self.replay();
         Ok(())
     }
 
     fn draw(&self) -> String {
-        let board = diagram::draw_lettered(&self.position, |x| self.settings.dialect.column(x));
+        let board =
+            diagram::draw_lettered(self.game.position(), |x| self.settings.dialect.column(x));
         format!("\n{board}")
     }
 
     fn score(&self) -> Result<String, String> {
-        let score = match self.position.outcome().ok_or("cannot score")?.winner() {
+        let score = match self.game.position().outcome().ok_or("cannot score")?.winner() {
             Some(Color::Black) => "B+1",
             Some(Color::White) => "W+1",
             None => "0",
@@ -181,8 +157,8 @@ impl Session {
     }
 
     fn generate(&mut self, color: Color) -> Result<String, String> {
-        let side = self.position.side_to_move();
-        match (self.settings.dialect, self.position.outcome()) {
+        let side = self.game.position().side_to_move();
+        match (self.settings.dialect, self.game.position().outcome()) {
             (Dialect::Relay, _) if color != side => {
                 return Err(format!("it is player {}'s turn", side.index()));
             }
@@ -191,30 +167,25 @@ impl Session {
                 return Ok("resign".to_owned());
             }
             (Dialect::Standard, Some(_)) => {
-                self.record(color, None);
-                return Ok("pass".to_owned());
+                return self.play(color, None).map(|()| "pass".to_owned());
             }
-            _ => {}
+            (Dialect::Relay, Some(end)) => return Err(GameOver(end).to_string()),
+            (_, None) => {}
         }
-        let (started, position) = (Instant::now(), self.position_for(color));
+        let (started, mut game) = (Instant::now(), self.game.clone());
+        if color != side {
+            game.apply(Action::Pass(side)).map_err(|refusal| refusal.to_string())?;
+        }
         let (limits, clock) = (self.settings.limits.clone(), &mut self.clocks[color.index()]);
         let limits = match clock {
-            Some(clock) => clock.limit(limits, self.settings.lag, position.board()),
+            Some(clock) => limits.on_clock(*clock),
             None if limits == Limits::default() => limits.turn_time(DEFAULT_TURN_TIME),
             None => limits,
         };
-        let point = match safety_net::catch(&position, || self.engine.search(&position, &limits)) {
-            Ok(report) => report.map_err(|over| over.to_string())?.best_move(),
-            Err(emergency_move) => {
-                self.engine.clear();
-                emergency_move
-            }
-        };
-        if let Some(clock) = clock {
-            clock.charge(started.elapsed().saturating_add(self.settings.lag));
-        }
-        self.record(color, Some(point));
+        let action = self.engine.decide(&game, &limits, &StopSignal::default(), |_| {}).actions[0];
+        clock.iter_mut().for_each(|clock| clock.charge(started.elapsed()));
+        self.game.apply(action).map_err(|refusal| refusal.to_string())?;
         self.own = Some(color);
-        Ok(self.settings.dialect.vertex(point))
+        Ok(action.point().map(|point| self.settings.dialect.vertex(point)).unwrap_or_default())
     }
 }

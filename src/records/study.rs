@@ -2,12 +2,13 @@
 
 use anyhow::{Result, bail, ensure};
 
-use super::messages::NodeId;
-use crate::game::{Color, Point, Position, Size, Symmetry, Variant};
+use crate::game::{Action, Color, Game, Point, Position, Size, Symmetry, Variant};
 use crate::records::tree::{self, MAX_DEPTH, Tree};
 use crate::records::{MainLine, Record, points};
 
-const MAX_NODES: usize = 1_000_000;
+/// A node of the tree. It stays the same node until the study is replaced.
+pub type NodeId = usize;
+
 pub const ROOT: NodeId = 0;
 
 #[derive(Clone, Default)]
@@ -60,11 +61,7 @@ pub struct Study {
 
 impl Study {
     /// It starts at the end of the main line. A node's id is its place in `record`.
-    pub fn new(record: &Record) -> Result<Self> {
-        ensure!(
-            record.tree.nodes().len() <= MAX_NODES,
-            "the board takes trees of up to {MAX_NODES} nodes"
-        );
+    pub fn new(record: &Record) -> Self {
         let (mut nodes, mut path): (Vec<Node>, Vec<NodeId>) = Default::default();
         for (id, node) in record.tree.nodes().enumerate() {
             path.truncate(node.depth);
@@ -75,7 +72,7 @@ impl Study {
         }
         let mut study = Self { size: record.size, nodes, current: ROOT };
         study.go_towards(usize::MAX);
-        Ok(study)
+        study
     }
 
     /// The whole tree, and the current node's place in it. `finish` may add to each node.
@@ -155,10 +152,7 @@ impl Study {
     }
 
     fn add_child(&mut self, parent: NodeId) -> Result<NodeId> {
-        ensure!(
-            self.nodes.len() < MAX_NODES && self.path_to(parent).len() < MAX_DEPTH,
-            "the tree is full"
-        );
+        ensure!(self.path_to(parent).len() < MAX_DEPTH, "the line is too long");
         let id = self.nodes.len();
         self.nodes.push(Node { parent: Some(parent), ..Node::default() });
         self.nodes[parent].children.push(id);
@@ -168,33 +162,36 @@ impl Study {
     /// Adds whichever of `moves` the tree lacks after `from`, and returns the node of each. A move
     /// with no point is a pass. If one cannot be played, nothing is added.
     pub fn add_line(&mut self, from: NodeId, moves: &[Option<Point>]) -> Result<Vec<NodeId>> {
-        let (mut position, variant) = (self.position_at(from)?, self.variant());
-        let mut colors = Vec::new();
+        let (mut game, variant) = (Game::from(self.position_at(from)?), self.variant());
         for &point in moves {
-            let side = position.side_to_move();
-            colors.push(side);
-            match point {
-                Some(point) if position.board().ply() == 0 => variant.play(&mut position, point)?,
-                Some(point) => position.play(point)?,
-                None => position.give_move_to(!side),
+            let position = game.position();
+            if position.board().ply() == 0 {
+                variant.check_start(point.as_slice(), self.size)?;
             }
+            game.apply(point.map_or(Action::Pass(position.side_to_move()), |it| game.stone(it)))?;
         }
-        let (mut at, mut ids) = (from, Vec::new());
-        for (color, &point) in colors.into_iter().zip(moves) {
-            let is_it =
-                |&&child: &&NodeId| self.nodes[child].played(self.size) == Some((color, point));
-            at = match self.nodes[at].children.iter().find(is_it) {
-                Some(&known) => known,
-                None => {
-                    let id = self.add_child(at)?;
-                    self.nodes[id]
-                        .set(points::letter(color), [point.map(points::name).unwrap_or_default()]);
-                    id
-                }
-            };
-            ids.push(at);
+        let mut at = from;
+        let add = |(color, &point)| self.child(at, color, point, None).inspect(|&id| at = id);
+        game.actors().zip(moves).map(add).collect()
+    }
+
+    /// The child of `parent` that has this move, other than `unless`. It is added if there is none.
+    pub fn child(
+        &mut self,
+        parent: NodeId,
+        color: Color,
+        point: Option<Point>,
+        unless: Option<NodeId>,
+    ) -> Result<NodeId> {
+        let is_it = |&id: &NodeId| {
+            Some(id) != unless && self.nodes[id].played(self.size) == Some((color, point))
+        };
+        if let Some(known) = self.nodes[parent].children.iter().copied().find(is_it) {
+            return Ok(known);
         }
-        Ok(ids)
+        let id = self.add_child(parent)?;
+        self.nodes[id].set(points::letter(color), [point.map(points::name).unwrap_or_default()]);
+        Ok(id)
     }
 
     /// Goes to a node whose stones can be changed without spoiling any move that follows.

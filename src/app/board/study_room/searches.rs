@@ -1,0 +1,64 @@
+//! The study's searches: how long each gets, and how the page shows what it finds.
+
+use std::time::Duration;
+
+use crate::app::board::messages::{SearchKind, SearchView};
+use crate::app::review::wording;
+use crate::app::worker::{Finding, Task};
+use crate::engine::search::Limits;
+use crate::game::{Color, format_moves};
+
+pub fn terms_of(task: &Task) -> (SearchKind, Limits) {
+    let within = |seconds| Limits::default().turn_time(Duration::from_secs_f32(seconds));
+    match task {
+        Task::Prove(_) => (SearchKind::Solve, within(60.0)),
+        Task::Defences(_) => (SearchKind::Defences, within(20.0)),
+        Task::Balance(..) => (SearchKind::Balance, within(4.0)),
+        Task::Review(_) => (SearchKind::Review, within(0.4)),
+        _ => (SearchKind::Analysis, Limits::default()),
+    }
+}
+
+/// `side` is to move. A review has so far judged `done` moves, and found so many `faults`.
+pub fn view_of(finding: Finding, side: Color, [done, faults]: [usize; 2]) -> SearchView {
+    let said = |summary: String| SearchView { summary, ..SearchView::default() };
+    match finding {
+        Finding::Lines(report) => {
+            let (nodes, speed) = (report.nodes as f64 / 1e6, report.nodes_per_second() / 1000);
+            SearchView {
+                lines: report.variations,
+                ..said(format!("{nodes:.1}M nodes, {speed}k a second"))
+            }
+        }
+        Finding::Proof(None) => said("No proof was found.".to_owned()),
+        Finding::Proof(Some(proved)) => {
+            let summary =
+                format!("{side} to move: {}.", wording::proof(&proved).unwrap_or_default());
+            SearchView { lines: vec![proved], ..said(summary) }
+        }
+        Finding::Defences(all) => {
+            let lost = all.iter().filter(|it| it.is_lost()).count();
+            let mut lines: Vec<_> = all.iter().filter_map(|it| it.proved.clone()).collect();
+            lines.sort_by_key(|it| {
+                it.proof.map(|it| if it.is_win() { (0, it.plies()) } else { (1, !it.plies()) })
+            });
+            let open = all.iter().filter(|it| it.proved.is_none()).map(|it| it.point).collect();
+            SearchView { lines, open, ..said(format!("{lost} of {} moves lose.", all.len())) }
+        }
+        Finding::Balanced(stones, report) => {
+            let placed = format_moves(&report.best().line[..stones.stones()], " ");
+            SearchView {
+                lines: report.variations,
+                ..said(format!("The game is most even after {placed}."))
+            }
+        }
+        Finding::Remark(_, left) => {
+            let progress = Some(done as f32 / (done + left) as f32);
+            SearchView { progress, ..said(format!("Reviewing: {left} moves to go.")) }
+        }
+        Finding::Done | Finding::Turn(_) => {
+            said(format!("Reviewed {done} moves. Mistakes: {faults}."))
+        }
+        Finding::Failed(reason) => said(reason),
+    }
+}

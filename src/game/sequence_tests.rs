@@ -1,0 +1,163 @@
+//! Games under opening rules, those that are shipped and others as tables.
+
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+
+use super::Color::{Black, White};
+use super::naive::rng;
+use super::opening::Steps;
+use super::*;
+
+const STONE: Step = Step::Stone(Zone::Anywhere);
+const SWAP: Step = Step::Choice(&[]);
+const SOOSYRV_8: Steps = &[
+    (Black, STONE),
+    (Black, STONE),
+    (Black, STONE),
+    (White, SWAP),
+    (White, STONE),
+    (White, Step::Declaration(8)),
+    (Black, SWAP),
+    (Black, Step::Offers(None)),
+    (White, Step::Pick),
+];
+const TARAGUCHI_2: Steps = &[
+    (Black, STONE),
+    (White, SWAP),
+    (White, STONE),
+    (Black, SWAP),
+    (Black, STONE),
+    (White, SWAP),
+    (White, STONE),
+    (Black, Step::Choice(&[(Black, Step::Offers(Some(2))), (White, Step::Pick)])),
+    (Black, STONE),
+    (White, SWAP),
+];
+
+fn game(steps: Steps, text: &str) -> Result<Game, RefusedMove> {
+    let mut game = Game::by_steps(Position::new(Rule::Renju, Size::default()), steps);
+    Action::parse_all(text, Black)
+        .unwrap()
+        .into_iter()
+        .try_for_each(|it| game.apply(it))
+        .map(|()| game)
+}
+
+/// The seat that made each action, as a letter.
+fn actors(game: &Game) -> String {
+    game.actors().map(|seat| if seat == Black { '1' } else { '2' }).collect()
+}
+
+#[test]
+fn each_action_falls_to_the_right_player() {
+    let swap2 = OpeningRule::Swap2.steps();
+    for (steps, text, seats) in [
+        (swap2, "h8 h9 j10 takes-white g7 k7", "111221"),
+        (swap2, "h8 h9 j10 takes-black g7 k7", "111212"),
+        (swap2, "h8 h9 j10 adds-two g7 k7 takes-white i9 +a1 black-passes", "1112221112"),
+        (
+            SOOSYRV_8,
+            "h8 h9 j10 takes-black g7 declares-2 takes-white offers-a1 offers-b1 picks-b1 c1 d1",
+            "111211211221",
+        ),
+        (
+            TARAGUCHI_2,
+            "h8 takes-black h9 takes-black j10 takes-white g7 adds-two offers-a1 offers-b1 picks-a1 c1",
+            "121221122211",
+        ),
+    ] {
+        let game = game(steps, text).unwrap();
+        assert_eq!((actors(&game).as_str(), game.is_settled()), (seats, true), "{text}");
+        assert_eq!(Action::words(game.actions(), Black).join(" "), text);
+    }
+}
+
+#[test]
+fn an_action_out_of_place_is_told_what_is_expected() {
+    let (swap2, four) = (OpeningRule::Swap2.steps(), "h8 h9 j10 takes-white g7");
+    for (steps, text, refusal) in [
+        (
+            OpeningRule::OuterOpen.steps(),
+            "black-passes h8".into(),
+            "h8 is not on the outer two lines",
+        ),
+        (swap2, "h8 +h9".into(), "the opening's stones take turns, Black first"),
+        (swap2, "h8 h9 j10 g7".into(), "a colour has to be chosen first"),
+        (swap2, "h8 h9 j10 adds-two g7 k7 adds-two".into(), "a colour has to be chosen first"),
+        (swap2, format!("{four} takes-black"), "there is no colour to choose now"),
+        (swap2, "h8 draw h9".into(), "the game is over"),
+        (SOOSYRV_8, format!("{four} declares-9"), "a number from 1 to 8 has to be declared"),
+        (SOOSYRV_8, format!("{four} declares-2 takes-black offers-h8"), "h8 is occupied"),
+        (
+            SOOSYRV_8,
+            format!("{four} declares-2 takes-black offers-a1 offers-a1"),
+            "another move has to be offered",
+        ),
+        (
+            SOOSYRV_8,
+            format!("{four} declares-1 takes-black offers-a1 picks-b1"),
+            "one of the offers has to be picked",
+        ),
+    ] {
+        assert_eq!(game(steps, &text).unwrap_err().to_string(), refusal, "{text}");
+    }
+    for (text, winner) in
+        [("h8 white-resigns", Some(Black)), ("black-times-out", Some(White)), ("draw", None)]
+    {
+        assert_eq!(game(&[], text).unwrap().ending().unwrap().0, winner);
+    }
+}
+
+#[test]
+fn a_refusal_changes_nothing_and_an_undo_restores_everything() {
+    let state = |game: &Game| {
+        let offers: Vec<Point> = game.offers().collect();
+        (
+            game.position().board().hash(),
+            game.expected(),
+            game.seat_of(Black),
+            game.ending(),
+            offers,
+        )
+    };
+    for seed in 0..200 {
+        let (rng, size) = (&mut rng(seed), Size::square(5).unwrap());
+        let steps =
+            [&[], OpeningRule::OuterOpenSwap2.steps(), SOOSYRV_8, TARAGUCHI_2][seed as usize % 4];
+        let (mut game, mut states) =
+            (Game::by_steps(Position::new(Rule::Renju, size), steps), Vec::new());
+        for _ in 0..300 {
+            let (at, color) = (
+                Point::at(rng.random_range(0..5), rng.random_range(0..6)),
+                Color::after(rng.random_range(0..2)),
+            );
+            let actions = [
+                Action::Stone(color, at),
+                game.stone(at),
+                Action::Pass(color),
+                Action::Take(color),
+                Action::Decline,
+                Action::Declare(rng.random_range(0..4)),
+                Action::Offer(at),
+                Action::Pick(at),
+            ];
+            let is_ending = rng.random_bool(0.01);
+            let (action, before) = (
+                if is_ending { Action::Resign(color) } else { *actions.choose(rng).unwrap() },
+                state(&game),
+            );
+            if rng.random_bool(0.05) {
+                assert_eq!(game.undo().map(|_| state(&game)), states.pop());
+            } else if game.apply(action).is_ok() {
+                states.push(before);
+            } else {
+                assert_eq!(state(&game), before);
+            }
+        }
+        let text = Action::words(game.actions(), Black).join(" ");
+        assert!(game.actions().eq(Action::parse_all(&text, Black).unwrap()), "{text}");
+        while let Some(before) = states.pop() {
+            assert_eq!(game.undo().map(|_| state(&game)), Some(before));
+        }
+    }
+}
