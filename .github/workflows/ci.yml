@@ -28,8 +28,7 @@ jobs:
         if: runner.os != 'Windows'
         run: |
           cargo build --release --locked
-          mkdir dist
-          tar -czf "dist/mizi-$RUNNER_OS-$RUNNER_ARCH.tar.gz" LICENSE README.md -C target/release mizi pbrain-mizi
+          scripts/package "dist/mizi-$RUNNER_OS-$RUNNER_ARCH.tar.gz" target/release/mizi target/release/pbrain-mizi
       - uses: actions/upload-artifact@v4
         if: runner.os != 'Windows'
         with:
@@ -48,13 +47,25 @@ jobs:
           name: windows
           path: dist
 
+  oldest-rust:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - name: Build with the rust-version of Cargo.toml
+        run: |
+          version=$(cargo metadata --no-deps --format-version 1 | jq --raw-output '.packages[0].rust_version')
+          rustup toolchain install "$version" --profile minimal --no-self-update
+          cargo "+$version" build --locked --all-targets
+
   release:
     if: startsWith(github.ref, 'refs/tags/v')
-    needs: [test, lint-and-package-for-windows]
+    needs: [test, lint-and-package-for-windows, oldest-rust]
     runs-on: ubuntu-latest
     permissions:
       contents: write
     steps:
+      - uses: actions/checkout@v4
+      - run: scripts/check-tag "$GITHUB_REF_NAME"
       - uses: actions/download-artifact@v4
         with:
           path: dist
