@@ -17,7 +17,7 @@ use serde_json::{Value, json};
 
 use self::net::OWN_NET;
 
-/// Black ignores an open three at move 7, and White then fails to use it.
+/// Black ignores an open three at move 7, and White then fails to use it, and loses.
 const CARELESS: &str = "h8i9j9i10i7i11o1a15";
 
 fn mizi(args: &str) -> String {
@@ -38,11 +38,10 @@ fn sgf(args: &str) -> String {
     let file = tempfile::NamedTempFile::new().unwrap();
     mizi(&format!("{args} --sgf '{}'", file.path().display()));
     let text = fs::read_to_string(&file).unwrap();
-    assert_eq!(
-        mizi(&format!("convert '{}' --to sgf", file.path().display())).replace("RE[B+1]", ""),
-        text
-    );
-    text.replace('\n', "")
+    assert_eq!(mizi(&format!("convert '{}' --to sgf", file.path().display())), text);
+    // What any editor shows.
+    let data = regex_lite::Regex::new(r"MIZI[A-Z]*\[(\\.|[^\]])*\]|SBKV\[\d+\]").unwrap();
+    data.replace_all(&text, "").replace('\n', "")
 }
 
 #[test]
@@ -110,7 +109,10 @@ fn the_readmes_example_is_solved_at_once() {
 fn findings_are_saved_beside_all_that_the_record_had() {
     let record = "'(;PB[Ann];B[hh]C[mine](;W[ii];B[jj])(;W[aa]XX[1]))'";
     let analysed = sgf(&format!("analyze {record} --move 1 --nodes 3000 -n 2"));
-    assert!(analysed.contains("PB[Ann];B[hh]C[mineMizi, after"), "{analysed}");
+    assert!(
+        analysed.contains("PB[Ann]") && analysed.contains(";B[hh]C[mineMizi, after"),
+        "{analysed}"
+    );
     assert!(
         analysed.contains("(;W[ii];B[jj])(;W[aa]XX[1])(;W[")
             && analysed.matches("(;W[").count() == 4
@@ -118,7 +120,8 @@ fn findings_are_saved_beside_all_that_the_record_had() {
 
     let solved = sgf("solve --black f8g8h6h7 --white a1 --side black");
     assert!(
-        solved.contains("AW[aa]PL[B]C[Black to move: win in 5 by threats")
+        solved.contains("AW[ao]PL[B]C[")
+            && solved.contains("Black to move: win in 5 by threats")
             && solved.contains(";B[hh]"),
         "{solved}"
     );
@@ -126,8 +129,9 @@ fn findings_are_saved_beside_all_that_the_record_had() {
 
     let reviewed = sgf(&format!("review {CARELESS} --nodes 5000 --from 7"));
     assert!(
-        reviewed.contains(";B[oa]BM[2]C[White: win in 3. blunder")
-            && reviewed.contains("C[Better. "),
+        reviewed.contains(";B[oo]C[White: win in 3. blunder")
+            && reviewed.contains("BM[2]")
+            && reviewed.contains("C[Better than o1. "),
         "{reviewed}"
     );
     assert_eq!(mizi(&format!("convert '{reviewed}' --to pos")).trim(), CARELESS);
@@ -138,7 +142,7 @@ fn a_review_has_one_point_of_view_and_leaves_the_opening_alone() {
     let moves = json_lines(&format!("review {CARELESS} --nodes 5000 --from 7"));
     assert_eq!(
         moves.iter().map(|it| it["mark"].clone()).collect::<Value>(),
-        json!([null, null, null, null, null, null, "blunder", "missed win"])
+        json!([null, null, null, null, null, null, "blunder", "blunder"])
     );
     assert!(
         moves[5]["black_win_rate"].is_null()

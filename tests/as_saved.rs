@@ -74,13 +74,13 @@ fn a_position_can_be_pasted_in_any_way() {
         &["1.", "h8", "i9", "2.", "j10"],
         &["h8/i9/j10"],
         &["https://www.gomocalc.com/#/h8i9j10"],
-        &["(;GM[4];B[hh];W[ii];B[jj])"],
+        &["(;GM[4];B[hh];W[ig];B[jf])"],
         &["-"],
     ] {
         assert_eq!(board(args, "h8\ni9\nj10\n"), expected, "{args:?}");
     }
     assert!(refusal(tests(), "solve missing.psq").contains("cannot read missing.psq"));
-    let played = mizi(tests(), &["play"], "position (;B[hh];W[ii])\nmoves\n");
+    let played = mizi(tests(), &["play"], "position (;B[hh];W[ig])\nmoves\n");
     assert!(played.stdout.contains("h8") && played.stdout.contains("i9"), "{}", played.stdout);
 }
 
@@ -116,8 +116,8 @@ fn many_files_make_one_collection_or_one_file_each() {
     let (folder, read) =
         (folder.path(), |name| fs::read_to_string(folder.path().join(name)).unwrap());
     fs::write(folder.join("a.txt"), "h8i9\nh8h9\n").unwrap();
-    fs::write(folder.join("b.sgf"), "(;B[aa])").unwrap();
-    fs::write(folder.join("bad.sgf"), "(;B[aa];W[aa])(;B[bb])").unwrap();
+    fs::write(folder.join("b.sgf"), "(;B[ao])").unwrap();
+    fs::write(folder.join("bad.sgf"), "(;B[ao];W[ao])(;B[bn])").unwrap();
     fs::create_dir(folder.join("out")).unwrap();
 
     assert!(run(folder, "convert a.txt b.sgf --to sgf --out all.sgf").is_ok);

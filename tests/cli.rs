@@ -134,10 +134,12 @@ fn review_marks_a_blunder_and_a_missed_win() {
     let page = folder.path().join("review.html");
     // Black ignores an open three at move 7, and White then fails to use it.
     let mut command = cargo_bin_cmd!("mizi");
-    command.args(["review", "h8i9j9i10i7i11o1a15", "--nodes", "20000", "--html"]).arg(&page);
+    command
+        .args(["review", "h8i9j9i10i7i11o1a15", "--nodes", "20000", "--from", "7", "--html"])
+        .arg(&page);
     let screen = String::from_utf8(command.assert().success().get_output().stdout.clone()).unwrap();
     assert!(screen.contains("7. Black o1  White: win in 3   blunder: i"), "{screen}");
-    assert!(screen.lines().nth(8).unwrap().contains("missed win: i"), "{screen}");
-    assert!(screen.contains("Move 7, the refutation of o1: o1 i"), "{screen}");
+    assert!(screen.lines().nth(8).unwrap().contains("was better (White: win in 3)"), "{screen}");
+    assert!(screen.contains("Move 7, what follows o1: o1 i"), "{screen}");
     assert!(std::fs::read_to_string(page).unwrap().contains("<polyline"));
 }

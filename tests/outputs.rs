@@ -163,7 +163,7 @@ fn a_new_game_keeps_the_one_before_and_two_games_cannot_share_a_file() {
 #[test]
 fn text_that_cannot_be_decoded_is_not_written_over() {
     let desk = Desk::new();
-    desk.write("gbk.sgf", b"(;GM[4]SZ[15]PB[\xD5\xC5\xC8\xFD];B[hh]C[\xBA\xDA\xC6\xE5];W[ii])");
+    desk.write("gbk.sgf", b"(;GM[4]SZ[15]PB[\xD5\xC5\xC8\xFD];B[hh]C[\xBA\xDA\xC6\xE5];W[ig])");
     for command in [
         "convert gbk.sgf --to sgf --out",
         "convert gbk.sgf --to psq --out",
@@ -211,7 +211,7 @@ fn an_interrupted_review_keeps_the_moves_that_it_judged() {
 #[test]
 fn what_convert_writes_it_reads_back() {
     let desk = Desk::new();
-    let game = format!("(;C[{}];B[hh];W[ii])", "x".repeat(60));
+    let game = format!("(;C[{}];B[hh];W[ig])", "x".repeat(60));
     desk.write("big.sgf", game.repeat(15_600_000 / game.len()));
     desk.succeed("convert big.sgf --to sgf --out all.sgf");
     assert!(desk.path("all.sgf").metadata().unwrap().len() > 16 << 20);

@@ -65,9 +65,9 @@ fn tournament_games_replay_to_their_results() {
 fn study_files_give_their_main_lines() {
     let folder = common::outside_data("records/sgf");
     let main_line = |name: &str| convert(&folder.join(name), &["--to", "pos"]);
-    assert_eq!(main_line("convert5.sgf").unwrap(), "h8i7i9g7j9g8j7g9g10h6\n");
+    assert_eq!(main_line("convert5.sgf").unwrap(), "h8i9i7g9j7g8j9g7g6h10\n");
     assert_eq!(main_line("gowrite1.sgf").unwrap(), "h8i8\n");
-    assert_eq!(main_line("gowrite2.sgf").unwrap(), "j10j9j8\n");
+    assert_eq!(main_line("gowrite2.sgf").unwrap(), "j10j11j12\n");
     assert!(main_line("convert_test.sgf").unwrap().lines().count() > 1);
     for entry in folder.read_dir().unwrap() {
         assert!(!moves(&convert(&entry.unwrap().path(), &["--to", "pos"]).unwrap()).is_empty());

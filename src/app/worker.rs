@@ -38,7 +38,7 @@ pub enum Task {
     Review(Box<MainLine>),
 }
 
-pub enum Finding {
+pub enum Answer {
     Lines(Report),
     Turn(Turn),
     Proof(Option<Variation>),
@@ -51,7 +51,7 @@ pub enum Finding {
 }
 
 pub struct News {
-    pub finding: Finding,
+    pub answer: Answer,
     pub is_final: bool,
 }
 
@@ -74,11 +74,11 @@ impl Worker {
         let (mut engine, heard) = (std::mem::take(&mut self.engine), stop.clone());
         let thread = searching_thread().spawn(move || {
             let send =
-                |finding, is_final| sender.send(News { finding, is_final }).map(|()| wake()).ok();
+                |answer, is_final| sender.send(News { answer, is_final }).map(|()| wake()).ok();
             let run = |engine: &mut Engine| job.run(engine, &heard, |it| _ = send(it, false));
             let found =
                 engine.guarded(run).unwrap_or_else(|| Err(anyhow::anyhow!("the search failed")));
-            send(found.unwrap_or_else(|error| Finding::Failed(format!("{error:#}"))), true);
+            send(found.unwrap_or_else(|error| Answer::Failed(format!("{error:#}"))), true);
             engine
         })?;
         self.running = Some((stop, news, thread));
@@ -121,50 +121,45 @@ impl Drop for Worker {
 }
 
 impl Job {
-    fn run(
-        self,
-        engine: &mut Engine,
-        stop: &StopSignal,
-        send: impl Fn(Finding),
-    ) -> Result<Finding> {
+    fn run(self, engine: &mut Engine, stop: &StopSignal, send: impl Fn(Answer)) -> Result<Answer> {
         let (Self { task, game, limits, options }, mut apart) = (self, Engine::default());
         let engine = if matches!(task, Task::Hint) { &mut apart } else { engine };
         *engine.options_mut() = options;
         let (position, limits, mut due) = (game.position(), &limits, Instant::now());
-        let mut send_if_due = |finding: &dyn Fn() -> Finding| {
+        let mut send_if_due = |answer: &dyn Fn() -> Answer| {
             if Instant::now() >= due {
                 due = Instant::now() + REPORT_INTERVAL;
-                send(finding());
+                send(answer());
             }
         };
-        let lines = |report: &Report| send_if_due(&|| Finding::Lines(report.clone()));
+        let lines = |report: &Report| send_if_due(&|| Answer::Lines(report.clone()));
         Ok(match task {
-            Task::Decide | Task::Hint => Finding::Turn(engine.decide(&game, limits, stop, lines)),
+            Task::Decide | Task::Hint => Answer::Turn(engine.decide(&game, limits, stop, lines)),
             Task::Ponder => {
                 engine.ponder(position, stop);
-                Finding::Done
+                Answer::Done
             }
             Task::Study(query) => {
-                Finding::Lines(engine.study(position, limits, &query, stop, lines)?)
+                Answer::Lines(engine.study(position, limits, &query, stop, lines)?)
             }
-            Task::Prove(query) => Finding::Proof(engine.prove(position, limits, &query, stop)?),
+            Task::Prove(query) => Answer::Proof(engine.prove(position, limits, &query, stop)?),
             Task::Defences(query) => {
-                let observe = |all: &[Defence]| send_if_due(&|| Finding::Defences(all.to_vec()));
-                Finding::Defences(engine.defences(position, limits, &query, stop, observe)?)
+                let observe = |all: &[Defence]| send_if_due(&|| Answer::Defences(all.to_vec()));
+                Answer::Defences(engine.defences(position, limits, &query, stop, observe)?)
             }
-            Task::Balance(stones, query) => Finding::Balanced(
+            Task::Balance(stones, query) => Answer::Balanced(
                 stones,
                 engine.balance(position, limits, (stones, 0.5), &query, stop)?,
             ),
             Task::Review(line) => {
                 let observe =
-                    |remark: &Remark, left| send(Finding::Remark(remark.clone().into(), left));
+                    |remark: &Remark, left| send(Answer::Remark(remark.clone().into(), left));
                 Reviewer { engine, limits, stop }.review(
                     &line,
                     line.imposed_moves() + 1,
                     observe,
                 )?;
-                Finding::Done
+                Answer::Done
             }
         })
     }

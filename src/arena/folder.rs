@@ -11,7 +11,7 @@ use super::event::FORMAT_VERSION;
 use super::{Consent, Event, Fixture};
 use crate::arena::jobs::Shard;
 use crate::records::played::PlayedGame;
-use crate::records::{Dropped, Format, Record};
+use crate::records::{Format, Record, Terms};
 use crate::sys::files::{FolderClaim, read_versioned};
 
 pub const REPORT_FILE: &str = "report.html";
@@ -120,12 +120,10 @@ impl Folder {
     pub fn save(&self, game: &PlayedGame) -> Result<()> {
         let Event { rule, swap2, size, engines, .. } = &self.event;
         let names = [0, 1].map(|seat| engines[game.seats[seat]].shown_name(&game.about[seat]));
-        let record =
-            Record::from_line(&game.main_line(Some(rule.with_swap2(*swap2)), *size, names))?;
+        let terms = Terms::stated(rule.with_swap2(*swap2), *size);
+        let record = Record::from_line(&game.main_line(terms, names))?;
         for format in [Format::Psq, Format::Sgf] {
-            let mut text = String::new();
-            record.write(format, &mut text, &mut Dropped::default())?;
-            self.write(&game_name(game.number, format.extension()), text)?;
+            self.write(&game_name(game.number, format.extension()), record.to_bytes(format)?)?;
         }
         self.write(&game_name(game.number, "json"), serde_json::to_string(game)? + "\n")
     }

@@ -11,13 +11,12 @@ use serde_json::{Value, json};
 
 use super::args::{EngineArgs, ExcludeArgs, SgfArgs, Use};
 use super::job::stop_on_ctrl_c;
-use super::position::{NamedPosition, PositionArgs};
-use crate::app::review::{taught, wording};
+use super::position::{NamedPosition, PositionArgs, describe};
 use crate::engine::book::BookMove;
-use crate::engine::search::{Limits, Variation};
-use crate::engine::{Balance, Engine, Report};
+use crate::engine::search::Limits;
+use crate::engine::{Balance, Engine, Query, Report};
 use crate::game::{diagram, format_moves};
-use crate::records::{Annotation, Branch};
+use crate::records::findings::{Finding, Line};
 
 /// As much of a line as fits a terminal.
 const SHOWN_MOVES: usize = 10;
@@ -65,8 +64,7 @@ pub fn run(args: &Args) -> Result<()> {
     let named = args.position.read()?;
     let NamedPosition { game, position, .. } = &named;
     let save = args.sgf.claim(game, &args.engine)?;
-    let mut engine =
-        Engine::new(args.engine.options(game.line.variant.unwrap_or_default(), Use::Analysing)?);
+    let mut engine = Engine::new(args.engine.options(game.line.terms.variant, Use::Analysing)?);
     let turn_time = (!args.infinite).then_some(args.time);
     let limits = Limits { nodes: args.nodes, turn_time, ..Limits::default() };
     let query = args.exclude.query(position)?.lines(args.lines.get());
@@ -76,7 +74,12 @@ pub fn run(args: &Args) -> Result<()> {
     let mut live = ProgressBar::hidden();
     if !args.json {
         let board = diagram::draw(position);
-        writeln!(out, "{}\n{board}\n{side} ({}) to move", named.terms(), diagram::symbol(side))?;
+        writeln!(
+            out,
+            "{}\n{board}\n{side} ({}) to move",
+            describe(game.line.terms),
+            diagram::symbol(side)
+        )?;
         out.write_all(book_line(&book).as_bytes())?;
         live = ProgressBar::no_length().with_style(ProgressStyle::with_template("{msg}")?);
     }
@@ -98,7 +101,15 @@ pub fn run(args: &Args) -> Result<()> {
     live.finish_and_clear();
     let report = report?;
 
-    let saved = save(&[annotation(&named, &report)]);
+    let is_partial = args.balance.is_some() || query != Query::default().lines(args.lines.get());
+    let finding = Finding::Analysis {
+        side,
+        lines: lines_of(&report),
+        nodes: report.nodes,
+        is_partial,
+        has_variations: true,
+    };
+    let saved = save(&|study| named.note(study, finding.clone()));
     if args.json {
         writeln!(out, "{}", to_json(&named, &report, &book, true))?;
     } else {
@@ -108,6 +119,10 @@ pub fn run(args: &Args) -> Result<()> {
         writeln!(out, "{}", table(&report))?;
     }
     saved
+}
+
+fn lines_of(report: &Report) -> Vec<Line> {
+    report.variations.iter().map(Line::from).collect()
 }
 
 fn book_line(book: &[BookMove]) -> String {
@@ -124,6 +139,10 @@ fn table(report: &Report) -> String {
     let mut text = String::new();
     for (rank, variation) in (1..).zip(&report.variations) {
         let line = format_moves(&variation.line[..variation.line.len().min(SHOWN_MOVES)], " ");
+        let Some(rate) = Line::from(variation).win_rate() else {
+            writeln!(text, "{rank:2}. {:>6}  unsearched  {line}", "-").ok();
+            continue;
+        };
         let detail =
             variation.proof.map_or(format!("depth {}", variation.depth), |proof| proof.to_string());
         let evidence = match (variation.attack, variation.visits) {
@@ -131,12 +150,7 @@ fn table(report: &Report) -> String {
             (None, visits @ 1..) => format!("  ({visits} visits)"),
             _ => String::new(),
         };
-        writeln!(
-            text,
-            "{rank:2}. {:5.1}%  {detail:10}  {line}{evidence}",
-            variation.win_rate * 100.0
-        )
-        .ok();
+        writeln!(text, "{rank:2}. {:5.1}%  {detail:10}  {line}{evidence}", rate * 100.0).ok();
     }
     text + &format!("{} nodes in {:.1} s", report.nodes, report.elapsed.as_secs_f32())
 }
@@ -145,30 +159,13 @@ fn to_json(named: &NamedPosition, report: &Report, book: &[BookMove], is_final: 
     let book_move = |each: &BookMove| json!({ "move": each.point, "score": each.score.value, "visits": each.visits });
     json!({
         "final": is_final,
-        "rule": named.game.line.variant.unwrap_or_default().to_string(),
+        "rule": named.game.line.terms.variant,
+        "assumed": named.game.line.terms.assumed(),
         "size": named.position.size(),
         "side": named.position.side_to_move(),
         "nodes": report.nodes,
         "ms": report.elapsed.as_millis() as u64,
-        "lines": report.variations.iter().map(wording::line_json).collect::<Value>(),
+        "lines": lines_of(report),
         "book": book.iter().map(book_move).collect::<Value>(),
     })
-}
-
-fn annotation(named: &NamedPosition, report: &Report) -> Annotation {
-    let first = named.position.side_to_move();
-    let worth = |variation: &Variation| match variation.attack {
-        Some(attack) => format!("{} {attack}", wording::standing(variation, first)),
-        None => format!("{}, {} visits", wording::standing(variation, first), variation.visits),
-    };
-    let branch = |it: &Variation| Branch { first, moves: taught(it).to_vec(), comment: worth(it) };
-    let ranks = (1..)
-        .zip(&report.variations)
-        .map(|(rank, it)| format!("\n{rank}. {}: {}", it.best_move(), worth(it)));
-    Annotation {
-        plies: named.plies,
-        comment: format!("Mizi, after {} nodes:{}", report.nodes, ranks.collect::<String>()),
-        branches: report.variations.iter().map(branch).collect(),
-        badness: None,
-    }
 }

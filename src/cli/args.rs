@@ -3,13 +3,14 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use clap::error::ErrorKind;
 
 use super::position::NamedGame;
 use crate::engine::{OptionError, Options, Query};
 use crate::game::{Position, Variant};
-use crate::records::{Annotation, limit_of, parse_points};
+use crate::records::study::Study;
+use crate::records::{Format, limit_of, parse_points};
 use crate::sys::files::{Output, printable};
 
 #[derive(clap::Args)]
@@ -79,13 +80,16 @@ impl OutputArgs {
 
 /// Writes records to a file, or to stdout. Only a file gets their control characters as they are,
 /// since a terminal would act on them.
-pub fn write_records(output: Option<&Output>, text: &str) -> Result<()> {
+pub fn write_records(output: Option<&Output>, bytes: &[u8], format: Format) -> Result<()> {
+    if let Some(file) = output.filter(|it| !it.is_device()) {
+        return file.write(bytes, limit_of(Some(file.path())));
+    }
+    ensure!(format != Format::Lib, "a lib is not text: name a file with --out");
     let inert = |line: &str| Vec::from_iter(line.split('\t').map(printable)).join("\t");
-    let inert = || Vec::from_iter(text.split('\n').map(inert)).join("\n");
+    let inert = Vec::from_iter(String::from_utf8_lossy(bytes).split('\n').map(inert)).join("\n");
     match output {
-        Some(file) if !file.is_device() => file.write(text, limit_of(Some(file.path()))),
-        Some(device) => device.write(inert(), u64::MAX),
-        None => Ok(std::io::stdout().write_all(inert().as_bytes())?),
+        Some(device) => device.write(inert, u64::MAX),
+        None => Ok(std::io::stdout().write_all(inert.as_bytes())?),
     }
 }
 
@@ -97,32 +101,42 @@ pub struct SgfArgs {
     /// Replace what the files that are written hold.
     #[arg(long)]
     pub force: bool,
+    /// Write the game even if some of its text could not be decoded.
+    #[arg(long, requires = "sgf")]
+    lossy: bool,
 }
 
+type Noting<'a> = &'a dyn Fn(&mut Study);
+
 impl SgfArgs {
-    /// Returns what writes `game` with its annotations, if that is wanted.
+    /// Returns what writes `game`, if that is wanted, once its argument has noted the findings.
     pub fn claim<'a>(
         &self,
         game: &'a NamedGame,
         engine: &EngineArgs,
-    ) -> Result<impl FnOnce(&[Annotation]) -> Result<()> + use<'a>> {
+    ) -> Result<impl FnOnce(Noting<'_>) -> Result<()> + use<'a>> {
         let claim = |path: &PathBuf| {
-            game.record.check_text().or_else(|error| self.force.then_some(()).ok_or(error))?;
+            game.record.check_text(|_| !self.lossy)?;
             Output::claim(path, engine.inputs().chain(game.source.path()), self.force)?
                 .replacing(|_| false)
         };
         let output = self.sgf.as_ref().map(claim).transpose()?;
-        Ok(move |annotations: &[Annotation]| {
-            output.map_or(Ok(()), |it| {
-                write_records(Some(&it), &game.record.annotated(annotations)?.to_sgf())
-            })
+        Ok(move |note: Noting<'_>| {
+            let Some(output) = output else { return Ok(()) };
+            let mut study = Study::new(&game.record);
+            note(&mut study);
+            write_records(
+                Some(&output),
+                study.to_annotated_record()?.to_sgf().as_bytes(),
+                Format::Sgf,
+            )
         })
     }
 }
 
 #[derive(clap::Args)]
 pub struct ExcludeArgs {
-    /// Moves that the side to move may not start with.
+    /// Moves that the side to move may not start with. Their mirror images go too.
     #[arg(long, value_name = "POINTS")]
     exclude: Vec<String>,
 }

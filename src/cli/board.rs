@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::args::{EngineArgs, Use};
 use super::job::stop_on_ctrl_c;
 use super::messages::{complain, tell};
-use super::position::{GameArgs, terms};
+use super::position::{GameArgs, describe};
 use super::server::Server;
 use crate::app::board::{Desk, StateFolder};
 use crate::engine::MAX_THREADS;
@@ -55,8 +55,7 @@ pub fn run(args: &Args) -> Result<()> {
 
     let (address, stop) = (server.address(), stop_on_ctrl_c()?);
     writeln!(std::io::stdout(), "{address}")?;
-    game.iter()
-        .for_each(|game| tell(format!("Using {}.", terms(game.line.variant, game.line.size))));
+    game.iter().for_each(|game| tell(format!("Using {}.", describe(game.line.terms))));
     tell(format!("The board keeps its games in {}. Ctrl-C ends it.", place.display()));
     let ended = stop.clone();
     std::thread::spawn(move || {

@@ -4,17 +4,18 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
+use encoding_rs::Encoding;
 
 use super::args::{OutputArgs, write_records};
 use super::messages::tell;
-use super::position::{ReadArgs, terms};
-use crate::game::{Size, Variant};
-use crate::records::{Dropped, Format, Notes, Record, Source, limit_of};
+use super::position::{ReadArgs, encoding_named};
+use crate::records::{Format, Notes, Record, Source, Terms, Writer, limit_of};
 use crate::sys::files::Output;
 
 const NOTES: &str = "\
-It reads SGF, Piskvork's psq and rec, Yixin-Board's sav and pos, RenLib's lib, PlayOK's text, C5
-contest records, renju.net's XML, Mizi's own games, moves such as h8i9, and Gomocup's offsets.
+It reads SGF, Piskvork's psq and rec, Yixin-Board's sav, RenLib's lib, pos and bdt, PlayOK's text,
+C5 contest records, renju.net's XML, Mizi's own games, moves such as h8i9, and Gomocup's offsets.
+Any of them may be in gzip.
 If --out is a folder, each input gets a file in it. Otherwise all the games make one collection.
 
 Examples:
@@ -40,6 +41,12 @@ pub struct Args {
     /// Leave out a game that cannot be read or written, instead of stopping.
     #[arg(long)]
     skip_bad: bool,
+    /// Convert a game even if that mangles its text or drops some of its stones.
+    #[arg(long)]
+    lossy: bool,
+    /// For a lib with text that is not ASCII, the charset of the system that RenLib runs on.
+    #[arg(long, value_name = "CHARSET", value_parser = encoding_named)]
+    to_encoding: Option<&'static Encoding>,
     #[command(flatten)]
     read: ReadArgs,
     #[command(flatten)]
@@ -49,27 +56,33 @@ pub struct Args {
 /// What has been converted so far.
 #[derive(Default)]
 struct Conversion {
-    text: String,
-    /// Where each game ends in the text, for a format whose files hold one.
-    ends: Vec<usize>,
+    writer: Writer,
+    /// For a format whose files hold one game, those that are finished.
+    files: Vec<Vec<u8>>,
     games: usize,
     skipped: usize,
-    terms: HashSet<(Option<Variant>, Size)>,
-    dropped: Dropped,
-    is_forced: bool,
+    terms: HashSet<Terms>,
 }
 
 pub fn run(args: &Args) -> Result<()> {
     let (sources, format) = (Source::all(&args.sources), args.to);
     let inputs: Vec<&Path> = sources.iter().filter_map(Source::path).collect();
-    let mut done = Conversion { is_forced: args.output.force, ..Conversion::default() };
+    ensure!(
+        args.to_encoding.is_none() || format == Format::Lib,
+        "--to-encoding is for lib: all else is UTF-8"
+    );
+    let mut done = Conversion { writer: Writer::new(format, args.lossy), ..Conversion::default() };
+    // A script that reads stdout expects nothing but moves.
+    let is_to_file =
+        args.output.out.as_ref().is_some_and(|it| it.is_dir() || it.is_file() || !it.exists());
+    (done.writer.encoding, done.writer.has_tags) = (args.to_encoding, is_to_file);
     if let Some(folder) = args.output.out.as_ref().filter(|path| path.is_dir()) {
         let mut files = Vec::new();
         for source in &sources {
             args.convert(source, &mut done)?;
-            files.extend(done.take_files(source, folder, format));
+            files.extend(done.take_files(source, folder)?);
         }
-        write_all(&files, &inputs, args.output.force)?;
+        write_all(&files, format, &inputs, args.output.force)?;
     } else {
         let output = args.output.claim(&inputs)?;
         sources.iter().try_for_each(|source| args.convert(source, &mut done))?;
@@ -79,23 +92,23 @@ pub fn run(args: &Args) -> Result<()> {
              or give a folder as --out",
             done.games,
         );
-        write_records(output.as_ref(), &done.text)?;
+        write_records(output.as_ref(), &done.take()?.concat(), format)?;
     }
-    done.report(format);
+    done.report();
     Ok(())
 }
 
 impl Args {
     fn convert(&self, source: &Source, done: &mut Conversion) -> Result<()> {
-        let (assumed, format, mut notes) = (self.read.assumed(), self.to, Notes::default());
+        let (hints, mut notes) = (self.read.hints(), Notes::default());
         if let Some(number) = self.game {
-            let (record, count) = source.read_one(number, assumed, &mut notes)?;
-            done.add(&record, format).map_err(|error| source.locate(error, number, count))?;
+            let (record, count) = source.read_one(number, hints, &mut notes)?;
+            done.add(&record).map_err(|error| source.locate(error, number, count))?;
         } else {
             let (mut count, mut first_fault) = (0, None);
-            source.read_each(assumed, &mut notes, |record| {
+            source.read_each(hints, &mut notes, |record| {
                 count += 1;
-                let Err(error) = record.and_then(|record| done.add(&record, format)) else {
+                let Err(error) = record.and_then(|record| done.add(&record)) else {
                     return Ok(());
                 };
                 done.skipped += 1;
@@ -120,62 +133,59 @@ impl Args {
 }
 
 impl Conversion {
-    fn add(&mut self, record: &Record, format: Format) -> Result<()> {
-        let names = ["PB", "PW"].map(|name| record.tree.find(name).unwrap_or_default());
-        let has_text = format == Format::Sgf
-            || (format == Format::Psq && !names.iter().all(|it| it.is_ascii()));
-        if has_text && !self.is_forced {
-            record.check_text()?;
+    fn add(&mut self, record: &Record) -> Result<()> {
+        self.writer.add(record)?;
+        if self.writer.format == Format::Psq {
+            self.files.push(self.writer.take()?);
         }
-        record.write(format, &mut self.text, &mut self.dropped)?;
-        self.ends.extend((format == Format::Psq).then_some(self.text.len()));
-        self.terms.insert((record.variant(), record.size));
+        self.terms.insert(record.terms);
         self.games += 1;
         Ok(())
     }
 
-    /// The text so far, as files in `folder` that are named after `source`.
-    fn take_files(
-        &mut self,
-        source: &Source,
-        folder: &Path,
-        format: Format,
-    ) -> Vec<(PathBuf, String)> {
+    fn take(&mut self) -> Result<Vec<Vec<u8>>> {
+        self.files.extend(Some(self.writer.take()?).filter(|bytes| !bytes.is_empty()));
+        Ok(std::mem::take(&mut self.files))
+    }
+
+    /// The games so far, as files in `folder` that are named after `source`.
+    fn take_files(&mut self, source: &Source, folder: &Path) -> Result<Vec<(PathBuf, Vec<u8>)>> {
         let stem = match source {
             Source::File(path) => path.file_stem().unwrap_or_default().to_string_lossy(),
             _ => "game".into(),
         };
-        let path = |suffix: &str| folder.join(format!("{stem}{suffix}.{}", format.extension()));
-        let (text, ends) = (std::mem::take(&mut self.text), std::mem::take(&mut self.ends));
-        if ends.len() <= 1 {
-            return Vec::from_iter((!text.is_empty()).then(|| (path(""), text)));
-        }
-        let spans = [0].iter().chain(&ends).zip(&ends);
-        let file =
-            |(number, (&start, &end))| (path(&format!("-{number}")), text[start..end].to_owned());
-        (1..).zip(spans).map(file).collect()
+        let (files, extension) = (self.take()?, self.writer.format.extension());
+        let has_numbers = files.len() > 1;
+        let path = |number: usize| {
+            let suffix = if has_numbers { format!("-{number}") } else { String::new() };
+            folder.join(format!("{stem}{suffix}.{extension}"))
+        };
+        Ok((1..).map(path).zip(files).collect())
     }
 
-    fn report(&self, format: Format) {
-        let describe = |&(variant, size)| match variant {
-            None => format!("no rule given, {size}"),
-            Some(_) => terms(variant, size),
-        };
-        let kinds: BTreeSet<String> = self.terms.iter().map(describe).collect();
+    fn report(&self) {
+        let kinds: BTreeSet<String> =
+            self.terms.iter().map(|it| it.words(["", ""]).join(", ")).collect();
         let games =
             if self.games == 1 { "1 game".to_owned() } else { format!("{} games", self.games) };
         let skipped = (self.skipped > 0).then(|| format!(", and {} skipped", self.skipped));
         let skipped = skipped.unwrap_or_default();
         tell(format!("{games}{skipped}: {}.", Vec::from_iter(kinds).join("; ")));
-        if !self.dropped.is_empty() {
+        let Writer { format, dropped, .. } = &self.writer;
+        if !dropped.is_empty() {
             let name = format!("{format:?}").to_lowercase();
-            tell(format!("For {name}: {}. SGF keeps everything.", self.dropped));
+            tell(format!("For {name}: {dropped}. SGF keeps everything."));
         }
     }
 }
 
 /// Writes none of the files unless all of them can be.
-fn write_all(files: &[(PathBuf, String)], inputs: &[&Path], is_forced: bool) -> Result<()> {
+fn write_all(
+    files: &[(PathBuf, Vec<u8>)],
+    format: Format,
+    inputs: &[&Path],
+    is_forced: bool,
+) -> Result<()> {
     let inputs: HashSet<PathBuf> = inputs.iter().flat_map(|path| path.canonicalize()).collect();
     let claim = |path: &Path| {
         Output::claim(path, path.canonicalize().ok().filter(|it| inputs.contains(it)), is_forced)
@@ -183,7 +193,7 @@ fn write_all(files: &[(PathBuf, String)], inputs: &[&Path], is_forced: bool) -> 
     let mut names = HashSet::new();
     for (path, text) in files {
         ensure!(names.insert(path), "two inputs would both be written to {}", path.display());
-        claim(path)?.check(text.as_bytes(), limit_of(Some(path)))?;
+        claim(path)?.check(text, limit_of(Some(path)))?;
     }
-    files.iter().try_for_each(|(path, text)| write_records(Some(&claim(path)?), text))
+    files.iter().try_for_each(|(path, text)| write_records(Some(&claim(path)?), text, format))
 }

@@ -5,11 +5,11 @@ use anyhow::{Result, ensure};
 use super::args::{OutputArgs, write_records};
 use super::job::{Interrupted, progress_bar, stop_on_ctrl_c};
 use super::messages::tell;
-use super::position::terms;
+use super::position::describe;
 use crate::arena::openings::{Brief, Generator};
 use crate::engine::Options;
 use crate::game::{Size, Variant};
-use crate::records::{Dropped, Format, MainLine, Record};
+use crate::records::{Format, MainLine, Record, Terms};
 use crate::sys::files::MAX_TEXT_BYTES;
 
 /// Generate varied, balanced openings.
@@ -53,31 +53,33 @@ pub fn run(args: &Args) -> Result<()> {
     ensure!(min_stones > 0 && !stones.is_empty(), "--min-stones must be from 1 to --max-stones");
     ensure!(max_stones < size.area(), "{max_stones} stones leave no room on a {size} board");
     ensure!(args.format != Format::Psq || args.count == 1, "a psq file holds one game only");
+    ensure!(args.format != Format::Lib, "make the openings as pos, and `mizi convert` them to lib");
     let (output, stop) = (args.output.claim(&[])?, stop_on_ctrl_c()?);
     let held = output.as_ref().map_or(Ok(Vec::new()), |file| file.held(MAX_TEXT_BYTES))?;
-    tell(format!("Using {}.", terms(Some(args.rule), size)));
+    let terms = Terms::stated(variant, size);
+    tell(format!("Using {}.", describe(terms)));
     let margin = f32::from(args.margin) / 100.0;
     let options =
         Options::chosen(Variant::default(), &["search=alphabeta".into(), "memory=16".into()])?;
     let mut generator =
         Generator::new(Brief { variant, size, stones, margin, nodes, seed }, options);
 
-    let (bar, mut text) = (progress_bar(args.count, true)?, String::new());
+    let (bar, mut text) = (progress_bar(args.count, true)?, Vec::new());
     // The same seed makes the same openings again, so a file resumes for as long as it agrees.
     let mut made = Ok(());
-    let agrees = |text: &str| held.iter().zip(text.as_bytes()).all(|(old, new)| old == new);
+    let agrees = |text: &[u8]| held.iter().zip(text).all(|(old, new)| old == new);
     while made.is_ok() && bar.position() < args.count && !stop.is_stopped() && agrees(&text) {
         made = generator.generate().and_then(|moves| {
-            let line = MainLine { variant: Some(args.rule), ..MainLine::of_moves(size, &moves) };
-            Record::from_line(&line)?.write(args.format, &mut text, &mut Dropped::default())
+            let record = Record::from_line(&MainLine::of_moves(terms, &moves))?;
+            record.to_bytes(args.format).map(|bytes| text.extend(bytes))
         });
         bar.inc(1);
     }
     bar.finish_and_clear();
     let made = made.and(Interrupted::check(&stop, "the openings so far are kept"));
     // Those that were found are worth having even if the rest could not be.
-    if made.is_ok() || !held.starts_with(text.as_bytes()) {
-        write_records(output.as_ref(), &text)?;
+    if made.is_ok() || !held.starts_with(&text) {
+        write_records(output.as_ref(), &text, args.format)?;
     }
     made
 }

@@ -4,8 +4,10 @@ use anyhow::{Context, Result, bail, ensure};
 use encoding_rs::Encoding;
 
 use super::messages::tell;
-use crate::game::{Action, Color, Position, Rule, Setup, Size, Variant};
-use crate::records::{Assumed, Entry, MainLine, Notes, Record, Source, parse_points};
+use crate::game::{Action, Color, Position, Rule, Setup, Size, Symmetry, Variant};
+use crate::records::findings::Finding;
+use crate::records::study::Study;
+use crate::records::{Entry, Hints, MainLine, Notes, Record, Source, Terms, parse_points};
 
 /// How to read a record.
 #[derive(clap::Args)]
@@ -14,10 +16,10 @@ pub struct ReadArgs {
     /// record's, or freestyle]
     #[arg(long)]
     rule: Option<Variant>,
-    /// Such as 15, or 20x15, where the record does not give it [default: 15]
+    /// Such as 15, or 20x15, where the record does not give it [default: 15, or 20 for a rec]
     #[arg(long)]
     size: Option<Size>,
-    /// Mirror the rows, as for SGF from renju tools, which count its rows from the top.
+    /// Mirror the rows, so that row 1 and the last change places.
     #[arg(long)]
     flip: bool,
     /// The file's charset, such as gbk or shift_jis [default: the one it declares, or UTF-8]
@@ -25,23 +27,20 @@ pub struct ReadArgs {
     encoding: Option<&'static Encoding>,
 }
 
-fn encoding_named(label: &str) -> Result<&'static Encoding> {
+pub fn encoding_named(label: &str) -> Result<&'static Encoding> {
     Encoding::for_label_no_replacement(label.as_bytes())
         .context("give a name such as utf-8, gbk, big5, shift_jis, windows-1251 or utf-16le")
 }
 
 impl ReadArgs {
-    pub fn assumed(&self) -> Assumed {
-        Assumed { size: self.size, variant: self.rule, flip: self.flip, encoding: self.encoding }
+    pub fn hints(&self) -> Hints {
+        Hints { flip: self.flip, encoding: self.encoding, ..Hints::stating(self.rule, self.size) }
     }
 }
 
-/// The rule and the size in words, and whether the rule is only the default.
-pub fn terms(variant: Option<Variant>, size: Size) -> String {
-    match variant {
-        None => format!("freestyle (assumed; --rule names another), {size}"),
-        Some(variant) => format!("{}, {size}", variant.title()),
-    }
+/// The rule and the size in words, with the flag for each that is only assumed.
+pub fn describe(terms: Terms) -> String {
+    terms.words(["; --rule names another", "; --size names another"]).join(", ")
 }
 
 #[derive(clap::Args)]
@@ -56,7 +55,6 @@ pub struct GameArgs {
 /// A game that the command line names.
 pub struct NamedGame {
     pub source: Source,
-
     pub record: Record,
     pub line: MainLine,
 }
@@ -67,29 +65,26 @@ impl GameArgs {
     }
 
     pub fn read(&self, arguments: &[String]) -> Result<NamedGame> {
-        read_game(arguments, self.game, self.read.assumed())
+        read_game(arguments, self.game, self.read.hints())
     }
 }
 
 /// Tells the user whatever they should know about how it was read.
-pub fn read_game(
-    arguments: &[String],
-    number: Option<usize>,
-    assumed: Assumed,
-) -> Result<NamedGame> {
+pub fn read_game(arguments: &[String], number: Option<usize>, hints: Hints) -> Result<NamedGame> {
     let [source] = &Source::all(arguments)[..] else {
         bail!("give one file, or moves, but not {} files", arguments.len());
     };
     let mut notes = Notes::default();
-    let (record, count) = source.read_one(number.unwrap_or(1), assumed, &mut notes)?;
+    let (record, count) = source.read_one(number.unwrap_or(1), hints, &mut notes)?;
     notes.iter().for_each(|note| tell(format!("{source}: {note}")));
     if count > 1 && number.is_none() {
         tell(format!("{source} holds {count} games. This is the first; --game N takes another."));
     }
     let line = record.main_line()?;
     if let Some(&Entry::Act(Action::Stone(_, first), _)) = line.entries.first() {
-        line.variant.unwrap_or_default().check_start(&[first], line.size)?;
+        line.terms.variant.check_start(&[first], line.terms.size)?;
     }
+    line.overrun().into_iter().for_each(|overrun| tell(format!("{source}: {overrun}.")));
     Ok(NamedGame { source: source.clone(), record, line })
 }
 
@@ -124,8 +119,10 @@ pub struct NamedPosition {
 }
 
 impl NamedPosition {
-    pub fn terms(&self) -> String {
-        terms(self.game.line.variant, self.game.line.size)
+    /// Notes `finding` at this position of the game's `study`.
+    pub fn note(&self, study: &mut Study, finding: Finding) {
+        let nodes = study.main_nodes();
+        nodes.get(self.plies).into_iter().for_each(|&id| study.nodes[id].note(finding.clone()));
     }
 }
 
@@ -150,14 +147,12 @@ impl PositionArgs {
         );
         let [black, white] =
             [&self.black, &self.white].map(|text| text.as_deref().unwrap_or_default());
-        let Assumed { variant, size, flip, .. } = self.game.read.assumed();
-        let rule = variant.unwrap_or_default().rule;
-        let position = set_up(rule, size.unwrap_or_default(), black, white, self.side)?;
-        let mut record =
-            Record::from_line(&MainLine { variant, ..MainLine::of_position(&position) })?;
-        if flip {
-            record.flip();
-        }
+        let Hints { terms, variant, flip, .. } = self.game.read.hints();
+        let terms = terms.stating(variant, None);
+        let position = set_up(terms.variant.rule, terms.size, black, white, self.side)?;
+        let mut study = Study::new(&Record::from_line(&MainLine::of_position(terms, &position))?);
+        flip.then(|| study.transform(Symmetry::MIRROR_ROWS));
+        let (record, _) = study.to_record()?;
         Ok(NamedGame { source: Source::Text(String::new()), line: record.main_line()?, record })
     }
 }

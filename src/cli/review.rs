@@ -9,14 +9,16 @@ use anyhow::{Result, ensure};
 
 use super::args::{EngineArgs, SgfArgs, Use};
 use super::job::{Interrupted, progress_bar, stop_on_ctrl_c};
-use super::position::{GameArgs, terms};
-use crate::app::review::{self, Judgement, Remark, Reviewer, page, taught, wording};
+use super::position::{GameArgs, describe};
+use crate::app::review::{self, Remark, Reviewer, page};
 use crate::engine::Engine;
 use crate::engine::search::Limits;
 use crate::game::{diagram, format_moves};
 use crate::pages::viewer;
 use crate::records::MainLine;
-use crate::sys::files::Output;
+use crate::records::findings::{Finding, Verdict};
+use crate::records::study::Study;
+use crate::sys::files::{Output, printable};
 
 /// Mark the blunders and missed wins of a game, and show what was better.
 #[derive(clap::Args)]
@@ -43,7 +45,7 @@ pub struct Args {
     html: Option<PathBuf>,
     #[command(flatten)]
     sgf: SgfArgs,
-    /// Print a JSON line for each move: number, color, move, black_win_rate, mark and lines.
+    /// Print a JSON line for each move: number, color, move, black_win_rate, mark, reason and lines.
     #[arg(long)]
     json: bool,
     #[command(flatten)]
@@ -58,8 +60,7 @@ pub fn run(args: &Args) -> Result<()> {
         |it: &PathBuf| Output::claim(it, inputs, args.sgf.force)?.replacing(viewer::is_page);
     let html = args.html.as_ref().map(claim);
     let (html, save) = (html.transpose()?, args.sgf.claim(&game, &args.engine)?);
-    let engine =
-        &mut Engine::new(args.engine.options(line.variant.unwrap_or_default(), Use::Analysing)?);
+    let engine = &mut Engine::new(args.engine.options(line.terms.variant, Use::Analysing)?);
     let limits = &Limits { nodes: args.nodes, ..Limits::default() }.turn_time(args.time);
     let (from, stop) = (args.from.unwrap_or(line.imposed_moves() + 1), &stop_on_ctrl_c()?);
     let plies = line.plies();
@@ -74,11 +75,20 @@ pub fn run(args: &Args) -> Result<()> {
     let page = |file: Output| {
         file.write(page::render(line, &remarks, ending.as_deref().unwrap_or_default())?, u64::MAX)
     };
-    let saved = html.map_or(Ok(()), page).and(save(&review::annotations(&remarks)));
+    let saved = html.map_or(Ok(()), page).and(save(&|study| note(study, &remarks)));
     let text =
         if args.json { json_lines(line, &remarks, ending) } else { table(line, &remarks, ending) };
     std::io::stdout().write_all(text.as_bytes())?;
     saved.and(Interrupted::check(stop, "the earlier moves are not judged"))
+}
+
+fn note(study: &mut Study, remarks: &[Remark]) {
+    let nodes = study.move_nodes(&study.main_line());
+    for remark in remarks {
+        if let (Some(&id), Some(verdict)) = (nodes.get(remark.number - 1), &remark.verdict) {
+            study.nodes[id].note(Finding::Verdict(verdict.clone()));
+        }
+    }
 }
 
 fn json_lines(line: &MainLine, remarks: &[Remark], ending: Option<String>) -> String {
@@ -86,9 +96,10 @@ fn json_lines(line: &MainLine, remarks: &[Remark], ending: Option<String>) -> St
         let (mut object, is_final) = (remark.to_json(), index + 1 == remarks.len());
         object["final"] = is_final.into();
         if is_final {
-            object["rule"] = line.variant.unwrap_or_default().to_string().into();
+            (object["rule"], object["assumed"]) =
+                (line.terms.variant.to_string().into(), line.terms.assumed().into());
             (object["size"], object["ending"]) =
-                (line.size.to_string().into(), ending.clone().into());
+                (line.terms.size.to_string().into(), ending.clone().into());
         }
         object.to_string() + "\n"
     };
@@ -96,8 +107,7 @@ fn json_lines(line: &MainLine, remarks: &[Remark], ending: Option<String>) -> St
 }
 
 fn table(line: &MainLine, remarks: &[Remark], ending: Option<String>) -> String {
-    let mut text =
-        format!("{}. Each percentage is Black's win rate.\n", terms(line.variant, line.size));
+    let mut text = format!("{}. Each percentage is Black's win rate.\n", describe(line.terms));
     for remark in remarks {
         let (number, color, point) = (remark.number, remark.color(), remark.point.to_string());
         let standing = remark.standing();
@@ -108,14 +118,14 @@ fn table(line: &MainLine, remarks: &[Remark], ending: Option<String>) -> String 
         let row = format!("{number:3}. {color} {point:3} {figure:16}  {}", remark.advice());
         writeln!(text, "{}", row.trim_end()).ok();
     }
-    text.extend(ending.map(|ending| ending + ".\n"));
+    text.extend(ending.map(|ending| printable(&ending) + ".\n"));
     for remark in remarks {
-        let Some((_, Judgement { played, best })) = remark.fault() else { continue };
+        let Some(Verdict { played, best, .. }) = remark.fault() else { continue };
         let (number, color, point) = (remark.number, remark.color(), remark.point);
         for (title, variation) in
-            [("the better line", best), (&*format!("the refutation of {point}"), played)]
+            [("the better line", best), (&*format!("what follows {point}"), played)]
         {
-            let (moves, standing) = (taught(variation), wording::standing(variation, color));
+            let (moves, standing) = (variation.taught(), variation.standing(color));
             let board = diagram::draw_line(&remark.before, moves);
             let moves = format_moves(moves, " ");
             write!(text, "\nMove {number}, {title}: {moves} ({standing})\n{board}").ok();

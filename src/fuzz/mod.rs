@@ -10,13 +10,14 @@ use crate::engine::Options;
 pub type Target = fn(&[u8]);
 
 /// Each has its starting inputs, and those that once failed, in `tests/fuzz-inputs/NAME`.
-pub const TARGETS: [(&str, Target); 13] = [
+pub const TARGETS: [(&str, Target); 14] = [
     ("piskvork", protocols::piskvork),
     ("gtp", protocols::gtp),
     ("config", formats::config),
     ("records", records::any),
     ("sgf", records::sgf),
     ("renlib", records::renlib),
+    ("bdt", records::bdt),
     ("playok", records::playok),
     ("contest", records::contest),
     ("renju-net", records::renju_net),

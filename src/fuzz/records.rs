@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
-use crate::game::{Size, Variant};
-use crate::records::{Assumed, Dropped, Format, Notes, Origin, Record, openings, parse};
+use crate::game::{Size, Symmetry, Variant};
+use crate::records::study::Study;
+use crate::records::{Format, Hints, Notes, Origin, Record, openings, parse};
 use crate::sys::files::decode_text;
 
-fn read(bytes: &[u8], origin: Origin<'_>, assumed: Assumed) -> Vec<Record> {
+fn read(bytes: &[u8], origin: Origin<'_>, hints: Hints) -> Vec<Record> {
     let mut records = Vec::new();
-    _ = parse(bytes, origin, assumed, &mut Notes::default(), &mut |record| {
+    _ = parse(bytes, origin, hints, &mut Notes::default(), &mut |record| {
         records.extend(record);
         Ok(())
     });
@@ -16,21 +17,23 @@ fn read(bytes: &[u8], origin: Origin<'_>, assumed: Assumed) -> Vec<Record> {
 }
 
 fn exercise(bytes: &[u8], origin: Origin<'_>) {
-    for record in read(bytes, origin, Assumed::default()) {
+    for record in read(bytes, origin, Hints::default()) {
         let line = record.main_line().expect("a record's main line has been checked");
         _ = line.position(usize::MAX);
         let sgf = record.to_sgf();
-        let [again] = &read(sgf.as_bytes(), Origin::Piped, Assumed::default())[..] else {
+        let [again] = &read(sgf.as_bytes(), Origin::Piped, Hints::default())[..] else {
             panic!("{sgf}");
         };
         assert_eq!(again.to_sgf(), sgf);
-        record.clone().flip();
+        let mut study = Study::new(&record);
+        study.transform(Symmetry::MIRROR_ROWS);
+        _ = study.to_annotated_record();
+        _ = record.to_bytes(Format::Lib).map(|bytes| read(&bytes, Origin::Piped, Hints::default()));
 
-        let assumed = Assumed { size: Some(record.size), ..Assumed::default() };
-        let lists = [Format::Pos, Format::Psq, Format::Offsets].map(|format| {
-            let mut text = String::new();
-            record.write(format, &mut text, &mut Dropped::default()).ok()?;
-            let again = read(text.as_bytes(), Origin::Piped, assumed).pop();
+        let hints = Hints::stating(None, Some(record.terms.size));
+        let lists = [Format::Psq, Format::Offsets].map(|format| {
+            let text = String::from_utf8(record.to_bytes(format).ok()?).expect("it is text");
+            let again = read(text.as_bytes(), Origin::Piped, hints).pop();
             let points = again.map(|it| it.main_line().expect(&text).points().collect::<Vec<_>>());
             Some(points.unwrap_or_default())
         });
@@ -57,6 +60,10 @@ pub fn sgf(bytes: &[u8]) {
 
 pub fn renlib(bytes: &[u8]) {
     marked(b"\xFFRenLib\xFF\x03\x04\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF", bytes);
+}
+
+pub fn bdt(bytes: &[u8]) {
+    marked(b",=[,,,88,,,]\n", bytes);
 }
 
 pub fn playok(bytes: &[u8]) {

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 
-use super::{GameResult, WonBy, rule_name};
+use super::{Basis, GameResult, Terms, WonBy, rule_name};
 use crate::game::{
     Action, Bitboard, Color, Game, IllegalMove, OFFER_STONES, Point, Position, Rule, Setup, Size,
     Variant,
@@ -39,8 +39,7 @@ pub struct GameInfo {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct MainLine {
-    pub size: Size,
-    pub variant: Option<Variant>,
+    pub terms: Terms,
     /// What the record calls its rule, if it has a name of its own for it.
     pub rule_name: String,
     pub info: GameInfo,
@@ -64,14 +63,18 @@ impl Entry {
 }
 
 impl MainLine {
+    pub fn new(terms: Terms) -> Self {
+        Self { terms, ..Self::default() }
+    }
+
     /// Moves in turn from Black's.
-    pub fn of_moves(size: Size, moves: &[Point]) -> Self {
+    pub fn of_moves(terms: Terms, moves: &[Point]) -> Self {
         let entry = |(ply, &point)| Entry::Act(Action::Stone(Color::after(ply), point), 0);
-        Self { size, entries: moves.iter().enumerate().map(entry).collect(), ..Self::default() }
+        Self { terms, entries: moves.iter().enumerate().map(entry).collect(), ..Self::default() }
     }
 
     /// The stones of `position` as a setup.
-    pub fn of_position(position: &Position) -> Self {
+    pub fn of_position(terms: Terms, position: &Position) -> Self {
         let stones = |color| {
             position
                 .board()
@@ -84,14 +87,12 @@ impl MainLine {
             .into_iter()
             .flat_map(stones)
             .chain([Entry::ToMove(position.side_to_move())]);
-        let variant = Some(position.rule().into());
-        Self { size: position.size(), variant, entries: entries.collect(), ..Self::default() }
+        Self { terms, entries: entries.collect(), ..Self::default() }
     }
 
     /// A game between Mizi and the person who has the seat `person`.
     pub fn against_mizi(game: &Game, person: Color) -> Self {
-        let mut line =
-            Self { size: game.position().size(), variant: Some(game.variant()), ..Self::default() };
+        let mut line = Self::new(Terms::stated(game.variant(), game.position().size()));
         line.info.names[game.seat_of(!person).index()] = "Mizi".to_owned();
         line.info.result = game.ending().map(|(winner, _)| winner.into());
         for action in game.actions() {
@@ -129,7 +130,8 @@ impl MainLine {
     /// Takes in a choice of Swap2, in a game whose names and result are so far by seat.
     pub fn take(&mut self, color: Color) -> Result<()> {
         let moves: Vec<Point> = self.points().collect();
-        let mut game = Game::after(Variant::default().with_swap2(true), self.size, &moves).ok();
+        let mut game =
+            Game::after(Variant::default().with_swap2(true), self.terms.size, &moves).ok();
         let game = game.take_if(|game| game.apply(Action::Take(color)).is_ok());
         if game.context("a colour is named where no colour is chosen")?.seat_of(color) != color {
             self.info.names.reverse();
@@ -160,9 +162,9 @@ impl MainLine {
         let untimed = self.entries.iter().take_while(has_no_time).count();
         let is_timed =
             self.entries.iter().any(|entry| matches!(entry, Entry::Act(Action::Stone(..), 1..)));
-        match self.variant {
+        match self.terms.variant {
             _ if self.opening > 0 => self.opening,
-            Some(variant) if variant.opening.has_swap2() => OFFER_STONES,
+            variant if variant.opening.has_swap2() => OFFER_STONES,
             _ if rule_name::has_renju_opening(&self.rule_name) => RENJU_OPENING_STONES,
             _ if is_timed => untimed,
             _ => 0,
@@ -190,11 +192,15 @@ impl MainLine {
             number += usize::from(entry.mover().is_some());
             match entry {
                 Entry::Setup(color, point) => {
-                    ensure!(self.size.contains(point), "a setup stone, {}", self.off_board(point));
+                    ensure!(
+                        self.terms.size.contains(point),
+                        "a setup stone, {}",
+                        self.off_board(point)
+                    );
                     if color.is_some() { taken.insert(point) } else { taken.remove(point) }
                 }
                 Entry::Act(Action::Stone(color, point), _) => {
-                    let fault = if !self.size.contains(point) {
+                    let fault = if !self.terms.size.contains(point) {
                         self.off_board(point)
                     } else if taken.contains(point) {
                         IllegalMove::Occupied(point).to_string()
@@ -216,8 +222,10 @@ impl MainLine {
         Ok(())
     }
 
-    fn off_board(&self, point: Point) -> String {
-        format!("{point} is off the {} board", self.size)
+    pub(super) fn off_board(&self, point: Point) -> String {
+        let advice =
+            if self.terms.size_basis.is_assumed() { ", which is assumed: give --size" } else { "" };
+        format!("{point} is off the {} board{advice}", self.terms.size)
     }
 
     /// The result that the stones themselves show. With no rule to go by, it takes the one whose
@@ -226,13 +234,41 @@ impl MainLine {
         if self.entries.len() < FEWEST_TO_WIN {
             return None;
         }
-        let rule = self.variant.map_or(Rule::CaroExact, |variant| variant.rule);
+        let is_unknown = self.terms.rule_basis == Basis::Assumed;
+        let rule = if is_unknown { Rule::CaroExact } else { self.terms.variant.rule };
         Some(self.replay(rule, usize::MAX, |_, _, _| {}).ok()?.outcome()?.winner().into())
     }
 
     /// The position after `plies` moves and passes, under the line's rule.
     pub fn position(&self, plies: usize) -> Result<Position> {
-        self.replay(self.variant.unwrap_or_default().rule, plies, |_, _, _| {})
+        self.replay(self.terms.variant.rule, plies, |_, _, _| {})
+    }
+
+    /// The number of the move that ends the game under `rule`, if stones are played after it.
+    pub fn early_end(&self, rule: Rule) -> Option<usize> {
+        if self.entries.len() <= FEWEST_TO_WIN {
+            return None;
+        }
+        let (mut played, mut last) = (0, 0);
+        self.replay(rule, usize::MAX, |number, _, _| (played, last) = (played + 1, number)).ok()?;
+        (played < self.points().count()).then_some(last)
+    }
+
+    /// Words for a record that goes on after its game has ended.
+    pub fn overrun(&self) -> Option<String> {
+        let (end, rule) = (self.early_end(self.terms.variant.rule)?, self.terms.variant);
+        Some(format!(
+            "Under {rule} the game ends at move {end}, but the record goes on to move {}",
+            self.plies()
+        ))
+    }
+
+    /// A rule under which the game goes on to its last stone, if under freestyle it does not.
+    pub(super) fn deduced_rule(&self) -> Option<Rule> {
+        self.early_end(Rule::Freestyle)?;
+        [Rule::Standard, Rule::Caro, Rule::CaroExact]
+            .into_iter()
+            .find(|&it| self.early_end(it).is_none())
     }
 
     /// Plays up to `plies` moves and passes, and shows `before_move` each move's number, position
@@ -244,7 +280,7 @@ impl MainLine {
         plies: usize,
         mut before_move: impl FnMut(usize, &Position, Point),
     ) -> Result<Position> {
-        let (mut game, mut number) = (Game::new(rule.into(), self.size), 0);
+        let (mut game, mut number) = (Game::new(rule.into(), self.terms.size), 0);
         // Stones that are set up are gathered here, and start a game of their own.
         let mut edits: Option<Edits> = None;
         for &entry in &self.entries {
@@ -256,7 +292,7 @@ impl MainLine {
                 continue;
             };
             if let Some(edits) = edits.take() {
-                game = Edits { side: Some(mover), ..edits }.position(rule, self.size)?.into();
+                game = Edits { side: Some(mover), ..edits }.position(rule, self.terms.size)?.into();
             } else if mover != game.position().side_to_move() {
                 game.apply(Action::Pass(!mover))?;
             }
@@ -270,7 +306,7 @@ impl MainLine {
                 .for_each(|point| before_move(number, game.position(), point));
             game.apply(action).with_context(|| format!("move {number}"))?;
         }
-        edits.map_or(Ok(game.into()), |edits| edits.position(rule, self.size))
+        edits.map_or(Ok(game.into()), |edits| edits.position(rule, self.terms.size))
     }
 }
 

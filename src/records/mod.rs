@@ -1,12 +1,14 @@
 //! Game records and opening files, in the formats that Gomoku programs exchange.
 //!
-//! Every format is read into a [`Record`], whose [`Tree`] holds SGF properties. A [`MainLine`] is
-//! the typed view of a record's first branch, from which positions are replayed.
+//! Every format is read into a [`Record`], which is compact and holds SGF properties. A [`MainLine`]
+//! is the typed view of its first branch, from which positions are replayed. To be edited or
+//! annotated, it becomes a [`study::Study`].
 
-mod annotate;
-mod assumed;
+mod dropped;
 mod export;
+pub mod findings;
 mod formats;
+mod hints;
 mod main_line;
 pub mod openings;
 pub mod played;
@@ -18,17 +20,19 @@ pub mod rule_name;
 mod sgf;
 mod source;
 pub mod study;
+mod terms;
 #[cfg(test)]
 mod tests;
 pub mod tree;
 
-pub use annotate::{Annotation, Branch};
-pub use assumed::{Assumed, Notes};
-pub use export::{Dropped, Format};
-pub use formats::mizi_json::{SavedGame, Terms};
+pub use export::Writer;
+pub use formats::Format;
+pub use formats::mizi_json::{SavedGame, StoredTerms};
 pub use formats::move_text::parse_points;
+pub use hints::{Hints, Notes};
 pub use main_line::{Entry, GameInfo, MainLine};
 pub use reader::{Origin, parse};
-pub use record::{Record, time_in};
+pub use record::Record;
 pub use result::{GameResult, WonBy};
 pub use source::{Source, limit_of};
+pub use terms::{Basis, Terms};

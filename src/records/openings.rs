@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::formats::{move_text, psq};
-use super::{Notes, sgf};
+use super::{Notes, Terms, sgf};
 use crate::game::{Point, Position, Size, Variant};
 use crate::sys::files::read_text;
 
@@ -23,13 +23,18 @@ pub fn parse(text: &str, variant: Variant, size: Size) -> Result<Vec<Vec<Point>>
         "this is a game record: `mizi convert --to pos` makes openings of it"
     );
     let mut openings = Vec::new();
-    move_text::games(text, size, &mut Notes::default(), |line, game, _| {
-        let moves: Vec<Point> = game.points().collect();
-        ensure!(moves.len() == game.plies(), "line {line}: an opening cannot have a pass");
-        check(&moves, variant, size).with_context(|| format!("line {line}"))?;
-        openings.push(moves);
-        Ok(())
-    })?;
+    move_text::games(
+        text,
+        Terms::stated(variant, size),
+        &mut Notes::default(),
+        |line, game, _| {
+            let moves: Vec<Point> = game.points().collect();
+            ensure!(moves.len() == game.plies(), "line {line}: an opening cannot have a pass");
+            check(&moves, variant, size).with_context(|| format!("line {line}"))?;
+            openings.push(moves);
+            Ok(())
+        },
+    )?;
     Ok(openings)
 }
 

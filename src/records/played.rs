@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::game::{Point, Size, Symmetry, Variant};
-use crate::records::{GameInfo, GameResult, MainLine, WonBy};
+use crate::game::{Point, Size, Symmetry};
+use crate::records::{GameInfo, GameResult, MainLine, Terms, WonBy};
 use crate::sys::files::checksum;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -113,7 +113,7 @@ impl PlayedGame {
         (is_by_moves && is_on_board).then(|| Symmetry::all(size).map(key).min())?
     }
 
-    pub fn main_line(&self, variant: Option<Variant>, size: Size, names: [String; 2]) -> MainLine {
+    pub fn main_line(&self, terms: Terms, names: [String; 2]) -> MainLine {
         let info = GameInfo {
             names,
             result: Some(self.result),
@@ -121,8 +121,7 @@ impl PlayedGame {
             comment: self.reason.clone(),
             ..GameInfo::default()
         };
-        let mut line =
-            MainLine { size, variant, info, opening: self.opening, ..MainLine::default() };
+        let mut line = MainLine { terms, info, opening: self.opening, ..MainLine::default() };
         self.moves.iter().for_each(|played| line.push(Some(played.at), played.ms));
         line
     }

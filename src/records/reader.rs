@@ -1,17 +1,23 @@
 //! Telling a record's format by its content, and reading each of its games.
 
+use std::io::Read;
 use std::path::Path;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use encoding_rs::{Encoding, UTF_8};
+use flate2::read::MultiGzDecoder;
 
-use super::formats::{contest, mizi_json, move_text, playok, psq, renju_net, renlib, yixin};
-use super::{Assumed, MainLine, Notes, Record, WonBy, sgf};
-use crate::sys::files::{decode_as, excerpt};
+use super::formats::{bdt, contest, mizi_json, move_text, playok, psq, renju_net, renlib, yixin};
+use super::study::Study;
+use super::{Basis, Hints, MainLine, Notes, Record, WonBy, sgf};
+use crate::game::Symmetry;
+use crate::sys::files::{MEGABYTE, decode_as, excerpt};
 
+pub(super) const MAX_DATABASE_BYTES: u64 = 64 * MEGABYTE;
+const GZIP_MAGIC: &[u8] = b"\x1F\x8B\x08";
 const UNKNOWN_FORMAT: &str = "the format is unknown. Mizi reads SGF, Piskvork's psq and rec, \
-    Yixin-Board's sav and pos, RenLib's lib, PlayOK's text, C5 contest records, renju.net's XML, \
-    its own JSON games, moves such as h8i9, and Gomocup's offsets";
+    Yixin-Board's sav, RenLib's lib, pos and bdt, PlayOK's text, C5 contest records, renju.net's \
+    XML, its own JSON games, moves such as h8i9, and Gomocup's offsets";
 
 /// Where some bytes came from, which settles what their content leaves open.
 #[derive(Clone, Copy)]
@@ -29,19 +35,33 @@ pub enum Origin<'a> {
 pub fn parse(
     bytes: &[u8],
     origin: Origin<'_>,
-    assumed: Assumed,
+    hints: Hints,
     notes: &mut Notes,
     visit: &mut dyn FnMut(Result<Record>) -> Result<()>,
 ) -> Result<()> {
-    let mut reader = Reader { origin, assumed, visit, games: 0 };
-    reader.read(bytes, notes)?;
+    let mut reader = Reader { origin, hints, visit, games: 0 };
+    if bytes.starts_with(GZIP_MAGIC) && renlib::parse_pos(bytes).is_none() {
+        reader.read(&unpack(bytes)?, notes)?;
+    } else {
+        reader.read(bytes, notes)?;
+    }
     ensure!(reader.games > 0, "there is no game in it");
     Ok(())
 }
 
+/// renju.net publishes its database in gzip.
+fn unpack(packed: &[u8]) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let read = MultiGzDecoder::new(packed).take(MAX_DATABASE_BYTES + 1).read_to_end(&mut bytes);
+    read.context("the gzip file is damaged or cut short")?;
+    let most = MAX_DATABASE_BYTES / MEGABYTE;
+    ensure!(bytes.len() as u64 <= MAX_DATABASE_BYTES, "it unpacks to over the limit of {most} MB");
+    Ok(bytes)
+}
+
 struct Reader<'a> {
     origin: Origin<'a>,
-    assumed: Assumed,
+    hints: Hints,
     visit: &'a mut dyn FnMut(Result<Record>) -> Result<()>,
     games: usize,
 }
@@ -53,6 +73,7 @@ enum Marked {
     Psq,
     Contest,
     PlayOk,
+    Bdt,
 }
 
 fn first_mark(text: &str) -> Option<Marked> {
@@ -63,43 +84,46 @@ fn first_mark(text: &str) -> Option<Marked> {
         (psq::find_start(head), Marked::Psq),
         (contest::find_start(head), Marked::Contest),
         (playok::find_start(head), Marked::PlayOk),
+        (bdt::find_start(head), Marked::Bdt),
     ];
     starts.into_iter().filter_map(|(start, format)| Some((start?, format))).min().map(|it| it.1)
 }
 
 impl Reader<'_> {
     fn read(&mut self, bytes: &[u8], notes: &mut Notes) -> Result<()> {
-        let (assumed, size) = (self.assumed, self.assumed.size.unwrap_or_default());
+        let (hints, usual) = (self.hints, self.hints.terms);
         let (path, is_pasted) = match self.origin {
             Origin::File(path) | Origin::Upload(path) => (Some(path), false),
             origin => (None, matches!(origin, Origin::Pasted)),
         };
-        if bytes.starts_with(renlib::MAGIC) {
-            return self.emit_tree(renlib::parse(bytes, assumed.encoding.unwrap_or(UTF_8)), notes);
+        let has_extension = |wanted: &str| {
+            path.and_then(Path::extension).is_some_and(|it| it.eq_ignore_ascii_case(wanted))
+        };
+        let binary_pos = renlib::parse_pos(bytes).filter(|_| !is_pasted && !has_extension("lib"));
+        if binary_pos.is_none() && renlib::is_library(bytes, has_extension("lib")) {
+            let record = renlib::parse(bytes, hints.encoding.unwrap_or(UTF_8), notes);
+            return self.emit_tree(record, notes);
         }
         let declared = || Encoding::for_label(renju_net::declared_charset(bytes)?);
-        let encoding = assumed.encoding.or_else(declared).filter(|_| !is_pasted);
+        let encoding = hints.encoding.or_else(declared).filter(|_| !is_pasted);
         let text = decode_as(bytes, encoding.unwrap_or(UTF_8));
-        if let Some(game) = yixin::parse_pos(bytes)
+        if let Some(game) = binary_pos
             && (!bytes.is_ascii()
-                || move_text::parse_game(&text, size).is_err()
+                || move_text::parse_game(&text, usual).is_err()
                 || text.trim().is_empty())
-            && !is_pasted
         {
             return self.emit(Ok(game), notes);
         }
         ensure!(is_pasted || !text.trim().is_empty(), "the file is empty");
+        let on_disk = path.filter(|_| matches!(self.origin, Origin::File(_)));
         if mizi_json::is_json(&text) {
-            let path = path.filter(|_| matches!(self.origin, Origin::File(_)));
-            let game = mizi_json::parse(&text, path, assumed, notes);
+            let game = mizi_json::parse(&text, on_disk, usual, notes);
             return self.emit(game, notes);
         }
         if renju_net::is_database(&text) {
             return renju_net::games(&text, notes, |game, notes| self.emit(game, notes));
         }
         let stem = path.and_then(Path::file_stem).unwrap_or_default().to_string_lossy();
-        let is_rec =
-            path.and_then(Path::extension).is_some_and(|it| it.eq_ignore_ascii_case("rec"));
         match first_mark(&text) {
             Some(Marked::Sgf)
                 if is_pasted || encoding.is_some() || Encoding::for_bom(bytes).is_some() =>
@@ -110,11 +134,20 @@ impl Reader<'_> {
                 drop(text);
                 self.read_sgf(bytes, None, notes)
             }
-            Some(Marked::Psq) => self.emit(psq::parse(&text, &stem), notes),
-            Some(Marked::Contest) => contest::games(&text, size, |game| self.emit(game, notes)),
-            Some(Marked::PlayOk) => playok::games(&text, size, |game| self.emit(Ok(game), notes)),
-            None if yixin::is_sav(&text) => self.emit(yixin::parse_sav(&text), notes),
-            None if psq::is_rec(&text, is_rec) => self.emit(psq::parse_rec(&text, size), notes),
+            Some(Marked::Psq) => {
+                let usual = on_disk.and_then(mizi_json::terms_beside).unwrap_or(usual);
+                self.emit(psq::parse(&text, &stem, usual), notes)
+            }
+            Some(Marked::Contest) => {
+                let size = (!usual.size_basis.is_assumed()).then_some(usual.size);
+                contest::games(&text, size, |game| self.emit(game, notes))
+            }
+            Some(Marked::PlayOk) => playok::games(&text, usual, |game| self.emit(Ok(game), notes)),
+            Some(Marked::Bdt) => bdt::games(&text, |game| self.emit(game, notes)),
+            None if yixin::is_sav(&text) => self.emit(yixin::parse_sav(&text, usual), notes),
+            None if psq::is_rec(&text, has_extension("rec")) => {
+                self.emit(psq::parse_rec(&text, usual), notes)
+            }
             None => self.read_moves(&text, notes),
         }
     }
@@ -125,24 +158,24 @@ impl Reader<'_> {
         encoding: Option<&'static Encoding>,
         notes: &mut Notes,
     ) -> Result<()> {
-        let assumed = Assumed { encoding, ..self.assumed };
-        sgf::games(bytes, assumed, notes, |record, notes| self.emit_tree(record, notes))
+        let hints = Hints { encoding, ..self.hints };
+        sgf::games(bytes, hints, notes, |record, notes| self.emit_tree(record, notes))
     }
 
     fn read_moves(&mut self, text: &str, notes: &mut Notes) -> Result<()> {
-        let size = self.assumed.size.unwrap_or_default();
+        let usual = self.hints.terms;
         // Nodes that were copied from the middle of an SGF file lack their parentheses.
         let wrapped = format!("({})", text.trim());
         if sgf::find_start(wrapped.as_bytes()) == Some(0) {
             return self.read_sgf(wrapped.as_bytes(), Some(UTF_8), notes);
         }
         match self.origin {
-            Origin::Pasted => self.emit(move_text::parse_game(text, size), notes),
-            Origin::Piped if move_text::is_column(text) => {
-                self.emit(move_text::parse_game(text, size), notes)
+            Origin::Pasted => self.emit(move_text::parse_game(text, usual), notes),
+            Origin::Piped if move_text::is_column(text) && text.trim().contains('\n') => {
+                self.emit(move_text::parse_column(text, usual), notes)
             }
-            _ if !move_text::is_move_list(text, size) => bail!(UNKNOWN_FORMAT),
-            _ => move_text::games(text, size, notes, |_, game, notes| self.emit(Ok(game), notes)),
+            _ if !move_text::is_move_list(text, usual.size) => bail!(UNKNOWN_FORMAT),
+            _ => move_text::games(text, usual, notes, |_, game, notes| self.emit(Ok(game), notes)),
         }
     }
 
@@ -153,7 +186,7 @@ impl Reader<'_> {
             let is_forfeited = matches!(game.info.won_by, WonBy::Time | WonBy::Forfeit);
             // An ending code can follow a five, which stands.
             let judged =
-                || MainLine { variant: self.assumed.variant.or(game.variant), ..game.clone() };
+                || MainLine { terms: game.terms.stating(self.hints.variant, None), ..game.clone() };
             if is_forfeited && let Some(result) = judged().result_on_board() {
                 (game.info.result, game.info.won_by) = (Some(result), WonBy::Play);
             }
@@ -168,20 +201,32 @@ impl Reader<'_> {
         (self.visit)(record)
     }
 
-    /// Applies what the user has said, checks the main line, and adds a result that it shows.
+    /// Settles the terms, applies what the user has said, checks the main line, and adds a result
+    /// that it shows.
     fn complete(&self, mut record: Record, notes: &mut Notes) -> Result<Record> {
-        if self.assumed.flip {
-            record.flip();
+        let Hints { variant, flip, is_own, .. } = self.hints;
+        let is_changed = variant.is_some_and(|it| record.set_variant(it, Basis::Stated));
+        // A study turns the findings, and drops those of another rule or position.
+        if flip || (record.tree.has_findings() && (is_changed || !is_own)) {
+            let mut study = Study::new(&record);
+            flip.then(|| study.transform(Symmetry::MIRROR_ROWS));
+            record = study.to_annotated_record()?;
         }
-        self.assumed.variant.into_iter().for_each(|variant| record.set_variant(variant));
-        let line = record.main_line()?;
-        if line.variant.is_none() && !line.rule_name.is_empty() {
+        let mut line = record.main_line()?;
+        if line.terms.rule_basis == Basis::Assumed
+            && line.early_end(line.terms.variant.rule).is_some()
+            && let Some(rule) = line.deduced_rule()
+        {
+            record.set_variant(rule.into(), Basis::Deduced);
+            line.terms = record.terms;
+        }
+        if line.terms.rule_basis.is_assumed() && !line.rule_name.is_empty() {
             let name = excerpt(&line.rule_name);
             notes.add(format!("RU[{name}] is not a rule that Mizi knows: give --rule"));
         }
-        if record.tree.has_replaced_text() {
-            let is_in_name = line.info.names.iter().any(|name| name.contains('\u{FFFD}'));
-            let place = if is_in_name { "a player's name" } else { "its text" };
+        if let Some(property) = record.tree.find_replaced(|_| true) {
+            let place =
+                if ["PB", "PW"].contains(&property.name) { "a player's name" } else { "its text" };
             notes.add(format!(
                 "bytes that could not be decoded were replaced in {place}: \
                  name the charset with --encoding, such as gbk, shift_jis or windows-1252"

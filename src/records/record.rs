@@ -2,38 +2,28 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::points;
+use super::points::{self, OPENING_COMMENT, color_of, time_in};
 use super::tree::{Node, Property, Tree};
-use super::{Entry, GameInfo, GameResult, MainLine, WonBy, rule_name};
-use crate::game::{Action, Color, Size, Symmetry, Variant};
+use super::{Basis, Entry, GameInfo, GameResult, MainLine, Terms, WonBy, rule_name};
+use crate::game::{Action, Color, Size, Variant};
 use crate::sys::files::excerpt;
 
 /// Seven bytes can set up a whole board, so a small file could otherwise fill the memory.
 const MAX_ENTRIES: usize = 10_000;
 
-/// How c-gomoku-cli marks a move that the players were given.
-pub(super) const OPENING_COMMENT: &str = "opening move";
-
 #[derive(Clone, Debug, PartialEq)]
 pub struct Record {
-    pub size: Size,
-    /// What the tree's `RU` means, if it has one that Mizi knows.
-    variant: Option<Variant>,
-    /// It has no `FF`, `GM`, `CA` or `SZ`, which the writer supplies.
+    pub terms: Terms,
+    /// It has no `FF`, `GM`, `CA`, `AP` or `SZ`, which the writer supplies. Unless the rule is
+    /// assumed, it has an `RU`.
     pub tree: Tree,
 }
 
 impl Record {
-    pub fn new(size: Size, tree: Tree) -> Self {
-        Self { size, variant: tree.find("RU").and_then(|name| rule_name::parse(&name)), tree }
-    }
-
     pub fn from_line(line: &MainLine) -> Result<Self> {
-        let (mut tree, info) = (Tree::default(), &line.info);
-        let rule = match line.variant {
-            Some(variant) if line.rule_name.is_empty() => rule_name::of(variant),
-            _ => line.rule_name.clone(),
-        };
+        let (mut tree, info, terms) = (Tree::default(), &line.info, line.terms);
+        let is_unnamed = line.rule_name.is_empty() && !terms.rule_basis.is_assumed();
+        let rule = if is_unnamed { rule_name::of(terms.variant) } else { line.rule_name.clone() };
         let result = info.result.map(|result| result.to_sgf(info.won_by)).unwrap_or_default();
         let facts = [
             ("RU", &rule),
@@ -55,48 +45,43 @@ impl Record {
             if entry.mover().or(before.and_then(Entry::mover)).is_some() {
                 tree.extend()?;
             }
-            add_entry(&mut tree, entry, before);
+            add_entry(&mut tree, entry, before, terms.size);
             if index < line.opening && matches!(entry, Entry::Act(Action::Stone(..), 0)) {
                 tree.add("C", OPENING_COMMENT);
             }
             before = Some(entry);
         }
-        Ok(Self { size: line.size, variant: line.variant, tree })
+        Ok(Self { terms, tree })
     }
 
-    pub fn variant(&self) -> Option<Variant> {
-        self.variant
-    }
-
-    /// Keeps the record's own name for its rule, if that means the same.
-    pub fn set_variant(&mut self, variant: Variant) {
-        if self.variant.map(|own| own.with_swap2(false)) != Some(variant) {
+    /// Keeps the record's own name for its rule, if that means the same. Returns whether it does not.
+    pub fn set_variant(&mut self, variant: Variant, basis: Basis) -> bool {
+        let is_other = self.terms.variant.with_swap2(false) != variant.with_swap2(false);
+        if !basis.is_assumed() && (is_other || self.terms.rule_basis.is_assumed()) {
             if self.tree.find("RU").is_some() {
                 self.tree = self.tree.map(|it| (it.name != "RU").then_some(it.raw.into()));
             }
             self.tree.add_to_root("RU", &rule_name::of(variant));
-            self.variant = Some(variant);
+            self.terms.variant = variant;
+        } else if is_other {
+            self.terms.variant = variant;
         }
+        self.terms.rule_basis = basis;
+        is_other
     }
 
-    /// Fails if writing its text would keep only stand-ins for bytes that could not be decoded.
-    pub fn check_text(&self) -> Result<()> {
+    /// Fails if a property that `is_written` has only stand-ins for bytes that could not be decoded.
+    pub fn check_text(&self, is_written: impl Fn(&str) -> bool) -> Result<()> {
         let advice =
-            "name the charset with --encoding, such as gbk, or give --force to lose that text";
-        ensure!(!self.tree.has_replaced_text(), "some of its text could not be decoded: {advice}");
+            "name the charset with --encoding, such as gbk, or give --lossy to lose that text";
+        let is_whole = self.tree.find_replaced(is_written).is_none();
+        ensure!(is_whole, "some of its text could not be decoded: {advice}");
         Ok(())
-    }
-
-    /// Mirrors the rows, of marks and labels as well as of stones.
-    pub fn flip(&mut self) {
-        self.tree = self
-            .tree
-            .map(|property| Some(points::transformed(property, self.size, Symmetry::MIRROR_ROWS)));
     }
 
     /// Fails if a stone of the line cannot be placed.
     pub fn main_line(&self) -> Result<MainLine> {
-        let mut line = MainLine { size: self.size, variant: self.variant, ..MainLine::default() };
+        let mut line = MainLine::new(self.terms);
         for node in self.tree.main_line() {
             read_node(node, &mut line)?;
         }
@@ -104,10 +89,10 @@ impl Record {
     }
 }
 
-fn add_entry(tree: &mut Tree, entry: Entry, before: Option<Entry>) {
+fn add_entry(tree: &mut Tree, entry: Entry, before: Option<Entry>, size: Size) {
     match entry {
         Entry::Act(Action::Stone(color, point), milliseconds) => {
-            tree.add(points::letter(color), &points::name(point));
+            tree.add(points::letter(color), &points::name(point, size));
             if milliseconds > 0 {
                 tree.add("C", &format!("{milliseconds}ms"));
             }
@@ -116,7 +101,7 @@ fn add_entry(tree: &mut Tree, entry: Entry, before: Option<Entry>) {
         Entry::Setup(color, point) => {
             let continues = matches!(before, Some(Entry::Setup(last, _)) if last == color);
             let name = color.map_or("AE", |color| ["AB", "AW"][color.index()]);
-            tree.add(if continues { "" } else { name }, &points::name(point));
+            tree.add(if continues { "" } else { name }, &points::name(point, size));
         }
         Entry::ToMove(color) => tree.add("PL", points::letter(color)),
     }
@@ -133,7 +118,7 @@ fn read_node(node: Node<'_>, line: &mut MainLine) -> Result<()> {
             "W" => read_move(Color::White, property, line)?,
             "AB" | "AW" | "AE" if !property.value().is_empty() => {
                 let color = color_of(&property.name[1..]);
-                let stones = points::rectangle(&property.value())
+                let stones = points::rectangle(&property.value(), line.terms.size)
                     .with_context(|| format!("{} is not a point", quoted(property)))?;
                 let count = line.entries.len();
                 line.entries.splice(setup_end..setup_end, stones.map(|at| Entry::Setup(color, at)));
@@ -144,8 +129,13 @@ fn read_node(node: Node<'_>, line: &mut MainLine) -> Result<()> {
             }
             "PL" => line.entries.extend(color_of(&property.value()).map(Entry::ToMove)),
             "RU" => line.rule_name = property.value().into_owned(),
-            "C" if property.value().eq_ignore_ascii_case(OPENING_COMMENT) => line.opening += 1,
-            "C" => milliseconds = time_in(&property.value()).unwrap_or(0),
+            "C" => {
+                // A manager's note stays first when findings are added to it.
+                let comment = property.value();
+                let note = comment.lines().next().unwrap_or_default();
+                line.opening += usize::from(note.eq_ignore_ascii_case(OPENING_COMMENT));
+                milliseconds = time_in(note).unwrap_or(0);
+            }
             _ => read_fact(property, &mut line.info),
         }
     }
@@ -157,13 +147,13 @@ fn read_node(node: Node<'_>, line: &mut MainLine) -> Result<()> {
 
 fn read_move(color: Color, property: Property<'_>, line: &mut MainLine) -> Result<()> {
     let value = property.value();
-    if points::is_pass(&value, line.size) {
+    if points::is_pass(&value, line.terms.size) {
         line.entries.push(Entry::Act(Action::Pass(color), 0));
     } else if value.eq_ignore_ascii_case("resign") {
         line.forfeit(color, WonBy::Resignation);
     } else {
         let fault = || format!("move {}, {}, is not a point", line.plies() + 1, quoted(property));
-        let point = points::parse(&value).with_context(fault)?;
+        let point = points::parse(&value, line.terms.size).with_context(fault)?;
         line.entries.push(Entry::Act(Action::Stone(color, point), 0));
     }
     Ok(())
@@ -189,20 +179,6 @@ fn read_fact(property: Property<'_>, info: &mut GameInfo) {
         _ => return,
     };
     *field = property.value().into_owned();
-}
-
-fn color_of(value: &str) -> Option<Color> {
-    match value.bytes().next()?.to_ascii_uppercase() {
-        b'B' | b'1' => Some(Color::Black),
-        b'W' | b'2' => Some(Color::White),
-        _ => None,
-    }
-}
-
-/// The time of a move, if that is all that its comment says.
-pub fn time_in(comment: &str) -> Option<u64> {
-    let (number, unit) = comment.split_at_checked(comment.len().checked_sub(2)?)?;
-    number.parse().ok().filter(|_| unit.eq_ignore_ascii_case("ms"))
 }
 
 fn quoted(property: Property<'_>) -> String {

@@ -61,6 +61,8 @@ impl GameResult {
         let value = value.to_uppercase();
         let (winner, how) = value.split_once('+').unwrap_or((&value, ""));
         let result = match winner.trim() {
+            // The servers that RenLib reads write a draw so.
+            _ if how.trim() == "DRAW" => Self::Draw,
             "B" | "BLACK" => Self::Black,
             "W" | "WHITE" => Self::White,
             "0" | "DRAW" | "JIGO" => Self::Draw,

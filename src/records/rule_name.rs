@@ -23,6 +23,12 @@ pub fn parse(name: &str) -> Option<Variant> {
     let (is_outer, has_swap2) = (joined.contains("outeropen"), joined.contains("swap2"));
     let is_exact = has(&["exact", "standard"]);
 
+    // KataGomo runs its settings together, and its other games are none of ours.
+    if let Some((rule, rest)) =
+        joined.strip_prefix("basicrule").and_then(|it| it.split_once("vcnrule"))
+    {
+        return rule.parse::<Rule>().ok().filter(|_| rest.starts_with("novc")).map(Variant::from);
+    }
     let rule = if let Ok(rule) = name.trim().parse() {
         rule
     } else if has(&RENJU) || has_renju_opening(name) {

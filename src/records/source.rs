@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-use super::{Assumed, Notes, Origin, Record, parse, parse_points};
-use crate::sys::files::{MAX_TEXT_BYTES, MEGABYTE, check_size, read_bytes};
+use super::reader::MAX_DATABASE_BYTES;
+use super::{Hints, Notes, Origin, Record, parse, parse_points};
+use crate::sys::files::{MAX_TEXT_BYTES, check_size, read_bytes};
 
 /// renju.net's database, the largest RenLib libraries and the SGF that they make are past the limit
 /// of other records.
-const DATABASE_EXTENSIONS: [&str; 4] = ["rif", "xml", "lib", "sgf"];
-const MAX_DATABASE_BYTES: u64 = 64 * MEGABYTE;
+const DATABASE_EXTENSIONS: [&str; 5] = ["rif", "xml", "gz", "lib", "sgf"];
 
 #[derive(Clone, Debug, PartialEq, derive_more::Display)]
 pub enum Source {
@@ -52,29 +52,29 @@ impl Source {
     /// Hands `visit` each game in turn, or the fault that spoils that game alone.
     pub fn read_each(
         &self,
-        assumed: Assumed,
+        hints: Hints,
         notes: &mut Notes,
         mut visit: impl FnMut(Result<Record>) -> Result<()>,
     ) -> Result<()> {
         let (bytes, origin) = match self {
             Self::Text(text) => {
-                return parse(text.as_bytes(), Origin::Pasted, assumed, notes, &mut visit);
+                return parse(text.as_bytes(), Origin::Pasted, hints, notes, &mut visit);
             }
             Self::File(path) => (read_bytes(path, limit_of(Some(path)))?, Origin::File(path)),
             Self::Stdin => (read_stdin()?, Origin::Piped),
         };
-        parse(&bytes, origin, assumed, notes, &mut visit).with_context(|| self.to_string())
+        parse(&bytes, origin, hints, notes, &mut visit).with_context(|| self.to_string())
     }
 
     /// Game `number`, from 1, and how many games there are.
     pub fn read_one(
         &self,
         number: usize,
-        assumed: Assumed,
+        hints: Hints,
         notes: &mut Notes,
     ) -> Result<(Record, usize)> {
         let (mut chosen, mut count) = (None, 0);
-        self.read_each(assumed, notes, |record| {
+        self.read_each(hints, notes, |record| {
             count += 1;
             if count == number {
                 chosen = Some(record);

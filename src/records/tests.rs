@@ -6,18 +6,19 @@ use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{Rng, RngExt, SeedableRng};
 
 use super::points;
+use super::study::Study;
 use super::*;
 use crate::game::naive::random_game;
-use crate::game::{Action, Color, Point, Rule, Size, format_moves};
+use crate::game::{Action, Color, Point, Rule, Size, Symmetry, Variant, format_moves};
 
-fn read_as(bytes: &[u8], origin: Origin<'_>, assumed: Assumed) -> Result<(Vec<Record>, String)> {
+fn read_as(bytes: &[u8], origin: Origin<'_>, hints: Hints) -> Result<(Vec<Record>, String)> {
     let (mut records, mut notes) = (Vec::new(), Notes::default());
-    parse(bytes, origin, assumed, &mut notes, &mut |record| record.map(|it| records.push(it)))?;
+    parse(bytes, origin, hints, &mut notes, &mut |record| record.map(|it| records.push(it)))?;
     Ok((records, notes.iter().collect()))
 }
 
 fn read(bytes: impl AsRef<[u8]>) -> Vec<Record> {
-    let read = read_as(bytes.as_ref(), Origin::File(Path::new("game")), Assumed::default());
+    let read = read_as(bytes.as_ref(), Origin::File(Path::new("game")), Hints::default());
     read.unwrap_or_else(|error| panic!("{error:#}: {}", bytes.as_ref().escape_ascii())).0
 }
 
@@ -35,22 +36,30 @@ fn games(text: &str) -> Vec<String> {
 }
 
 fn error_of(bytes: impl AsRef<[u8]>) -> String {
-    format!("{:#}", read_as(bytes.as_ref(), Origin::Piped, Assumed::default()).unwrap_err())
+    format!("{:#}", read_as(bytes.as_ref(), Origin::Piped, Hints::default()).unwrap_err())
 }
 
 fn notes_of(bytes: impl AsRef<[u8]>) -> String {
-    read_as(bytes.as_ref(), Origin::Piped, Assumed::default()).unwrap().1
+    read_as(bytes.as_ref(), Origin::Piped, Hints::default()).unwrap().1
 }
 
 /// The text, and what was dropped.
 fn export(record: &Record, format: Format) -> (String, String) {
-    let (mut text, mut dropped) = (String::new(), Dropped::default());
-    record.write(format, &mut text, &mut dropped).unwrap();
-    (text, dropped.to_string())
+    let mut writer = Writer::new(format, false);
+    writer.add(record).unwrap();
+    (String::from_utf8(writer.take().unwrap()).unwrap(), writer.dropped.to_string())
 }
 
+/// Its SGF on one line, without the header.
 fn body(record: &Record) -> String {
-    record.to_sgf().replace('\n', "").replace("FF[4]GM[4]CA[UTF-8]SZ[15]", "")
+    let header = regex_lite::Regex::new(r"FF\[4\].*?SZ\[15\](MIZITERMS\[.*?\])?").unwrap();
+    header.replace(&record.to_sgf(), "").replace('\n', "")
+}
+
+fn flipped(record: &Record) -> Record {
+    let mut study = Study::new(record);
+    study.transform(Symmetry::MIRROR_ROWS);
+    study.to_record().unwrap().0
 }
 
 /// A game in each text format, as that format's own program lays it out.
@@ -63,7 +72,9 @@ fn texts(moves: &[Point], size: Size) -> Vec<String> {
         5 => format!("{point}\n"),
         _ => format!("{point} "),
     });
-    let record = Record::from_line(&MainLine::of_moves(size, moves)).unwrap();
+    let record =
+        Record::from_line(&MainLine::of_moves(Terms::default().stating(None, Some(size)), moves))
+            .unwrap();
     let (width, height, count) = (size.width(), size.height(), moves.len());
     let column = |point: Point| char::from(b'A' + point.x() as u8);
     let mut texts = vec![
@@ -81,6 +92,8 @@ fn texts(moves: &[Point], size: Size) -> Vec<String> {
     ];
     if size == Size::default() {
         let moves = format_moves(moves, " ");
+        let hexadecimal = each(&|_, at| format!("{:X}{:X}", at.x() + 1, at.y() + 1));
+        texts.push(format!("Cup,2020=[a,b,+,{hexadecimal},?,-,]\n"));
         texts.push(format!(
             "<database>\n<game id=\"1\">\n<move>{moves}</move>\n</game>\n</database>"
         ));
@@ -113,11 +126,11 @@ fn every_text_format_reads_the_same_however_it_was_saved() {
             .to_vec();
             forms.push(utf16.flat_map(u16::to_le_bytes).collect());
             for form in forms {
-                let assumed = Assumed { size: Some(size), ..Assumed::default() };
+                let hints = Hints::stating(None, Some(size));
                 let shown = form.escape_ascii();
-                let read = read_as(&form, Origin::File(Path::new("game")), assumed);
+                let read = read_as(&form, Origin::File(Path::new("game")), hints);
                 let (read, _) = read.unwrap_or_else(|error| panic!("{error:#}: {shown}"));
-                let read: Vec<_> = read.iter().map(|it| (it.size, moves(it))).collect();
+                let read: Vec<_> = read.iter().map(|it| (it.terms.size, moves(it))).collect();
                 assert_eq!(read, [(size, format_moves(game.moves(), ""))], "{shown}");
             }
         }
@@ -128,7 +141,7 @@ fn every_text_format_reads_the_same_however_it_was_saved() {
 fn a_binary_pos_file_reads_back() {
     for seed in 0..50 {
         let game = random_game(Rule::Freestyle, Size::default(), seed, seed as u64);
-        let cells = game.moves().iter().map(|at| (at.x() * 15 + 14 - at.y()) as u8);
+        let cells = game.moves().iter().map(|at| ((14 - at.y()) * 15 + at.x()) as u8);
         let bytes: Vec<u8> = [game.moves().len() as u8].into_iter().chain(cells).collect();
         assert_eq!(line(bytes).points().collect::<Vec<_>>(), game.moves());
     }
@@ -158,7 +171,7 @@ fn as_sgf(branches: &[Branch], color: Color) -> String {
     let text = |branch: &Branch| {
         let comment = branch.comment.replace('\\', "\\\\").replace(']', "\\]");
         let comment = if comment.is_empty() { comment } else { format!("C[{comment}]") };
-        let (letter, point) = (points::letter(color), points::name(branch.point));
+        let (letter, point) = (points::letter(color), points::name(branch.point, Size::default()));
         let node = format!(";{letter}[{point}]{comment}{}", as_sgf(&branch.children, !color));
         if branches.len() > 1 { format!("\n({node})") } else { format!("\n{node}") }
     };
@@ -192,22 +205,92 @@ fn a_tree_reads_back_from_sgf_and_from_renlib() {
         let mut free: Vec<Point> = Size::default().points().collect();
         free.shuffle(rng);
         let branches = random_branches(&free, 0, rng);
-        let sgf = format!("(;FF[4]GM[4]CA[UTF-8]SZ[15]{})\n", as_sgf(&branches, Color::Black));
+        let sgf = format!("(;RU[4]{})", as_sgf(&branches, Color::Black));
         let mut lib = [LIB_HEADER, &[0, 0][..round % 2 * 2]].concat();
         as_renlib(&branches, &mut lib);
-        for mut record in [read(&sgf).remove(0), read(&lib).remove(0)] {
-            assert_eq!(record.to_sgf(), sgf);
-            record.flip();
-            record.flip();
-            assert_eq!(record.to_sgf(), sgf);
+        let mut writer = Writer::new(Format::Lib, false);
+        writer.encoding = Some(encoding_rs::UTF_8);
+        writer.add(&read(&sgf)[0]).unwrap();
+        for record in [read(&sgf), read(&lib), read(writer.take().unwrap())].concat() {
+            assert_eq!(body(&record), sgf.replace('\n', ""));
+            assert_eq!(flipped(&flipped(&record)), record);
         }
+    }
+}
+
+#[test]
+fn every_format_reads_back_with_its_game_rule_and_size() {
+    let rng = &mut Xoshiro256PlusPlus::seed_from_u64(2);
+    let outer = ["outer-open", "outer-open-exact"].map(|name| name.parse().unwrap());
+    let variants = [&Rule::ALL.map(Variant::from)[..], &outer].concat();
+    for seed in 0..300 {
+        let variant = variants.choose(rng).unwrap().with_swap2(rng.random_bool(0.2));
+        let size = Size::new(rng.random_range(5..=22), rng.random_range(5..=22)).unwrap();
+        let size = if seed % 2 == 0 { Size::default() } else { size };
+        let game = random_game(variant.rule, size, rng.random_range(1..60), seed);
+        let mut line = MainLine::of_moves(Terms::stated(variant, size), game.moves());
+        line.info.names =
+            [["", "Ann", "1,2"], ["", "Bo", "-2"]].map(|it| it.choose(rng).unwrap().to_string());
+        let record = Record::from_line(&line).unwrap();
+        for format in <Format as clap::ValueEnum>::value_variants().iter().copied() {
+            let mut writer = Writer::new(format, false);
+            writer.has_tags = true;
+            if writer.add(&record).is_err() {
+                assert!(format == Format::Lib && size != Size::default());
+                continue;
+            }
+            // Other programs read nothing else in a file of offsets, so the writer names the flags.
+            let (bytes, dropped) = (writer.take().unwrap(), writer.dropped.to_string());
+            let hints = Hints::stating(
+                dropped.contains(&format!("--rule {variant}")).then_some(variant),
+                dropped.contains(&format!("--size {size}")).then_some(size),
+            );
+            assert!(format == Format::Offsets || !dropped.contains("--"), "{dropped}");
+            let again =
+                read_as(&bytes, Origin::File(Path::new("game")), hints).unwrap().0.remove(0);
+            let shown = bytes.escape_ascii();
+            assert_eq!((again.terms.variant, again.terms.size), (variant, size), "{shown}");
+            assert_eq!(again.main_line().unwrap().entries, line.entries, "{shown}");
+        }
+    }
+}
+
+#[test]
+fn a_guess_is_still_a_guess_when_it_is_read_back() {
+    let guessed = read("h8i9a1").remove(0);
+    assert_eq!(guessed.terms.assumed(), ["rule", "size"]);
+    assert_eq!(read(guessed.to_sgf())[0], guessed);
+    for format in [Format::Psq, Format::Lib] {
+        assert_eq!(read(guessed.to_bytes(format).unwrap())[0].terms.rule_basis, Basis::Assumed);
+    }
+    let larger = Hints::stating(None, Size::square(20).ok());
+    let again = read_as(guessed.to_sgf().as_bytes(), Origin::Piped, larger).unwrap().0.remove(0);
+    assert_eq!((again.terms.size.width(), &*moves(&again)), (20, "h8i9a1"));
+}
+
+#[test]
+fn a_lib_holds_the_position_of_any_setup() {
+    for sgf in [
+        "(;AB[aa][bb][cc]AW[dd];W[ee];W[ff])",
+        "(;AW[aa]PL[W])",
+        "(;B[aa];AB[bb]PL[B])",
+        "(;AB[aa]AW[bb][cc])",
+    ] {
+        let record = read(sgf).remove(0);
+        let [before, after] =
+            [record.clone(), read(record.to_bytes(Format::Lib).unwrap()).remove(0)]
+                .map(|it| it.main_line().unwrap().position(usize::MAX).unwrap().board().hash());
+        assert_eq!(before, after, "{sgf}");
     }
 }
 
 #[test]
 fn renlib_keeps_labels_marks_and_titles() {
     let lib = [LIB_HEADER, b"\x78\x18a\x08b\0\x79\x41\0\x01A\0"].concat();
-    assert_eq!(body(&read(&lib)[0]), "(;;B[hh]C[ab]HO[1]LB[ih:A];W[ih])");
+    assert_eq!(body(&read(&lib)[0]), "(;RU[4];B[hh]C[ab]HO[1]LB[ih:A];W[ih])");
+    let labelled = read("(;RU[4];B[hh]C[a\nb\nc]HO[1]LB[aa:B][ih:A];W[ih])").remove(0);
+    let again = read(labelled.to_bytes(Format::Lib).unwrap()).remove(0);
+    assert_eq!(body(&again), "(;RU[4];B[hh]C[abc]HO[1]LB[ih:A][aa:B];W[ih])");
     assert!(error_of(&lib[..lib.len() - 3]).contains("cut short"));
 }
 
@@ -216,23 +299,22 @@ fn sgf_keeps_all_that_it_came_with() {
     let sgf = "(;RU[Taraguchi-10]DT[2020-01-02]RE[W+R]XY[1][2\\:]AB[aa:ab]PL[W];W[hh]LB[ii:a\\:b]\
                (;B[]C[a pass])(;B[jj]ZZ[?];AE[hh]))";
     assert_eq!(body(&read(sgf)[0]), sgf);
-    let mut record = read("(;AB[aa:bc]LB[ab:x]AR[aa:bb]C[aa];W[tt];B[ca])").remove(0);
-    record.flip();
+    let record = flipped(&read("(;AB[aa:bc]LB[ab:x]AR[aa:bb]C[aa];W[tt];B[ca])")[0]);
     assert_eq!(body(&record), "(;AB[am:bo]LB[an:x]AR[ao:bn]C[aa];W[tt];B[co])");
 }
 
 #[test]
 fn sgf_is_read_as_real_programs_write_it() {
     for sgf in [
-        "(GaMe[4]SiZe[15];Black[hh];White[ii])",
+        "(GaMe[4]SiZe[15];Black[hh];White[ig])",
         "A smile (;-)\n( ; b [HH] ; w [i9] ; )\n-- \nAnn",
-        "(;B[hh]C[see [1] and [2] here];W[ii])",
-        ";B[hh];W[ii]",
-        "(;B[hh]W[ii];B[pass];W[resign])",
+        "(;B[hh]C[see [1] and [2] here];W[ig])",
+        ";B[hh];W[ig]",
+        "(;B[hh]W[ig];B[pass];W[resign])",
     ] {
         assert_eq!(games(sgf), ["h8i9"], "{sgf}");
     }
-    assert_eq!(games("(;SZ[20];B[tt])"), ["t20"]);
+    assert_eq!(games("(;SZ[20];B[tt])"), ["t1"]);
     assert_eq!(line("(;B[hh];W[resign])").info.won_by, WonBy::Resignation);
 }
 
@@ -251,10 +333,10 @@ fn each_game_of_a_collection_has_its_own_charset() {
 
     assert!(notes_of(b"(;PB[Jos\xE9];B[hh])").contains("replaced in a player's name"));
     assert!(notes_of(b"(;CA[runes];B[hh])").contains("CA[runes]"));
-    let undeclared = b"(;B[hh]C[\x89\xC2\x94\\];W[ii]C[x])";
+    let undeclared = b"(;B[hh]C[\x89\xC2\x94\\];W[ig]C[x])";
     assert!(error_of(undeclared).contains("--encoding"));
-    let assumed = Assumed { encoding: Some(encoding_rs::SHIFT_JIS), ..Assumed::default() };
-    assert_eq!(moves(&read_as(undeclared, Origin::Piped, assumed).unwrap().0[0]), "h8i9");
+    let hints = Hints { encoding: Some(encoding_rs::SHIFT_JIS), ..Hints::default() };
+    assert_eq!(moves(&read_as(undeclared, Origin::Piped, hints).unwrap().0[0]), "h8i9");
 }
 
 #[test]
@@ -270,10 +352,10 @@ fn pasted_text_is_one_game() {
         "[\"h8\", \"i9\", \"j10\"]",
         "https://www.gomocalc.com/#/h8i9j10",
         "gomocalc.com/#/h8i9j10/",
-        "(;B[hh];W[ii];B[jj])",
+        "(;B[hh];W[ig];B[jf])",
         "0,0, 1,1, 2,2",
     ] {
-        let (records, _) = read_as(text.as_bytes(), Origin::Pasted, Assumed::default()).unwrap();
+        let (records, _) = read_as(text.as_bytes(), Origin::Pasted, Hints::default()).unwrap();
         assert_eq!(records.iter().map(moves).collect::<Vec<_>>(), ["h8i9j10"], "{text}");
     }
 }
@@ -285,7 +367,7 @@ fn lines_are_games_unless_their_numbers_carry_on() {
     assert_eq!(games("1. h8\n2. i9\n3. j10\n"), ["h8i9j10"]);
     assert_eq!(games("1. h8i9\n2. h8h9\n3. a1b2\n"), ["h8i9", "h8h9", "a1b2"]);
     assert!(notes_of("Round 2\nh8i9").contains("\"Round 2\", is skipped as a title"));
-    assert_eq!(read_as(b"h8\ni9\n", Origin::Piped, Assumed::default()).unwrap().0.len(), 1);
+    assert_eq!(read_as(b"h8\ni9\n", Origin::Piped, Hints::default()).unwrap().0.len(), 1);
 }
 
 #[test]
@@ -301,7 +383,7 @@ fn psq_endings_give_results() {
     let judged =
         line("Piskvorky 15x15, 11:11, 0\n8,8,0\n9,9,5\n8,8,7\na.zip\nb.zip\n-1\n2,Renju\n");
     assert_eq!((judged.plies(), judged.info.result), (2, Some(GameResult::White)));
-    assert_eq!((judged.variant, &*judged.info.names[1]), (Some(Rule::Renju.into()), "b.zip"));
+    assert_eq!((judged.terms.variant, &*judged.info.names[1]), (Rule::Renju.into(), "b.zip"));
 }
 
 #[test]
@@ -309,10 +391,7 @@ fn seats_become_colours_after_a_swap() {
     let tags = "[Black \"ann\"] [White \"bo\"] [Result \"1-0\"] [GameType \"61,15\"]\n";
     let black = |moves: &str| {
         let line = line(format!("{tags}1. h8 i9 2. j8 {moves} 1-0"));
-        assert_eq!(
-            line.variant.map(|it| (it.rule, it.opening.has_swap2())),
-            Some((Rule::Standard, true))
-        );
+        assert_eq!(line.terms.variant, Variant::from(Rule::Standard).with_swap2(true));
         (line.info.names[0].clone(), line.info.result.unwrap())
     };
     assert_eq!(black("white 3. -- g8"), ("ann".into(), GameResult::Black));
@@ -337,11 +416,11 @@ fn databases_give_their_games_facts() {
         <move>h8 h9</move><info>1 &lt; 2</info></game></games></database>";
     assert_eq!(
         body(&read(xml)[0]),
-        "(;RU[Renju Classic]PB[José A & B]EV[Cup]RO[4]DT[2001-02-03]RE[0]GC[1 < 2];B[hh];W[hi])"
+        "(;RU[Renju Classic]PB[José A & B]EV[Cup]RO[4]DT[2001-02-03]RE[0]GC[1 < 2];B[hh];W[hg])"
     );
     assert_eq!(
         body(&read("{[C5][甲][乙][后手胜][2024.01.01 某地][赛];B(H,8)MARK[1];W(I,9)}")[0]),
-        "(;RU[4]PB[甲]PW[乙]EV[赛]DT[2024-01-01]PC[某地]RE[W+1];B[hh];W[ii])"
+        "(;RU[4]PB[甲]PW[乙]EV[赛]DT[2024-01-01]PC[某地]RE[W+1];B[hh];W[ig])"
     );
 }
 
@@ -363,21 +442,21 @@ fn setups_and_passes_give_the_right_position() {
 #[test]
 fn a_list_of_moves_says_what_it_drops() {
     let pos = |sgf: &str| export(&read(sgf)[0], Format::Pos);
-    assert_eq!(pos("(;B[hh];W[ii])"), ("h8i9\n".into(), String::new()));
+    assert_eq!(pos("(;B[hh];W[ig])"), ("h8i9\n".into(), String::new()));
     assert_eq!(
         pos("(;PB[a]RE[B+R]QQ[1];B[hh]C[good](;W[ii];B[])(;W[jj]))").1,
         "dropped 1 variation, comments, passes, the players, the property QQ, the result"
     );
     assert_eq!(
         pos("(;AB[aa][bb]AW[cc];W[dd])"),
-        ("a1c3b2d4\n".into(), "the setup stones are written as moves".into())
+        ("b14c13a15d12\n".into(), "the setup stones are written as moves".into())
     );
-    assert!(pos("(;B[hh];W[];B[ii])").1.contains("stop taking turns"));
+    assert_eq!(pos("(;B[hh];W[];B[ig])"), ("h8 pass i9\n".into(), String::new()));
     let (psq, dropped) = export(&read("(;PB[a]PW[b]RE[W+T];W[hh]C[5ms])")[0], Format::Psq);
     assert_eq!(psq, "Piskvorky 15x15, 11:11, 0\n8,8,5\nb\na\n15\n");
     assert_eq!(dropped, "White moves first, so the colours are swapped");
     let unbalanced = read("(;AB[aa][bb][cc])").remove(0);
-    assert!(unbalanced.write(Format::Pos, &mut String::new(), &mut Dropped::default()).is_err());
+    assert!(unbalanced.to_bytes(Format::Pos).is_err());
 }
 
 #[test]
@@ -385,11 +464,16 @@ fn a_refusal_names_the_defect() {
     let psq = "Piskvorky 15x15, 11:11, 0\n8,8,0\n";
     assert_eq!(error_of(format!("{psq}8,8,0\n9,9,0\n")), "move 2: h8 is occupied");
     assert_eq!(error_of(format!("{psq}9,x,0\n9,9,0\n")), "line 3: \"9,x,0\" is not a move");
-    assert_eq!(error_of("h8\n\nh8p1"), "line 3: p1 is off the 15x15 board");
+    assert_eq!(
+        error_of("h8\n\nh8p1"),
+        "line 3: p1 is off the 15x15 board, which is assumed: give --size"
+    );
     assert_eq!(error_of("0,0, 1"), "line 1: offsets come in pairs, but there are 3 numbers");
     assert_eq!(error_of("(;B[\x1B\n])"), "move 1, B[\\u{1b}\\n], is not a point");
     assert!(error_of("h8 i9 jj10").contains("\"jj10\" is not a point"));
     assert!(error_of("(;B[hh];W[ii]").contains("cut short"));
+    let text = Source::Text("(;B[hh])(;B[aa".into());
+    assert_eq!(text.read_one(1, Hints::default(), &mut Notes::default()).unwrap().1, 2);
     assert!(error_of("(;B[hh]);W[ii])").contains("outside any game"));
     assert!(error_of("(;".repeat(1_000_000)).contains("nested"));
     assert!(notes_of("(;RU[Japanese];B[hh])").contains("RU[Japanese] is not a rule"));

@@ -10,6 +10,12 @@ use anyhow::{Result, ensure};
 /// The most nodes along one line. The largest board has 484 points.
 pub const MAX_DEPTH: usize = 2000;
 
+/// The property that holds a node's findings, and the one that marks a move of their variations.
+pub(super) const FINDINGS: &str = "MIZI";
+pub(super) const MIZIS_MOVE: &str = "MIZILINE";
+/// The one that says which of the terms were assumed, as `RU` and `SZ` cannot.
+pub(super) const TERMS: &str = "MIZITERMS";
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Tree {
     slots: Vec<Slot>,
@@ -92,9 +98,15 @@ impl Tree {
         (0..self.slots.len()).map(|index| self.node(index))
     }
 
-    /// The root, and the first child of each node from there.
+    /// The root, and the first child of each node from there, short of any line of Mizi's findings.
     pub fn main_line(&self) -> impl Iterator<Item = Node<'_>> {
-        (0..).zip(self.nodes()).map_while(|(index, node)| (node.depth == index).then_some(node))
+        let is_mizis = |node: Node<'_>| {
+            node.text.contains(MIZIS_MOVE) && node.properties().any(|it| it.name == MIZIS_MOVE)
+        };
+        let goes_on = move |(index, node): (usize, Node<'_>)| {
+            node.depth == index && (index == 0 || !is_mizis(node))
+        };
+        (0..).zip(self.nodes()).take_while(move |&it| goes_on(it)).map(|(_, node)| node)
     }
 
     /// The first value of `name` on the main line. Some programs put a game's facts below the root.
@@ -103,9 +115,16 @@ impl Tree {
         properties.find(|property| property.name == name).map(Property::value)
     }
 
-    /// Whether some of the text stands for bytes that could not be decoded.
-    pub fn has_replaced_text(&self) -> bool {
-        self.text.contains(char::REPLACEMENT_CHARACTER)
+    /// The first property with text that stands for bytes that could not be decoded.
+    pub fn find_replaced(&self, is_wanted: impl Fn(&str) -> bool) -> Option<Property<'_>> {
+        let nodes = self.nodes().filter(|it| it.text.contains(char::REPLACEMENT_CHARACTER));
+        let mut properties = nodes.flat_map(Node::properties);
+        properties.find(|it| is_wanted(it.name) && it.raw.contains(char::REPLACEMENT_CHARACTER))
+    }
+
+    pub(super) fn has_findings(&self) -> bool {
+        self.text.contains(FINDINGS)
+            && self.nodes().flat_map(Node::properties).any(|it| it.name.starts_with(FINDINGS))
     }
 
     /// The branches other than the main line.

@@ -79,7 +79,7 @@ test("a game has answers, clocks, hints, undo and redo", async (t) => {
   await stones(page, 2);
   await page.getByRole("button", { name: "Resign" }).click();
   await sees(page, "#status", "Black resigns");
-  assert.match(String(await downloaded(page, "#save")), /SZ\[13:11\].*PW\[Mizi\]RE\[W\+R\]\n;B\[cc\]/);
+  assert.match(String(await downloaded(page, "#save")), /SZ\[13:11\].*PW\[Mizi\]RE\[W\+R\]\n;B\[ci\]/);
 });
 
 test("Swap2 is played from the choice on", async (t) => {
@@ -121,8 +121,8 @@ test("analysis has candidates, previews, variations and comments, and saves them
   await page.waitForSelector("#graph polyline", { state: "attached" });
 
   const sgf = String(await downloaded(page, "#save"));
-  assert.match(sgf, /\(;B\[df\]SBKV\[\d+\]C\[Mizi's analysis:/);
-  assert.match(sgf, /\(;B\[fd\].*C\[<b>mine\\\]<\/b>/);
+  assert.match(sgf, /\(;B\[dj\]C\[Mizi, after \d+ nodes:\n1\. [^\]]*\]SBKV\[\d+\]/);
+  assert.match(sgf, /\(;B\[fl\].*C\[<b>mine\\\]<\/b>/);
   assert.equal(String(execFileSync(MIZI, ["convert", "-", "--to", "pos"], { input: sgf, stdio: "pipe" })), "c3e5d6\n");
   await page.keyboard.press("Control+c");
   await sees(page, "#notices", "clipboard");
@@ -163,7 +163,7 @@ test("a position can be edited, turned, solved, defended and balanced", async (t
   await sees(page, ".mark[data-at=i9]", "⊘");
   await page.click("#balance-two");
   await sees(page, "#summary", /most even after \w+ \w+\./);
-  await paste(page, "(;RU[outer-open];B[gb])");
+  await paste(page, "(;RU[outer-open];B[gn])");
   await sees(page, "#book", /Book: \w\d+ \d+%/);
 });
 
@@ -174,7 +174,21 @@ test("a review shows its progress, and steps from mistake to mistake", async (t)
   await sees(page, "#summary", "Reviewed 8 moves");
   await page.keyboard.press("[");
   await stones(page, 7);
-  await page.waitForFunction(() => /blunder: i\d+ was better/.test(document.getElementById("comment").value));
+  await sees(page, "#findings", /blunder: it loses by force; i\d+ was better/);
+  await page.fill("#comment", "mine");
+  await page.locator("#comment").blur();
+  const sgf = String(await downloaded(page, "#save"));
+  await paste(page, sgf, "saved.sgf");
+  await stones(page, 8);
+  await page.getByText("Edit", { exact: true }).click();
+  await page.getByRole("button", { name: "Mirror", exact: true }).click();
+  await page.keyboard.press("[");
+  await sees(page, "#findings", /blunder: it loses by force; g\d+ was better/);
+  assert.equal(await page.inputValue("#comment"), "mine");
+  await page.getByRole("button", { name: /^Better than a1/ }).click();
+  await page.waitForSelector('#board .stone.black.last[data-at^="g"]');
+  await page.keyboard.press("ArrowUp");
+  await stone(page, "a1");
   await page.keyboard.press("]");
   await stones(page, 8);
   assert.ok((await page.locator("#graph .mistake").count()) >= 2);
@@ -238,7 +252,7 @@ test("files are opened, dropped or refused, and their words stay text", async (t
   await stones(page, 10);
   for (const key of ["Home", "ArrowRight", "ArrowDown", "ArrowRight", "ArrowDown"]) await page.keyboard.press(key);
   await page.waitForFunction(() => document.getElementById("comment").value === "line 1");
-  await stone(page, "b1");
+  await stone(page, "b15");
 });
 
 test("two tabs share a study, and the engine rests when both have gone", async (t) => {

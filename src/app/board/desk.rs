@@ -17,7 +17,7 @@ use super::study_room::StudyRoom;
 use crate::app::table::Host;
 use crate::app::worker::Wake;
 use crate::engine::search::StopSignal;
-use crate::records::{self, Assumed, Notes, Origin, Record};
+use crate::records::{self, Hints, Notes, Origin, Record, Terms};
 use crate::sys::files::excerpt;
 
 /// How often clocks are saved and a thinking Mizi is shown, if nothing else happens.
@@ -169,18 +169,19 @@ impl Desk {
                 let named = |label: String| {
                     Encoding::for_label(label.as_bytes()).context("there is no such charset")
                 };
-                let assumed = Assumed {
-                    flip,
-                    encoding: encoding.map(named).transpose()?,
-                    ..Assumed::default()
-                };
+                let hints =
+                    Hints { flip, encoding: encoding.map(named).transpose()?, ..Hints::default() };
                 let origin = Origin::Upload(Path::new(&name));
                 let bytes = BASE64_STANDARD.decode(data)?;
-                self.read(page, &bytes, origin, assumed, game).with_context(|| excerpt(&name))?;
+                self.read(page, &bytes, origin, hints, game).with_context(|| excerpt(&name))?;
             }
             Request::Paste { text } => {
-                let assumed = Assumed { size: Some(self.study.size()), ..Assumed::default() };
-                self.read(page, text.as_bytes(), Origin::Pasted, assumed, 1)?;
+                // A board that was made for it has the size that was chosen.
+                let (now, is_empty) = (self.study.terms(), self.study.is_empty());
+                let rule = Terms { variant: now.variant, ..Terms::default() };
+                let terms = if is_empty { Terms { size: now.size, ..rule } } else { rule };
+                let hints = Hints { terms, ..Hints::default() };
+                self.read(page, text.as_bytes(), Origin::Pasted, hints, 1)?;
             }
             Request::Save => {
                 let text = self.record_of(room)?.to_sgf();
@@ -216,24 +217,18 @@ impl Desk {
         page: usize,
         bytes: &[u8],
         origin: Origin<'_>,
-        assumed: Assumed,
+        hints: Hints,
         game: usize,
     ) -> Result<()> {
         let (mut notes, mut chosen, mut games) = (Notes::default(), None, 0);
-        records::parse(bytes, origin, assumed, &mut notes, &mut |record| {
+        records::parse(bytes, origin, hints, &mut notes, &mut |record| {
             games += 1;
             chosen = chosen.take().or((games == game).then_some(record));
             Ok(())
         })?;
         self.send(|id, _| id == page, &Update::Opened { game, games });
-        let mut record =
+        let record =
             chosen.with_context(|| format!("there is no game {game}: it has {games}"))??;
-        if record.variant().is_none()
-            && matches!(origin, Origin::Pasted)
-            && record.tree.find("RU").is_none()
-        {
-            record.set_variant(self.study.variant());
-        }
         self.study.load(&record)?;
         self.enter(page, Room::Analyse);
         for note in notes.iter() {

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::app::table::Level;
 use crate::engine::Balance;
-use crate::engine::search::Variation;
 use crate::game::{Color, Point, Size, Variant};
+use crate::records::findings::Line;
 pub use crate::records::study::NodeId;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -87,6 +87,11 @@ pub enum StudyRequest {
     Play {
         moves: String,
         stay: bool,
+    },
+    /// Adds a finding's line, and goes to its first move that is not the present one.
+    Follow {
+        from: NodeId,
+        moves: Vec<Point>,
     },
     Go {
         node: NodeId,
@@ -189,6 +194,8 @@ pub struct Label {
 #[derive(Serialize)]
 pub struct Scene {
     pub rule: String,
+    /// The rule and size in words, if either is assumed.
+    pub assumed: Option<String>,
     pub width: usize,
     pub height: usize,
     pub stones: Vec<Stone>,
@@ -262,6 +269,7 @@ pub struct StudyView {
     pub line: Vec<Column>,
     pub depth: usize,
     pub comment: String,
+    pub findings: Vec<FindingView>,
     /// The next moves that the tree has, and the record's own labels.
     pub next: Vec<Point>,
     pub labels: Vec<Label>,
@@ -269,6 +277,14 @@ pub struct StudyView {
     pub book: Vec<BookView>,
     pub lines: usize,
     pub can_restore: bool,
+}
+
+/// What Mizi has found at the present node, and a line that shows it.
+#[derive(Serialize)]
+pub struct FindingView {
+    pub words: String,
+    pub from: NodeId,
+    pub moves: Vec<Point>,
 }
 
 #[derive(Serialize)]
@@ -297,7 +313,7 @@ pub struct SearchView {
     pub is_running: bool,
     pub summary: String,
     /// For the side to move.
-    pub lines: Vec<Variation>,
+    pub lines: Vec<Line>,
     /// The defences that are still open.
     pub open: Vec<Point>,
     /// From 0 to 1, for a review.

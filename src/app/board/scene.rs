@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::messages::{Label, Scene, Stone};
-use crate::game::{Action, Point, Position, Variant, format_moves};
+use crate::game::{Action, Point, Position, format_moves};
 use crate::records::{MainLine, Record};
 
 /// `position` is where `line` ends.
@@ -18,14 +18,14 @@ pub fn scene(line: &MainLine, position: &Position) -> Result<Scene> {
     };
     let foul =
         |at: Point| Some(Label { at, text: board.foul_at(at).filter(|_| !is_over)?.to_string() });
-    let variant: Variant = line.variant.unwrap_or_default();
-    let set_up = || MainLine { variant: Some(variant), ..MainLine::of_position(position) };
+    let set_up = || MainLine::of_position(line.terms, position);
     let text = match line.moves_in_turn() {
         Some(moves) => format_moves(&moves, ""),
         None => Record::from_line(&set_up())?.to_sgf(),
     };
     Ok(Scene {
-        rule: variant.to_string(),
+        rule: line.terms.variant.to_string(),
+        assumed: (!line.terms.assumed().is_empty()).then(|| line.terms.to_string()),
         width: size.width(),
         height: size.height(),
         stones: size.points().filter_map(stone).collect(),

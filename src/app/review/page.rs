@@ -4,7 +4,7 @@ use anyhow::Result;
 use maud::{Markup, html};
 use serde_json::{Value, json};
 
-use super::{Remark, taught};
+use super::Remark;
 use crate::game::{Color, Point};
 use crate::pages::chart::{Axis, Chart, Dot, Ink};
 use crate::pages::viewer;
@@ -20,7 +20,7 @@ pub fn render(line: &MainLine, remarks: &[Remark], ending: &str) -> Result<Strin
     };
     let body = html! {
         p.hint {
-            (line.variant.unwrap_or_default()) ", " (line.size) ". The graph is Black's win rate. "
+            "This is " (line.terms) ". The graph is Black's win rate. "
             "Left and right arrows step through the game; up and down go from mistake to mistake."
         }
         (graph(remarks))
@@ -41,19 +41,20 @@ pub fn render(line: &MainLine, remarks: &[Remark], ending: &str) -> Result<Strin
     let stone = |at: Point, color: Color| json!({ "at": at, "color": color });
     let (start, end) = (line.position(0)?, line.position(usize::MAX)?);
     let each = |value: &dyn Fn(&Remark) -> Value| remarks.iter().map(value).collect::<Value>();
-    let lesson = |remark: &Remark| {
-        json!(remark.fault().map(
-            |(_, it)| json!({ "better": taught(&it.best), "refutation": taught(&it.played)[1..] })
-        ))
-    };
+    let lesson =
+        |remark: &Remark| {
+            json!(remark.fault().map(
+                |it| json!({ "better": it.best.taught(), "refutation": it.played.taught()[1..] })
+            ))
+        };
     let data = json!({
-        "width": line.size.width(),
-        "height": line.size.height(),
+        "width": line.terms.size.width(),
+        "height": line.terms.size.height(),
         "lessons": each(&lesson),
         "replay": {
             "title": "",
             "ending": ending,
-            "setup": line.size.points().filter_map(|at| Some(stone(at, start.stone_at(at)?))).collect::<Value>(),
+            "setup": line.terms.size.points().filter_map(|at| Some(stone(at, start.stone_at(at)?))).collect::<Value>(),
             "moves": each(&|remark| stone(remark.point, remark.color())),
             "notes": each(&|remark| format!("{}. {}", remark.standing(), remark.advice()).into()),
             "five": end.winning_line(),

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, anyhow, bail};
 
 use super::{Request, Span};
 use crate::game::{Action, Color, Size};
-use crate::records::{Assumed, Notes, Source, parse_points};
+use crate::records::{Hints, Notes, Source, parse_points};
 
 pub const INVITATION: &str = "Type a move such as h8, or help.";
 pub const HELP: &str = "\
@@ -79,11 +79,11 @@ impl Command {
 /// Actions as `moves` shows them, or a game as it is pasted from elsewhere.
 fn actions(text: &str) -> Result<Vec<Action>> {
     Action::parse_all(text, Color::Black).or_else(|_| {
-        // The table itself refuses a stone that is off its board.
-        let size = Size::square(Size::MAX_SIDE).ok();
-        let assumed = Assumed { size, ..Assumed::default() };
+        // The table itself refuses a stone that is off its board. SGF counts its rows from the top.
+        let hints =
+            Hints::stating(None, Size::square(Size::MAX_SIDE).ok().filter(|_| !text.contains('[')));
         let (record, _) =
-            Source::Text(text.to_owned()).read_one(1, assumed, &mut Notes::default())?;
+            Source::Text(text.to_owned()).read_one(1, hints, &mut Notes::default())?;
         record.main_line()?.stones()
     })
 }

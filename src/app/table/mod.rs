@@ -23,7 +23,7 @@ pub use self::level::Level;
 pub use self::request::Request;
 pub use self::score_sheet::ScoreSheet;
 pub use self::turns::{Player, Span, Turns};
-use super::worker::{Finding, Job, Task, Wake, Worker};
+use super::worker::{Answer, Job, Task, Wake, Worker};
 use crate::engine::search::{Limits, Variation};
 use crate::engine::{Options, Turn};
 use crate::game::Clock;
@@ -186,12 +186,12 @@ impl Table {
     /// Moves the game on, and returns the next thing that the person should be told.
     pub fn poll(&mut self) -> Result<Option<Event>> {
         for news in self.worker.take_news() {
-            match (news.finding, &mut self.thought) {
-                (Finding::Lines(report), Some(it)) => it.leader = Some(report.best().clone()),
-                (Finding::Turn(turn), Some(Thought { is_hint: true, .. })) => {
+            match (news.answer, &mut self.thought) {
+                (Answer::Lines(report), Some(it)) => it.leader = Some(report.best().clone()),
+                (Answer::Turn(turn), Some(Thought { is_hint: true, .. })) => {
                     self.events.push_back(Event::Hint(turn))
                 }
-                (Finding::Turn(turn), _) => self.make_turn(turn),
+                (Answer::Turn(turn), _) => self.make_turn(turn),
                 _ => {}
             }
             if news.is_final && self.thought.is_some() {

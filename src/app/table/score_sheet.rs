@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use super::{Level, Turns};
 use crate::engine::Options;
 use crate::game::{Action, Clock};
-use crate::records::{SavedGame, Terms};
+use crate::records::{SavedGame, StoredTerms};
 use crate::sys::files::read_versioned;
 use crate::sys::recipe::Recipe;
 
@@ -77,7 +77,7 @@ impl ScoreSheet {
         let (size, side) = (position.size(), position.side_to_move());
         let saved = SavedGame {
             version: SavedGame::VERSION,
-            terms: Terms { rule: variant, size, swap2: variant.opening.has_swap2() },
+            terms: StoredTerms { rule: variant, size, swap2: variant.opening.has_swap2() },
             color: self.turns.seat,
             clock_ms: left(self.clock),
             moves: self.turns.words().join(" "),

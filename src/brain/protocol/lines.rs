@@ -11,6 +11,8 @@ pub struct RawLine {
     pub text: String,
     /// Set if the line went over the limit, and `text` is only its start.
     pub is_cut: bool,
+    /// Whether the whole line has an odd number of double quotes, those after a `\` aside.
+    pub has_odd_quotes: bool,
 }
 
 /// Splits at LF, CRLF or a bare CR. A read error counts as the end of the input.
@@ -19,6 +21,7 @@ pub struct LineReader<R>(pub R);
 impl<R: BufRead> LineReader<R> {
     fn read_line(&mut self) -> Option<RawLine> {
         let (mut bytes, mut is_cut) = (Vec::new(), false);
+        let (mut has_odd_quotes, mut is_escaped) = (false, false);
         loop {
             let chunk = match self.0.fill_buf() {
                 Err(error) if error.kind() == ErrorKind::Interrupted => continue,
@@ -30,6 +33,10 @@ impl<R: BufRead> LineReader<R> {
             let length = end.unwrap_or(chunk.len());
             let kept = length.min(MAX_LINE_BYTES - bytes.len());
             bytes.extend(&chunk[..kept]);
+            for &byte in &chunk[..length] {
+                has_odd_quotes ^= byte == b'"' && !is_escaped;
+                is_escaped = byte == b'\\' && !is_escaped;
+            }
             is_cut |= kept < length;
             self.0.consume(length + usize::from(end.is_some()));
             if end.is_some() {
@@ -37,7 +44,7 @@ impl<R: BufRead> LineReader<R> {
             }
         }
         let text = String::from_utf8_lossy(&bytes).trim_start_matches('\u{FEFF}').trim().to_owned();
-        Some(RawLine { text, is_cut })
+        Some(RawLine { text, is_cut, has_odd_quotes })
     }
 }
 

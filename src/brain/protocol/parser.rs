@@ -18,7 +18,28 @@ enum State {
     Board { stones: Result<Vec<(Xy, Owner)>, String>, kind: BoardKind },
     /// After a command that we do not support, whose data lines may follow.
     Skipping,
+    /// Inside a person's comment, which may have any number of lines, and this many more bytes.
+    Quoted(usize),
+    /// The next line is a file's name.
+    Path,
 }
+
+/// The most that Yixin-Board sends of a comment. A quote that is never closed ends there.
+const MAX_COMMENT_BYTES: usize = 1 << 16;
+const TAKES_COMMENT: &str = "YXEDITTEXTDATABASE";
+const TAKE_PATH: [&str; 11] = [
+    "YXSETDATABASE",
+    "YXDBTOTXT",
+    "YXDBTOTXTALL",
+    "YXTXTTODB",
+    "YXLIBTODB",
+    "YXDBTOLIB",
+    "YXDBTOPOS",
+    "YXDBMERGE",
+    "YXDBSPLIT",
+    "YXHASHDUMP",
+    "YXHASHLOAD",
+];
 
 #[derive(Clone, Copy, PartialEq)]
 enum BoardKind {
@@ -47,7 +68,7 @@ impl BoardKind {
 enum Line {
     Whole(Command),
     Opens(State),
-    Unsupported(String),
+    Unsupported(String, State),
     Done,
     Other(String),
 }
@@ -59,6 +80,14 @@ impl Parser {
 
     /// Reads one line, and passes on the commands that it completes.
     pub fn feed(&mut self, raw: &RawLine, mut emit: impl FnMut(Command)) {
+        match self.state {
+            State::Quoted(room) => {
+                let room = room.checked_sub(raw.text.len() + 1).filter(|_| !raw.has_odd_quotes);
+                return self.state = room.map_or(State::Skipping, State::Quoted);
+            }
+            State::Path => return self.state = State::Idle,
+            _ => {}
+        }
         let line = self.classify(raw);
         match (std::mem::take(&mut self.state), &line) {
             (State::Board { stones, kind }, Line::Done) => {
@@ -75,7 +104,7 @@ impl Parser {
             (State::Board { .. }, _) => emit(Command::Invalid("BOARD has no DONE".to_owned())),
             (State::Skipping, Line::Done) => return,
             (State::Skipping, Line::Other(_)) => return self.state = State::Skipping,
-            (State::Idle | State::Skipping, _) => {}
+            _ => {}
         }
         match line {
             Line::Whole(command) => {
@@ -85,8 +114,8 @@ impl Parser {
                 emit(command);
             }
             Line::Opens(state) => self.state = state,
-            Line::Unsupported(word) => {
-                self.state = State::Skipping;
+            Line::Unsupported(word, state) => {
+                self.state = state;
                 emit(Command::Unknown(word));
             }
             Line::Done => emit(Command::Invalid("DONE without BOARD".to_owned())),
@@ -100,8 +129,13 @@ impl Parser {
         let invalid = |expected: &str| Command::Invalid(format!("{keyword} takes {expected}"));
         let at = |command: fn(Xy) -> Command| self.xy(rest).map_or_else(|| invalid("x,y"), command);
         let board = |kind| Line::Opens(State::Board { stones: Ok(Vec::new()), kind });
+        let unsupported = |state| Line::Unsupported(excerpt(word), state);
         Line::Whole(match keyword.as_str() {
             "INFO" if raw.is_cut => Command::Info(Info::Invalid("INFO is too long".to_owned())),
+            TAKES_COMMENT if raw.has_odd_quotes => {
+                return unsupported(State::Quoted(MAX_COMMENT_BYTES));
+            }
+            TAKES_COMMENT => return unsupported(State::Skipping),
             _ if raw.is_cut => return Line::Other(excerpt(word)),
             "START" | "RECTSTART" => {
                 parse_size(rest).map_or_else(|e| Command::Invalid(e.to_string()), Command::Start)
@@ -141,7 +175,10 @@ impl Parser {
             // These come after every move, and an empty database has nothing to say.
             "YXQUERYDATABASEALL" | "YXQUERYDATABASEALLT" => return Line::Opens(State::Skipping),
             "SWAP2BOARD" => return board(BoardKind::Swap2),
-            other if other.starts_with("YX") => return Line::Unsupported(excerpt(word)),
+            other if TAKE_PATH.contains(&other) && rest.is_empty() => {
+                return unsupported(State::Path);
+            }
+            other if other.starts_with("YX") => return unsupported(State::Skipping),
             _ => return Line::Other(excerpt(word)),
         })
     }

@@ -254,7 +254,7 @@ impl Session {
         let started = context.received.max(self.last_move_sent);
         let mut position = game.position(self.rule)?;
         let emergency_move = *by_urgency(&position).first().ok_or("the board is full")?;
-        let thought = self.think(&position, lines, started, context);
+        let thought = self.think(&position, lines, started, context).map(Report::searched);
         if context.is_abandoned() {
             return Ok(());
         }
@@ -301,6 +301,7 @@ impl Session {
         let mut observe = |report: &Report| {
             if report.elapsed >= next_update {
                 next_update = report.elapsed + LIVE_INTERVAL;
+                let report = &report.clone().searched();
                 show(report);
                 if is_uci_like && !context.is_abandoned() {
                     (self.output)(&Reply::UciLike(report), self.dialect);

@@ -10,7 +10,7 @@ use crate::cli::position::read_game;
 use crate::engine::book::{Book, BookMove, BookSource, BookTerms, BookText, Entry, Purpose};
 use crate::game::{Canonical, Color, Point, Position, Size, Variant, diagram, format_moves};
 use crate::pages::columns;
-use crate::records::Assumed;
+use crate::records::Hints;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -39,8 +39,7 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<()> {
     let book = args.open()?;
     let BookTerms { variant, size, .. } = book.terms;
-    let assumed = Assumed { size: Some(size), variant: Some(variant), ..Assumed::default() };
-    let line = read_game(&args.moves, None, assumed)?.line;
+    let line = read_game(&args.moves, None, Hints::stating(Some(variant), Some(size)))?.line;
     let moves = line.moves_in_turn();
     let moves = moves.context("a book knows only moves that take turns from Black's")?;
     let body = match book.terms.purpose {

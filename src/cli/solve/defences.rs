@@ -2,27 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::app::review::wording;
 use crate::engine::search::Defence;
 use crate::game::{Point, Position, diagram, format_moves};
-use crate::records::{Annotation, Branch};
-
-fn moves_that(defences: &[Defence], test: impl Fn(&Defence) -> bool) -> Vec<Point> {
-    defences.iter().filter(|it| test(it)).map(|it| it.point).collect()
-}
-
-fn summary(defences: &[Defence]) -> String {
-    let open = moves_that(defences, |it| it.proved.is_none());
-    let wins = moves_that(defences, |it| it.proved.is_some() && !it.is_lost());
-    let mut text =
-        format!("{} of {} moves lose.", defences.len() - open.len() - wins.len(), defences.len());
-    for (title, points) in
-        [("Winning", wins), ("Open", open)].into_iter().filter(|it| !it.1.is_empty())
-    {
-        text += &format!("\n{title}, the likeliest first: {}", format_moves(&points, " "));
-    }
-    text
-}
+use crate::records::findings::{Line, defences_in_words};
 
 pub fn to_text(position: &Position, defences: &[Defence]) -> String {
     let cell = |point: Point| {
@@ -39,7 +21,11 @@ pub fn to_text(position: &Position, defences: &[Defence]) -> String {
     };
     let (board, side) = (diagram::grid(position.size(), 3, cell), position.side_to_move());
     let legend = "A number is a loss in that many plies, ? is open, and W wins.";
-    format!("{board}\n{legend}\n{side} ({}) to move: {}", diagram::symbol(side), summary(defences))
+    format!(
+        "{board}\n{legend}\n{side} ({}) to move: {}",
+        diagram::symbol(side),
+        defences_in_words(&lines(defences))
+    )
 }
 
 pub fn to_json(defences: &[Defence]) -> Value {
@@ -56,21 +42,11 @@ pub fn to_json(defences: &[Defence]) -> Value {
     defences.iter().map(describe).collect()
 }
 
-/// The open moves come first, and then the longest defences.
-pub fn annotation(position: &Position, plies: usize, defences: &[Defence]) -> Annotation {
-    let mut sorted: Vec<&Defence> = defences.iter().collect();
-    let length =
-        |defence: &Defence| defence.proved.as_ref().and_then(|it| it.proof).map(|it| it.plies());
-    sorted.sort_by_key(|it| (it.is_lost(), std::cmp::Reverse(length(it))));
-    let branch = |defence: &Defence| Branch {
-        first: position.side_to_move(),
-        moves: defence.proved.as_ref().map_or(vec![defence.point], |it| it.line.clone()),
-        comment: defence.proved.as_ref().and_then(wording::proof).unwrap_or("open".to_owned()),
-    };
-    Annotation {
-        plies,
-        comment: summary(defences),
-        badness: None,
-        branches: sorted.into_iter().map(branch).collect(),
-    }
+/// The wins and the open moves come first, and then the longest defences.
+pub fn lines(defences: &[Defence]) -> Vec<Line> {
+    let mut lines: Vec<Line> = defences.iter().map(Line::from).collect();
+    lines.sort_by_key(|it| {
+        it.proof().filter(|_| it.loses()).map(|proof| std::cmp::Reverse(proof.plies()))
+    });
+    lines
 }

@@ -14,11 +14,12 @@ use serde_json::json;
 use self::solution::Solution;
 use super::args::{EngineArgs, ExcludeArgs, SgfArgs, Use};
 use super::job::stop_on_ctrl_c;
-use super::position::{NamedPosition, PositionArgs};
+use super::position::{NamedPosition, PositionArgs, describe};
 use crate::engine::search::{Limits, StopSignal};
 use crate::engine::{Engine, ProofTree, Query};
 use crate::game::{Position, Variant, diagram};
-use crate::records::{Annotation, Branch, parse_points};
+use crate::records::findings::{Finding, Line};
+use crate::records::parse_points;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -59,7 +60,7 @@ pub struct Args {
     exclude: ExcludeArgs,
     #[command(flatten)]
     sgf: SgfArgs,
-    /// Print one JSON line a position: id, result, line, plies, by, ms, rule and size.
+    /// Print one JSON line a position: id, result, line, plies, by, ms, rule, size and assumed.
     #[arg(long)]
     json: bool,
     #[command(flatten)]
@@ -70,47 +71,48 @@ pub fn run(args: &Args) -> Result<()> {
     let limits = Limits { nodes: args.nodes, ..Limits::default() }.turn_time(args.time);
     let engine = Engine::new(args.engine.options(Variant::default(), Use::OneThread)?);
     if let Some(path) = &args.suite {
-        return suite::run(path, args.json, |position| {
+        return suite::run(path, args.json, |terms, position| {
             let (started, query) = (Instant::now(), args.query(position)?);
             let proved = engine.prove(position, &limits, &query, &StopSignal::default())?;
-            Ok(Solution::new(position, proved.as_ref(), started.elapsed()))
+            Ok(Solution::new(terms, proved.as_ref(), started.elapsed()))
         });
     }
     let named = args.position.read()?;
-    let NamedPosition { game, position, plies } = &named;
+    let NamedPosition { game, position, .. } = &named;
+    let (terms, side) = (game.line.terms, position.side_to_move());
     let save = args.sgf.claim(game, &args.engine)?;
     let (query, stop, started) = (args.query(position)?, stop_on_ctrl_c()?, Instant::now());
 
-    let (text, annotation) = if args.defences {
+    let (text, finding) = if args.defences {
         let found = engine.defences(position, &limits, &query, &stop, |_| {})?;
         let (rule, size, ms) =
             (position.rule(), position.size(), started.elapsed().as_millis() as u64);
         let text = match args.json {
-            true => json!({ "defences": defences::to_json(&found), "ms": ms, "rule": rule, "size": size }).to_string(),
+            true => json!({ "defences": defences::to_json(&found), "ms": ms, "rule": rule, "size": size, "assumed": terms.assumed() }).to_string(),
             false => defences::to_text(position, &found),
         };
-        (text, defences::annotation(position, *plies, &found))
+        (text, Some(Finding::Defences { side, lines: defences::lines(&found) }))
     } else {
         let tree = engine.proof_tree(position, &limits, &query, &stop, args.sgf.sgf.is_some())?;
-        let solution = Solution::new(position, tree.as_ref().map(|it| &it.main), started.elapsed());
-        let lines = tree.map(|ProofTree { main, sidelines }| [vec![main.line], sidelines].concat());
-        let (lines, first) = (lines.unwrap_or_default(), position.side_to_move());
-        let board = diagram::draw_line(position, lines.first().map_or(&[], Vec::as_slice));
+        let solution = Solution::new(terms, tree.as_ref().map(|it| &it.main), started.elapsed());
+        let board = diagram::draw_line(position, tree.as_ref().map_or(&[], |it| &it.main.line));
         let text = match args.json {
             true => serde_json::to_string(&solution)?,
             false => format!(
-                "{board}\n{first} ({}) to move: {}",
-                diagram::symbol(first),
+                "{board}\n{side} ({}) to move: {}",
+                diagram::symbol(side),
                 solution.summary()
             ),
         };
-        let branches =
-            lines.into_iter().map(|moves| Branch { first, moves, comment: String::new() });
-        let comment = format!("{first} to move: {}", solution.summary());
-        (text, Annotation { plies: *plies, comment, badness: None, branches: branches.collect() })
+        let finding = tree.map(|ProofTree { main, sidelines }| {
+            let lines =
+                [Line::from(&main)].into_iter().chain(sidelines.into_iter().map(Line::unsearched));
+            Finding::Proof { side, lines: lines.collect() }
+        });
+        (text, finding)
     };
-    let saved = save(&[annotation]);
-    let head = if args.json { String::new() } else { named.terms() + "\n" };
+    let saved = save(&|study| finding.iter().for_each(|it| named.note(study, it.clone())));
+    let head = if args.json { String::new() } else { describe(terms) + "\n" };
     writeln!(std::io::stdout(), "{head}{text}")?;
     saved
 }

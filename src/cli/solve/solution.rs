@@ -7,7 +7,8 @@ use serde_json::Value;
 
 use crate::engine::search::{Attack, Variation};
 use crate::engine::tactics::Proof;
-use crate::game::{Position, Rule, Size, format_moves};
+use crate::game::{Rule, Size, format_moves};
+use crate::records::Terms;
 
 #[derive(Serialize)]
 pub struct Solution {
@@ -19,10 +20,11 @@ pub struct Solution {
     by: Option<Attack>,
     rule: Rule,
     size: Size,
+    assumed: Vec<&'static str>,
 }
 
 impl Solution {
-    pub fn new(position: &Position, proved: Option<&Variation>, time: Duration) -> Self {
+    pub fn new(terms: Terms, proved: Option<&Variation>, time: Duration) -> Self {
         let proof = proved.and_then(|variation| variation.proof);
         Self {
             id: None,
@@ -31,8 +33,9 @@ impl Solution {
             plies: proof.map(Proof::plies),
             ms: time.as_millis() as u64,
             by: proved.and_then(|variation| variation.attack),
-            rule: position.rule(),
-            size: position.size(),
+            rule: terms.variant.rule,
+            size: terms.size,
+            assumed: terms.assumed(),
         }
     }
 

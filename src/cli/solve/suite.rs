@@ -11,6 +11,7 @@ use super::solution::Solution;
 use crate::cli::messages::complain;
 use crate::cli::position::set_up;
 use crate::game::{Color, Position, Variant};
+use crate::records::Terms;
 use crate::sys::files::as_text::Scalar;
 use crate::sys::files::{printable, read_text};
 
@@ -26,30 +27,29 @@ struct Puzzle {
     result: Option<String>,
 }
 
-fn read_puzzle(line: &str) -> Result<(Puzzle, Position)> {
+fn read_puzzle(line: &str) -> Result<(Puzzle, Terms, Position)> {
     let puzzle: Puzzle = serde_json::from_str(line)?;
-    let text = |field: &Option<Scalar>, default: &str| {
-        field.clone().map_or(default.to_owned(), Scalar::into_text)
-    };
-    let Variant { rule, .. } = text(&puzzle.rule, "freestyle").parse().map_err(Error::msg)?;
-    let size = text(&puzzle.size, "15").parse()?;
-    let position = set_up(rule, size, &puzzle.black, &puzzle.white, puzzle.side)?;
-    Ok((puzzle, position))
+    let [rule, size] = [&puzzle.rule, &puzzle.size].map(|it| it.clone().map(Scalar::into_text));
+    let variant = rule.map(|it| it.parse::<Variant>()).transpose().map_err(Error::msg)?;
+    let terms = Terms::default().stating(variant, size.map(|it| it.parse()).transpose()?);
+    let position =
+        set_up(terms.variant.rule, terms.size, &puzzle.black, &puzzle.white, puzzle.side)?;
+    Ok((puzzle, terms, position))
 }
 
 /// A bad line is reported and passed over, so that it does not cost the rest of a long run.
 pub fn run(
     path: &Path,
     as_json: bool,
-    solve: impl Fn(&Position) -> Result<Solution>,
+    solve: impl Fn(Terms, &Position) -> Result<Solution>,
 ) -> Result<()> {
     let text = read_text(path)?;
     let mut out = std::io::stdout();
     let (mut total, mut proved, mut contradicted, mut bad) = (0, 0, 0, 0);
     for (number, line) in (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()) {
-        let attempt =
-            read_puzzle(line).and_then(|(puzzle, position)| Ok((puzzle, solve(&position)?)));
-        let (puzzle, mut solution) =
+        let attempt = read_puzzle(line)
+            .and_then(|(puzzle, terms, position)| Ok((puzzle, terms, solve(terms, &position)?)));
+        let (puzzle, terms, mut solution) =
             match attempt.with_context(|| format!("{} line {number}", path.display())) {
                 Ok(solved) => solved,
                 Err(error) => {
@@ -63,7 +63,8 @@ pub fn run(
         let line = if as_json {
             serde_json::to_string(&solution)?
         } else {
-            format!("{}: {}", printable(&name), solution.summary())
+            let guess = (!terms.assumed().is_empty()).then(|| format!(" [{terms}]"));
+            format!("{}: {}{}", printable(&name), solution.summary(), guess.unwrap_or_default())
         };
         writeln!(out, "{line}")?;
         total += 1;

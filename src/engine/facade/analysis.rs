@@ -54,7 +54,12 @@ impl Engine {
         };
         let legal: Bitboard = board.legal_moves().iter().filter(may_start).collect();
         let moves = if legal.is_empty() { *board.empty_points() } else { legal };
-        let moves = moves - query.excluded.iter().copied().collect();
+        let (size, symmetries) = (board.size(), symmetries(board));
+        let excluded = query.excluded.iter().filter(|&&point| size.contains(point));
+        let moves = moves
+            - excluded
+                .flat_map(|&point| symmetries.iter().map(move |it| it.apply(point, size)))
+                .collect();
         if moves.is_empty() { Err(QueryError::NoMove) } else { Ok(moves) }
     }
 
@@ -84,7 +89,10 @@ impl Engine {
             let (mut round, mut allowed) = (Vec::<Variation>::new(), *moves);
             while round.len() < lines && !allowed.is_empty() {
                 let outer = budget.begin_slice(nodes);
-                let variation = self.choose(board, &allowed, budget, &mut |_, _| {});
+                let mut variation = self.choose(board, &allowed, budget, &mut |_, _| {});
+                if variation.proof.is_none() && variation.depth == 0 {
+                    variation.source = Source::Unsearched;
+                }
                 budget.end_slice(outer);
                 allowed.remove(variation.best_move());
                 round.push(variation);
@@ -92,7 +100,7 @@ impl Engine {
             if budget.is_spent() && !finished.is_empty() {
                 return finished;
             }
-            round.sort_by(|a, b| b.win_rate.total_cmp(&a.win_rate));
+            round.sort_by(Variation::best_first);
             observe(round.clone(), budget);
             let is_settled = |v: &Variation| {
                 v.proof.is_some() || v.source == Source::Force || v.depth >= budget.max_depth
@@ -107,16 +115,19 @@ impl Engine {
     }
 }
 
-/// One of each set of `moves` that the position's symmetry makes equal.
-pub(super) fn distinct(board: &Board, moves: Bitboard) -> Bitboard {
+/// Those that leave the position as it is.
+fn symmetries(board: &Board) -> Vec<Symmetry> {
     let size = board.size();
     let keeps = |symmetry: &Symmetry, points: Bitboard| {
         points.iter().all(|point| points.contains(symmetry.apply(point, size)))
     };
     let parts = [board.stones(board.side()), board.stones(!board.side()), *board.empty_points()];
-    let symmetries: Vec<Symmetry> = Symmetry::all(size)
-        .filter(|symmetry| parts.iter().all(|&part| keeps(symmetry, part)))
-        .collect();
+    Symmetry::all(size).filter(|symmetry| parts.iter().all(|&part| keeps(symmetry, part))).collect()
+}
+
+/// One of each set of `moves` that the position's symmetry makes equal.
+pub(super) fn distinct(board: &Board, moves: Bitboard) -> Bitboard {
+    let (size, symmetries) = (board.size(), symmetries(board));
     let is_least = |&point: &Point| {
         let mut images = symmetries.iter().map(|symmetry| symmetry.apply(point, size));
         images.all(|image| image >= point || !moves.contains(image))

@@ -147,8 +147,13 @@ fn any_walk_in_a_tiny_tree_gives_legal_lines_that_leave_out_what_is_excluded() {
             ),
         };
         for _ in 0..5 {
-            let excluded: Vec<Point> =
-                game.legal_moves().into_iter().skip(1).filter(|_| rng.random_bool(0.3)).collect();
+            // The first move is left, and so are its mirror images.
+            let (moves, size) = (game.legal_moves(), game.size());
+            let is_image = |it: &Point| {
+                Symmetry::all(size).any(|symmetry| symmetry.apply(*it, size) == moves[0])
+            };
+            let others = moves.iter().copied().filter(|it| !is_image(it));
+            let excluded: Vec<Point> = others.filter(|_| rng.random_bool(0.3)).collect();
             let query = Query::default().lines(rng.random_range(1..6)).exclude(excluded.clone());
             let lines = study(&mut engine, &game, rng.random_range(1..30_000), &query);
             for line in &lines {

@@ -3,7 +3,7 @@
 use super::analysis::distinct;
 use super::query::{Balance, Query, QueryError};
 use super::{Engine, Report};
-use crate::engine::search::{Budget, Limits, StopSignal, Variation};
+use crate::engine::search::{Budget, Limits, Source, StopSignal, Variation};
 use crate::engine::tactics::Replies;
 use crate::game::{Bitboard, Board, Point, Position, Threat};
 
@@ -14,10 +14,14 @@ pub(super) const NODES_DIVISOR: u64 = 4;
 /// The farthest that a pair's stone is from all others, which keeps the pairs to some thousands.
 const PAIR_REACH: usize = 3;
 const MOST_FIRST_STONES: usize = 64;
+/// The rounds get a quarter of the limits, and this many longer searches share another.
+const CHECKS: usize = 4;
+const CHECKED_REPLIES: usize = 3;
 
 impl Engine {
     /// The move, or the pair of moves, that brings the side to move closest to a win rate of
-    /// `target`. The report's line starts with them.
+    /// `target`. The report's line starts with them, and its win rate is that of a search of the
+    /// position that they leave.
     pub fn balance(
         &mut self,
         position: &Position,
@@ -28,7 +32,9 @@ impl Engine {
     ) -> Result<Report, QueryError> {
         let mut board = position.board().clone();
         let firsts = distinct(&board, playable(&board, self.allowed_moves(position, query)?));
-        let mut budget = Budget::new(limits, &board, &self.options.search, stop);
+        let (whole, rounds) =
+            (Budget::new(limits, &board, &self.options.search, stop), limits.halved().halved());
+        let mut budget = Budget::new(&rounds, &board, &self.options.search, stop);
         // After one stone it is the opponent's win rate that the search gives.
         let aim = if stones == Balance::One { 1.0 - target } else { target };
         let mut candidates = self.likeliest_to_give(
@@ -45,10 +51,39 @@ impl Engine {
         if candidates.is_empty() {
             return Err(QueryError::NoMove);
         }
-        let nodes = limits.nodes.unwrap_or(budget.expected_nodes() / NODES_DIVISOR);
-        let (placed, reply) = self.closest_to(aim, &mut board, candidates, nodes, &mut budget);
+        let nodes = rounds.nodes.unwrap_or(budget.expected_nodes() / NODES_DIVISOR);
+        let mut ranked = self.ranked(aim, &mut board, candidates, nodes, &mut budget);
+        ranked.truncate(2 * CHECKS);
+        // So far each rate is a glance, and the closest of many is likely to be the luckiest.
+        ranked.iter_mut().for_each(|(_, reply)| reply.source = Source::Unsearched);
+        // What the glances left in the tree could hold a check to their first impression.
+        self.clear();
+        let has_end = limits.turn_time.or(limits.clock.map(|it| it.left)).is_some();
+        let last = if has_end { limits.halved() } else { limits.halved().nodes(2 * nodes) };
+        let (check, mut spent) = (last.halved().halved().halved(), budget.total_nodes());
+        let distance =
+            |(_, reply): &(Vec<Point>, Variation)| (reply.win_rate - aim).abs().to_bits();
+        for round in (0..=CHECKS).take_while(|_| !stop.is_stopped()) {
+            // The last search is of the best that has been checked, and its rate is the one shown.
+            let is_last = round == CHECKS;
+            ranked.sort_by_key(|it| (is_last && it.1.source == Source::Unsearched, distance(it)));
+            let (placed, reply) = &mut ranked[0];
+            let mut after = position.clone();
+            placed.iter().try_for_each(|&point| after.play(point))?;
+            let (limits, query) =
+                (if is_last { &last } else { &check }, Query::default().lines(CHECKED_REPLIES));
+            let report = self.study(&after, limits, &query, stop, |_| {})?;
+            spent += report.nodes;
+            if !stop.is_stopped() || reply.source == Source::Unsearched {
+                *reply = report.best().clone();
+            }
+        }
+        if stop.is_stopped() || ranked[0].1.proof.is_some() {
+            ranked.sort_by_key(|it| (it.1.source == Source::Unsearched, distance(it)));
+        }
+        let (placed, reply) = ranked.swap_remove(0);
         let variation = placed.iter().rfold(reply, |reply, &point| reply.preceded_by(point));
-        Ok(Report::new(vec![variation], &budget).with_attacks(position))
+        Ok(Report { nodes: spent, ..Report::new(vec![variation], &whole) }.with_attacks(position))
     }
 
     /// `candidates` by how close the evaluator alone puts the side that is then to move to `aim`.
@@ -68,38 +103,39 @@ impl Engine {
         candidates
     }
 
-    /// The set of stones after which the side to move comes closest to `aim`, and its best reply.
-    /// It plans on spending `nodes`.
-    pub(super) fn closest_to(
+    /// The sets of stones, by how close the side that is then to move comes to `aim`, each with its
+    /// best reply. Those that lasted more rounds come first. It plans on spending `nodes`.
+    pub(super) fn ranked(
         &mut self,
         aim: f32,
         board: &mut Board,
         mut candidates: Vec<Vec<Point>>,
         nodes: u64,
         budget: &mut Budget,
-    ) -> (Vec<Point>, Variation) {
-        let mut leader = None;
+    ) -> Vec<(Vec<Point>, Variation)> {
+        let mut ranked = Vec::new();
         loop {
             let (share, mut judged) =
                 (nodes / u64::from(ROUNDS) / candidates.len() as u64, Vec::new());
             for stones in candidates {
                 let reply = self.judge(board, &stones, budget, share);
-                judged.push(((reply.win_rate - aim).abs(), stones, reply));
+                judged.push((stones, reply));
                 if budget.is_spent() {
                     break;
                 }
             }
-            judged.sort_by(|a, b| a.0.total_cmp(&b.0));
             // A round that was cut short counts only if it is the first.
-            let (_, stones, reply) = match leader.take() {
-                Some(earlier) if budget.is_spent() => earlier,
-                _ => judged[0].clone(),
-            };
-            if budget.is_spent() || judged.len() <= 2 {
-                return (stones, reply);
+            if budget.is_spent() && !ranked.is_empty() {
+                return ranked;
             }
-            candidates = judged[..judged.len() / 2].iter().map(|entry| entry.1.clone()).collect();
-            leader = Some(judged.swap_remove(0));
+            judged
+                .sort_by(|a, b| (a.1.win_rate - aim).abs().total_cmp(&(b.1.win_rate - aim).abs()));
+            let count = judged.len();
+            ranked.splice(..count.min(ranked.len()), judged);
+            if budget.is_spent() || count <= 2 {
+                return ranked;
+            }
+            candidates = ranked[..count / 2].iter().map(|entry| entry.0.clone()).collect();
         }
     }
 

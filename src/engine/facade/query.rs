@@ -30,7 +30,8 @@ impl Query {
         Self { more_lines: lines.saturating_sub(1), ..self }
     }
 
-    /// The side to move may not start with any of `points`.
+    /// The side to move may not start with any of `points`, or with a mirror image of one that
+    /// the position's symmetry makes the same move.
     pub fn exclude(mut self, points: impl IntoIterator<Item = Point>) -> Self {
         self.excluded.extend(points);
         self

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::engine::search::{Budget, Variation};
+use crate::engine::search::{Budget, Source, Variation};
 use crate::game::{Point, Position};
 
 /// The result of a search.
@@ -38,6 +38,13 @@ impl Report {
         log::debug!("searched {} nodes in {:?}: {:?}", self.nodes, self.elapsed, self.best().line);
         let variations = self.variations.into_iter().map(|it| it.with_attack(position.board()));
         Self { variations: variations.collect(), ..self }
+    }
+
+    /// Leaves out the moves that have no rate, but keeps one to play.
+    pub(crate) fn searched(mut self) -> Self {
+        let mut place = 0..;
+        self.variations.retain(|it| place.next() == Some(0) || it.source != Source::Unsearched);
+        self
     }
 
     /// The best variation.

@@ -129,7 +129,8 @@ impl Engine {
         offers: Vec<Vec<Point>>,
         budget: &mut Budget,
     ) -> (Vec<Point>, Variation) {
-        self.closest_to(0.5, board, offers, budget.expected_nodes() / NODES_DIVISOR, budget)
+        self.ranked(0.5, board, offers, budget.expected_nodes() / NODES_DIVISOR, budget)
+            .swap_remove(0)
     }
 
     fn scatter(&self, board: &Board, rng: &mut impl Rng) -> Option<Vec<Point>> {

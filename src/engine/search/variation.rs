@@ -28,6 +28,8 @@ pub enum Source {
     Force,
     /// The move was known in advance.
     Book,
+    /// Nothing did: an analysis ended before it came to this move.
+    Unsearched,
 }
 
 impl fmt::Display for Source {
@@ -38,6 +40,7 @@ impl fmt::Display for Source {
             Self::Proof => "proof",
             Self::Force => "force",
             Self::Book => "book",
+            Self::Unsearched => "unsearched",
         })
     }
 }
@@ -49,7 +52,8 @@ impl fmt::Display for Source {
 pub struct Variation {
     /// The move, then the expected play. Never empty.
     pub line: Vec<Point>,
-    /// The expected score from 0 to 1, where a draw counts a half.
+    /// The expected score from 0 to 1, where a draw counts a half. For a move whose `source` is
+    /// [`Source::Unsearched`] it means nothing.
     pub win_rate: f32,
     /// Set if the move is proved to win or to lose.
     pub proof: Option<Proof>,
@@ -103,6 +107,14 @@ impl Variation {
     pub(crate) fn proved(line: Vec<Point>, proof: Proof) -> Self {
         let win_rate = if proof.is_win() { 1.0 } else { 0.0 };
         Self { win_rate, proof: Some(proof), ..Self::estimated(line, 0.0, Source::Proof) }
+    }
+
+    /// The order of an analysis, in which only a proved loss is below a move that is unsearched.
+    pub(crate) fn best_first(a: &Self, b: &Self) -> std::cmp::Ordering {
+        let merit = |it: &Self| {
+            if it.source == Source::Unsearched { f32::MIN_POSITIVE } else { it.win_rate }
+        };
+        merit(b).total_cmp(&merit(a))
     }
 
     /// The same play one ply earlier, as the side that played `point` sees it.

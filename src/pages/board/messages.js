@@ -14,6 +14,7 @@
  *   | {type: "newStudy", rule: string, size: string}
  *   | {type: "rule", rule: string}
  *   | {type: "play", moves: string, stay: boolean}
+ *   | {type: "follow", from: number, moves: string[]}
  *   | {type: "go", node: number}
  *   | {type: "step" | "variation" | "mistake", by: number}
  *   | {type: "comment", node: number, text: string}
@@ -29,6 +30,7 @@
  * @typedef {{at: string, text: string}} Label
  * @typedef {object} Scene
  * @property {string} rule
+ * @property {string | null} assumed
  * @property {number} width
  * @property {number} height
  * @property {{at: string, color: Color, number: number | null}[]} stones
@@ -66,6 +68,7 @@
  * @property {Column[]} line
  * @property {number} depth
  * @property {string} comment
+ * @property {{words: string, from: number, moves: string[]}[]} findings
  * @property {string[]} next
  * @property {Label[]} labels
  * @property {string[]} excluded
@@ -73,13 +76,13 @@
  * @property {number} lines
  * @property {boolean} canRestore
  *
- * @typedef {{line: string[], win_rate: number, visits: number, proof: {result: "win" | "loss", plies: number} | null}} Variation
+ * @typedef {{move: string, line: string, win_rate: number | null, visits: number, proof: {result: "win" | "loss", plies: number} | null}} Line
  * @typedef {object} SearchView
  * @property {"search"} type
  * @property {"none" | "analysis" | "solve" | "defences" | "balance" | "review"} kind
  * @property {boolean} isRunning
  * @property {string} summary
- * @property {Variation[]} lines
+ * @property {Line[]} lines
  * @property {string[]} open
  * @property {number | null} progress
  *

@@ -5,7 +5,7 @@ import { byId, make } from "../dom.js";
 
 /**
  * @typedef {import("./messages.js").SearchView} SearchView
- * @typedef {import("./messages.js").Variation} Variation
+ * @typedef {import("./messages.js").Line} Line
  * @typedef {import("../board.js").Mark} Mark
  */
 
@@ -28,18 +28,19 @@ function brief(count) {
   return amount.toFixed(amount < 10 ? 1 : 0) + unit;
 }
 
-/** @param {Variation} variation */
+/** @param {Line} variation */
 export function preview({ line, proof }) {
-  return proof ? line : line.slice(0, PREVIEW_MOVES);
+  return line.split(" ").slice(0, proof ? undefined : PREVIEW_MOVES);
 }
 
 /**
  * From green for a move as good as the best, through yellow, to red.
- * @param {Variation} variation
- * @param {Variation} best
+ * @param {Line} variation
+ * @param {Line} best
  */
 function inkOf(variation, best) {
   if (variation.proof?.result === "loss") return "#f0988a";
+  if (variation.win_rate === null || best.win_rate === null) return "#c9c9c9";
   if (variation === best || variation.proof) return "#57d2e8";
   return `hsl(${Math.max(12, 125 - 650 * (best.win_rate - variation.win_rate))} 66% 66%)`;
 }
@@ -57,12 +58,7 @@ export function marksOf({ kind, lines, open }) {
     text: "?",
   }));
   for (const variation of lines) {
-    const {
-      line: [at],
-      proof,
-      win_rate,
-      visits,
-    } = variation;
+    const { move: at, proof, win_rate, visits } = variation;
     const ink = inkOf(variation, lines[0]);
     if (kind === "defences" && proof?.result === "loss")
       marks.push({ at, kind: "text", ink: RED, text: String(proof.plies) });
@@ -72,7 +68,7 @@ export function marksOf({ kind, lines, open }) {
         at,
         kind: "disc",
         ink,
-        text: (win_rate * 100).toFixed(0),
+        text: win_rate === null ? "–" : (win_rate * 100).toFixed(0),
         detail: visits ? brief(visits) : undefined,
       });
   }
@@ -87,7 +83,7 @@ export class SearchList {
   constructor(send, point) {
     this.send = send;
     this.point = point;
-    /** @type {Variation[]} */
+    /** @type {Line[]} */
     this.lines = [];
     this.list = byId("candidates", HTMLElement);
   }
@@ -105,12 +101,15 @@ export class SearchList {
     // The rows are kept and refilled, so that one stays under the pointer and keeps the focus.
     this.lines = lines.slice(0, MOST_ROWS);
     while (this.list.children.length > this.lines.length) this.list.lastChild?.remove();
-    this.lines.forEach(({ line, proof, win_rate, visits }, index) => {
+    this.lines.forEach(({ move, line, proof, win_rate, visits }, index) => {
       const cells = (this.list.children[index] ?? this.#addRow(index)).children[0].children;
-      const worth = proof ? `${proof.result} in ${proof.plies}` : `${(win_rate * 100).toFixed(1)}%`;
-      [line[0], worth, visits ? brief(visits) : "", line.slice(1, PREVIEW_MOVES).join(" ")].forEach((text, column) => {
-        cells[column].textContent = text;
-      });
+      const rate = win_rate === null ? "unsearched" : `${(win_rate * 100).toFixed(1)}%`;
+      const worth = proof ? `${proof.result} in ${proof.plies}` : rate;
+      [move, worth, visits ? brief(visits) : "", line.split(" ").slice(1, PREVIEW_MOVES).join(" ")].forEach(
+        (text, column) => {
+          cells[column].textContent = text;
+        },
+      );
     });
   }
 
@@ -128,9 +127,9 @@ export class SearchList {
       { type: "button", "aria-label": "Add this line to the tree", title: "Add this line to the tree" },
       "+",
     );
-    play.onclick = () => this.send({ type: "play", moves: this.lines[index].line[0], stay: false });
+    play.onclick = () => this.send({ type: "play", moves: this.lines[index].move, stay: false });
     keep.onclick = () => this.send({ type: "play", moves: preview(this.lines[index]).join(" "), stay: true });
-    play.onpointerenter = play.onfocus = () => this.point(this.lines[index].line[0]);
+    play.onpointerenter = play.onfocus = () => this.point(this.lines[index].move);
     play.onpointerleave = play.onblur = () => this.point(undefined);
     return this.list.appendChild(make("li", {}, play, keep));
   }

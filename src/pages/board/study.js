@@ -1,7 +1,7 @@
 // The panel of the analysis board.
 
 import { opposite } from "../board.js";
-import { byId, each, fieldsOf } from "../dom.js";
+import { byId, each, fieldsOf, make } from "../dom.js";
 import { GraphView } from "../graph.js";
 import { marksOf, preview, SearchList } from "./search.js";
 import { TreeView } from "./tree.js";
@@ -112,6 +112,8 @@ export class StudyPanel {
     this.view = view;
     const { scene, book, line, depth } = view;
     byId("study-title", HTMLElement).textContent = view.title || `${scene.width}×${scene.height}`;
+    byId("assumed", HTMLElement).textContent = scene.assumed ? `This is taken to be ${scene.assumed}.` : "";
+    this.#showFindings(view.findings);
     byId("analyse", HTMLElement).setAttribute("aria-pressed", String(view.lines > 0));
     byId("restore", HTMLButtonElement).disabled = !view.canRestore;
     byId("book", HTMLElement).textContent = book.length
@@ -123,6 +125,21 @@ export class StudyPanel {
     this.#showStanding(nodes[depth].rate, scene);
     this.tree.show(view);
     this.#draw();
+  }
+
+  /** @param {StudyView["findings"]} findings */
+  #showFindings(findings) {
+    const list = byId("findings", HTMLElement);
+    // Buttons that are made afresh would lose a click.
+    if (list.dataset.shown === JSON.stringify(findings)) return;
+    list.dataset.shown = JSON.stringify(findings);
+    const row = (/** @type {StudyView["findings"][0]} */ { words, from, moves }) => {
+      if (!moves.length) return make("p", {}, words);
+      const button = make("button", { type: "button", title: moves.join(" ") }, words);
+      button.onclick = () => this.send({ type: "follow", from, moves });
+      return button;
+    };
+    list.replaceChildren(...findings.map(row));
   }
 
   /** @param {SearchView} search */
@@ -161,7 +178,7 @@ export class StudyPanel {
       marks,
       hand: tool === "black" || tool === "white" ? tool : tool === "play" && !scene.ending ? scene.side : undefined,
       lineAt: (at) => {
-        const variation = this.search.lines.find(({ line }) => line[0] === at);
+        const variation = this.search.lines.find(({ move }) => move === at);
         return variation && tool === "play" ? preview(variation) : undefined;
       },
       onClick: (at, isSecondary) => {

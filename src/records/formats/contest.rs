@@ -5,7 +5,7 @@ use anyhow::{Context, Result, bail};
 
 use super::find_marker;
 use crate::game::{Action, Color, Rule, Size};
-use crate::records::{Entry, GameResult, MainLine};
+use crate::records::{Entry, GameResult, MainLine, Terms};
 use crate::sys::files::excerpt;
 
 const MARKER: &str = "[C5]";
@@ -17,7 +17,7 @@ pub fn find_start(text: &str) -> Option<usize> {
 
 pub fn games(
     mut text: &str,
-    size: Size,
+    size: Option<Size>,
     mut visit: impl FnMut(Result<MainLine>) -> Result<()>,
 ) -> Result<()> {
     while let Some(start) = find_start(text) {
@@ -36,9 +36,9 @@ pub fn games(
     Ok(())
 }
 
-fn game(fields: &[&str], moves: &str, size: Size) -> Result<MainLine> {
+fn game(fields: &[&str], moves: &str, size: Option<Size>) -> Result<MainLine> {
     let field = |index: usize| fields.get(index).copied().unwrap_or_default();
-    let mut game = MainLine { size, variant: Some(Rule::Renju.into()), ..MainLine::default() };
+    let mut game = MainLine::new(Terms::implied(Rule::Renju).stating(None, size));
     game.info.names = [field(0), field(1)].map(str::to_owned);
     game.info.result = match field(2) {
         "先手胜" => Some(GameResult::Black),

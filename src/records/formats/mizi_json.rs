@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::game::{Action, Color, Game, Size, Variant};
 use crate::records::played::PlayedGame;
-use crate::records::{Assumed, MainLine, Notes};
+use crate::records::{MainLine, Notes, Terms};
 use crate::sys::files::read_text;
 use crate::sys::recipe::Recipe;
 
@@ -24,7 +24,7 @@ struct Head {
 pub struct SavedGame {
     pub version: u32,
     #[serde(flatten)]
-    pub terms: Terms,
+    pub terms: StoredTerms,
     /// The person's seat.
     pub color: Color,
     pub clock_ms: Option<u64>,
@@ -44,7 +44,7 @@ pub struct SavedGame {
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Terms {
+pub struct StoredTerms {
     pub rule: Variant,
     #[serde(deserialize_with = "crate::sys::files::as_text::deserialize")]
     pub size: Size,
@@ -57,7 +57,7 @@ pub struct Terms {
 struct Event {
     name: String,
     #[serde(flatten)]
-    terms: Terms,
+    terms: StoredTerms,
     engines: Vec<Named>,
 }
 
@@ -66,11 +66,17 @@ struct Named {
     name: String,
 }
 
+impl StoredTerms {
+    fn stated(&self) -> Terms {
+        Terms::stated(self.rule.with_swap2(self.swap2), self.size)
+    }
+}
+
 impl SavedGame {
     pub const VERSION: u32 = 3;
 
     pub fn game(&self) -> Result<Game> {
-        let mut game = Game::new(self.terms.rule.with_swap2(self.terms.swap2), self.terms.size);
+        let mut game = Game::new(self.terms.stated().variant, self.terms.size);
         Action::parse_all(&self.moves, Color::Black)?
             .into_iter()
             .try_for_each(|it| game.apply(it))?;
@@ -82,12 +88,7 @@ pub fn is_json(text: &str) -> bool {
     text.trim_start().strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"'))
 }
 
-pub fn parse(
-    text: &str,
-    path: Option<&Path>,
-    assumed: Assumed,
-    notes: &mut Notes,
-) -> Result<MainLine> {
+pub fn parse(text: &str, path: Option<&Path>, usual: Terms, notes: &mut Notes) -> Result<MainLine> {
     let not_a_game = "this JSON is neither a game that Mizi saved nor a game of an event";
     let Head { version, seats } = serde_json::from_str(text).context(not_a_game)?;
     let newest = if seats.is_some() { PlayedGame::VERSION } else { SavedGame::VERSION };
@@ -99,13 +100,18 @@ pub fn parse(
     let played: PlayedGame = serde_json::from_str(text).context(not_a_game)?;
     let Some(Event { name, terms, engines }) = path.map(event_of).transpose()?.flatten() else {
         notes.add("its event.json, with the rule, size and names, is not in the folder above");
-        return Ok(played.main_line(None, assumed.size.unwrap_or_default(), Default::default()));
+        return Ok(played.main_line(usual, Default::default()));
     };
     let names =
         played.seats.map(|seat| engines.get(seat).map(|it| it.name.clone()).unwrap_or_default());
-    let mut line = played.main_line(Some(terms.rule.with_swap2(terms.swap2)), terms.size, names);
+    let mut line = played.main_line(terms.stated(), names);
     (line.info.event, line.info.round) = (name, played.number.to_string());
     Ok(line)
+}
+
+/// The terms of the event that `record` is a game of, for its psq files that name no rule.
+pub fn terms_beside(record: &Path) -> Option<Terms> {
+    Some(event_of(record).ok()?.filter(|_| record.with_extension("json").exists())?.terms.stated())
 }
 
 fn event_of(game: &Path) -> Result<Option<Event>> {

@@ -1,5 +1,6 @@
 //! A reader for each format other than SGF. Each names points as its own program shows them.
 
+pub mod bdt;
 pub mod contest;
 pub mod mizi_json;
 pub mod move_text;
@@ -9,6 +10,39 @@ pub mod psq;
 pub mod renju_net;
 pub mod renlib;
 pub mod yixin;
+
+/// The formats that Mizi writes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    /// Moves such as h8i9, one game a line.
+    Pos,
+    /// Piskvork's record of one game.
+    Psq,
+    /// Smart Game Format.
+    #[default]
+    Sgf,
+    /// Gomocup's openings.txt: offsets from the centre, one game a line.
+    Offsets,
+    /// RenLib's library, in which all the games make one tree.
+    Lib,
+}
+
+impl Format {
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Pos => "pos",
+            Self::Psq => "psq",
+            Self::Sgf => "sgf",
+            Self::Offsets => "txt",
+            Self::Lib => "lib",
+        }
+    }
+
+    /// Whether it has a place for the text of this SGF property.
+    pub(super) fn holds_text(self, name: &str) -> bool {
+        matches!((self, name), (Self::Sgf, _) | (Self::Psq, "PB" | "PW") | (Self::Lib, "C" | "LB"))
+    }
+}
 
 /// The lines that are not empty, trimmed, with their numbers.
 fn numbered_lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {

@@ -3,9 +3,9 @@
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{numbered_lines, offsets};
-use crate::game::{Bitboard, Color, Point, Size, parse_moves};
+use crate::game::{Bitboard, Color, Point, Rule, Size, parse_moves};
 use crate::records::tree::MAX_DEPTH;
-use crate::records::{GameResult, MainLine, Notes, WonBy};
+use crate::records::{GameResult, MainLine, Notes, Terms, WonBy};
 use crate::sys::files::excerpt;
 
 /// A file with more words than this above its moves is of some other format.
@@ -25,7 +25,7 @@ pub enum Word {
 /// Reads points in any letter case, with any punctuation or none between them.
 pub fn words(text: &str) -> Result<Vec<Word>> {
     let mut words = Vec::new();
-    let mut rest = without_address(text.trim());
+    let mut rest = without_address(text.trim())?;
     let is_separator =
         |c: char| c.is_whitespace() || !(c.is_alphanumeric() || c.is_control() || c == '\u{FFFD}');
     loop {
@@ -40,13 +40,29 @@ pub fn words(text: &str) -> Result<Vec<Word>> {
     }
 }
 
-/// A link such as gomocalc's has the moves at its end.
-fn without_address(text: &str) -> &str {
-    if is_link(text) {
-        text.trim_end_matches('/').rsplit(['/', '#', '=']).next().unwrap_or(text)
-    } else {
-        text
+/// A link such as gomocalc's has the moves at its end. PlayOK's then has the move to show, as `#5`.
+fn without_address(text: &str) -> Result<&str> {
+    if !is_link(text) {
+        return Ok(text);
     }
+    let link = text.rsplit_once('#').filter(|(_, end)| end.bytes().all(|it| it.is_ascii_digit()));
+    let end =
+        link.map_or(text, |(link, _)| link).trim_end_matches('/').rsplit(['/', '#', '=']).next();
+    let end = end.unwrap_or_default();
+    let moves = ["gm+", "gm%2B", "gm%20"].iter().find_map(|it| end.strip_prefix(it)).unwrap_or(end);
+    let has_moves = moves.get(..2).is_some_and(|start| start.parse::<Point>().is_ok());
+    ensure!(
+        has_moves,
+        "the link has no moves in it, and Mizi fetches nothing: save the game as a file"
+    );
+    Ok(moves)
+}
+
+/// The terms that a line of moves has for itself, by its comment or by the site that it links to.
+fn own_terms(line: &str) -> Option<Terms> {
+    let is_playok = is_link(line) && line.to_ascii_lowercase().contains("playok.com/");
+    let tagged = line.rsplit_once('#').and_then(|(_, comment)| Terms::from_tag(comment));
+    tagged.or(is_playok.then(|| Terms::implied(Rule::Standard)))
 }
 
 fn is_link(text: &str) -> bool {
@@ -111,10 +127,19 @@ pub fn play(words: &[Word], line: &mut MainLine) -> Result<()> {
     Ok(())
 }
 
-/// One game, over any number of lines.
-pub fn parse_game(text: &str, size: Size) -> Result<MainLine> {
-    let mut game = MainLine { size, ..MainLine::default() };
-    play(&line_words(text, size)?, &mut game).map(|()| game)
+/// One game, over any number of lines. Only a blank text is the empty board.
+pub fn parse_game(text: &str, usual: Terms) -> Result<MainLine> {
+    let mut game = MainLine::new(own_terms(text).unwrap_or(usual));
+    let moves = text.rsplit_once('#').filter(|(_, it)| Terms::from_tag(it).is_some());
+    play(&line_words(moves.map_or(text, |it| it.0), game.terms.size)?, &mut game)?;
+    let is_game = !game.entries.is_empty() || moves.is_some() || text.trim().is_empty();
+    ensure!(is_game, "\"{}\" has no moves in it", excerpt(text.trim()));
+    Ok(game)
+}
+
+/// The same, with a move on each line.
+pub fn parse_column(text: &str, usual: Terms) -> Result<MainLine> {
+    parse_game(&content(text).map(|(_, line, _)| line).collect::<Vec<_>>().join("\n"), usual)
 }
 
 /// A line with no letter is Gomocup's offsets, unless it is only a move number or a result.
@@ -132,15 +157,15 @@ fn line_words(line: &str, size: Size) -> Result<Vec<Word>> {
 
 /// Whether `text` has a line that can only be meant as moves.
 pub fn is_move_list(text: &str, size: Size) -> bool {
-    content(text).take(MAX_TITLE_LINES + 1).any(|(_, line)| !is_title(line, size))
+    content(text).take(MAX_TITLE_LINES + 1).any(|(_, line, _)| !is_title(line, size))
 }
 
-/// Comments run from `#` to the end of a line.
-fn content(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    numbered_lines(text).filter_map(|(number, line)| {
-        let is_whole = !line.contains('#') || (is_link(line) && !line.starts_with('#'));
-        let line = if is_whole { line } else { line.split('#').next()?.trim() };
-        line.contains(char::is_alphanumeric).then_some((number, line))
+/// Each line with its number and its own terms. Comments run from `#` to the end of a line.
+fn content(text: &str) -> impl Iterator<Item = (usize, &str, Option<Terms>)> {
+    numbered_lines(text).filter_map(|(number, whole)| {
+        let has_comment = whole.contains('#') && (!is_link(whole) || whole.starts_with('#'));
+        let line = if has_comment { whole.split('#').next()?.trim() } else { whole };
+        line.contains(char::is_alphanumeric).then(|| (number, line, own_terms(whole)))
     })
 }
 
@@ -152,8 +177,11 @@ fn is_title(line: &str, size: Size) -> bool {
     let is_numbers =
         line.chars().all(|c| !c.is_alphabetic() && (c.is_whitespace() || !c.is_control()));
     let has_offset = first.split([',', ';']).filter(|part| part.parse::<i8>().is_ok()).count() > 1;
-    let is_meant_as_moves =
-        start(first) || points.count() > 1 || has_offset || (is_numbers && line.contains(','));
+    let is_meant_as_moves = start(first)
+        || is_link(line)
+        || points.count() > 1
+        || has_offset
+        || (is_numbers && line.contains(','));
     !is_meant_as_moves && line_words(line, size).is_err()
 }
 
@@ -161,35 +189,37 @@ fn is_title(line: &str, size: Size) -> bool {
 /// move numbers and the next lines carry on from them.
 pub fn games(
     text: &str,
-    size: Size,
+    usual: Terms,
     notes: &mut Notes,
     mut visit: impl FnMut(usize, MainLine, &mut Notes) -> Result<()>,
 ) -> Result<()> {
     let mut lines = content(text).peekable();
-    while let Some((number, title)) = lines.next_if(|(_, line)| is_title(line, size)) {
+    while let Some((number, title, _)) = lines.next_if(|(_, line, _)| is_title(line, usual.size)) {
         notes.add(format!("line {number}, \"{}\", is skipped as a title", excerpt(title)));
     }
     let mut open: Option<(usize, MainLine, bool)> = None;
-    for (number, line) in lines {
+    let has_moves = |(_, game, _): &(usize, MainLine, bool)| !game.entries.is_empty();
+    for (number, line, own) in lines {
+        let terms @ Terms { size, .. } = own.unwrap_or(usual);
         let at_line = || format!("line {number}");
         let words = line_words(line, size).with_context(at_line)?;
         if let Some(point) = stones(&words).find(|&point| !size.contains(point)) {
-            bail!("line {number}: {point} is off the {size} board");
+            bail!("line {number}: {}", MainLine::new(terms).off_board(point));
         }
         let is_over = |(_, game, is_numbered): &mut (usize, MainLine, bool)| {
             stones(&words).next().is_some() && !(*is_numbered && carries_on(game, &words))
         };
-        if let Some((first, game, _)) = open.take_if(is_over) {
+        if let Some((first, game, _)) = open.take_if(is_over).filter(has_moves) {
             visit(first, game, notes)?;
         }
         let (_, game, _) = open.get_or_insert_with(|| {
             let is_numbered = words.first() == Some(&Word::MoveNumber(1));
-            (number, MainLine { size, ..MainLine::default() }, is_numbered)
+            (number, MainLine::new(terms), is_numbered)
         });
         play(&words, game).with_context(at_line)?;
         ensure!(game.entries.len() < MAX_DEPTH, "a game has at most {MAX_DEPTH} moves");
     }
-    open.map_or(Ok(()), |(first, game, _)| visit(first, game, notes))
+    open.filter(has_moves).map_or(Ok(()), |(first, game, _)| visit(first, game, notes))
 }
 
 fn stones(words: &[Word]) -> impl Iterator<Item = Point> {
@@ -211,5 +241,5 @@ fn carries_on(game: &MainLine, words: &[Word]) -> bool {
 
 /// Whether no line has more than one move, as when a game is pasted from a column.
 pub fn is_column(text: &str) -> bool {
-    content(text).all(|(_, line)| words(line).is_ok_and(|words| stones(&words).count() == 1))
+    content(text).all(|(_, line, _)| words(line).is_ok_and(|words| stones(&words).count() == 1))
 }

@@ -7,8 +7,8 @@ use anyhow::{Context, Result, bail};
 
 use super::move_text::{self, Word};
 use super::numbered_lines;
-use crate::game::{Rule, Size, Variant};
-use crate::records::{GameResult, MainLine, rule_name};
+use crate::game::Rule;
+use crate::records::{GameResult, MainLine, Terms, rule_name};
 
 /// PlayOK's number for its gomoku, in which exactly five win.
 const GOMOKU: &str = "61";
@@ -31,9 +31,13 @@ fn split_tag(line: &str) -> Option<(&str, &str, &str)> {
     Some((name, value.trim(), rest.split_once(']')?.1))
 }
 
-pub fn games(text: &str, size: Size, mut visit: impl FnMut(MainLine) -> Result<()>) -> Result<()> {
+pub fn games(
+    text: &str,
+    usual: Terms,
+    mut visit: impl FnMut(MainLine) -> Result<()>,
+) -> Result<()> {
     let skipped = text[..find_start(text).unwrap_or(0)].lines().count();
-    let new_game = || MainLine { size, ..MainLine::default() };
+    let new_game = || MainLine::new(usual);
     let (mut game, mut has_moves) = (new_game(), false);
     for (number, mut line) in numbered_lines(text).skip_while(|&(number, _)| number <= skipped) {
         let at_line = || format!("line {number}");
@@ -47,11 +51,12 @@ pub fn games(text: &str, size: Size, mut visit: impl FnMut(MainLine) -> Result<(
         let words = move_text::words(line).with_context(at_line)?;
         has_moves |= !words.is_empty();
         if words.iter().any(|word| matches!(word, Word::Take(_))) {
-            game.variant = game.variant.map(|variant| variant.with_swap2(true));
+            game.terms.variant = game.terms.variant.with_swap2(!game.terms.rule_basis.is_assumed());
         }
         move_text::play(&words, &mut game).with_context(at_line)?;
     }
-    visit(game)
+    // Tags alone are a game only if it had a result, as one that was forfeited at once has.
+    if has_moves || game.info.result.is_some() { visit(game) } else { Ok(()) }
 }
 
 fn read_tag(name: &str, value: &str, game: &mut MainLine) -> Result<()> {
@@ -71,7 +76,7 @@ fn read_tag(name: &str, value: &str, game: &mut MainLine) -> Result<()> {
             return Ok(());
         }
         "rule" | "variant" => {
-            game.variant = rule_name::parse(value);
+            game.terms = game.terms.stating(rule_name::parse(value), None);
             return Ok(());
         }
         "gametype" => return read_game_type(value, game),
@@ -87,7 +92,7 @@ fn read_game_type(value: &str, game: &mut MainLine) -> Result<()> {
     if fields.next() != Some(GOMOKU) {
         bail!("this is not a game of gomoku, whose GameType is {GOMOKU}");
     }
-    game.size = fields.next().map_or(Ok(game.size), str::parse)?;
-    game.variant = Some(Variant::from(Rule::Standard));
+    game.terms =
+        Terms::implied(Rule::Standard).stating(None, fields.next().map(str::parse).transpose()?);
     Ok(())
 }

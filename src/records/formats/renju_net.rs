@@ -9,8 +9,8 @@ use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
 
 use super::{find_marker, move_text};
-use crate::game::{Rule, Size};
-use crate::records::{GameResult, MainLine, Notes, rule_name};
+use crate::game::Rule;
+use crate::records::{Basis, GameResult, MainLine, Notes, Terms, rule_name};
 
 pub fn is_database(text: &str) -> bool {
     let before = text.split('<').next().unwrap_or_default();
@@ -129,7 +129,8 @@ impl Lists {
 
     fn start_game(&self, attributes: &Attributes, notes: &mut Notes) -> MainLine {
         let get = |name: &str| attributes.get(name).map_or("", String::as_str);
-        let mut game = MainLine { size: Size::default(), ..MainLine::default() };
+        let mut game =
+            MainLine::new(Terms { rule_basis: Basis::Assumed, ..Terms::implied(Rule::Renju) });
         game.info.names =
             ["black", "white"].map(|side| self.players.get(get(side)).cloned().unwrap_or_default());
         (game.info.event, game.info.date) =
@@ -143,10 +144,10 @@ impl Lists {
         };
         let name = self.rules.get(get("rule"));
         if name.is_none() {
-            notes.add("a game's rule is not in the file's list, so it is taken to be renju");
+            notes.add("a game's rule is not in the file's list, so renju is assumed");
         }
         game.rule_name = name.cloned().unwrap_or_default();
-        game.variant = name.map_or(Some(Rule::Renju.into()), |name| rule_name::parse(name));
+        game.terms = game.terms.stating(rule_name::parse(&game.rule_name), None);
         game
     }
 }

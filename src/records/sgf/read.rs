@@ -7,10 +7,10 @@ use std::borrow::Cow;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use encoding_rs::{Encoding, UTF_8};
 
-use super::charset;
+use super::{charset, dialects};
 use crate::game::Size;
-use crate::records::tree::{MAX_DEPTH, Tree};
-use crate::records::{Assumed, Notes, Record};
+use crate::records::tree::{MAX_DEPTH, TERMS, Tree};
+use crate::records::{Hints, Notes, Record, Terms, points, rule_name};
 use crate::sys::files::excerpt;
 
 /// Where the first game of `bytes` starts. A mail or a web page may have text before it.
@@ -30,18 +30,19 @@ fn starts_property(bytes: &[u8]) -> bool {
 }
 
 fn name_length(bytes: &[u8]) -> usize {
-    let starts_well = bytes.first().is_some_and(u8::is_ascii_alphabetic);
+    // Renju's servers write the other fifth move as `5A`.
+    let starts_well = matches!(bytes, [b'a'..=b'z' | b'A'..=b'Z', ..] | [b'5', b'A' | b'a', ..]);
     bytes.iter().take_while(|byte| starts_well && byte.is_ascii_alphanumeric()).count()
 }
 
-/// Hands each game to `visit`. An error of syntax ends the reading.
+/// Hands each game to `visit`. One with an error of syntax is the last.
 pub fn games(
     bytes: &[u8],
-    assumed: Assumed,
+    hints: Hints,
     notes: &mut Notes,
     mut visit: impl FnMut(Result<Record>, &mut Notes) -> Result<()>,
 ) -> Result<()> {
-    let mut parser = Parser { bytes, at: 0, encoding: UTF_8, size: None };
+    let mut parser = Parser { bytes, at: 0, encoding: UTF_8, head: Head::default() };
     loop {
         let rest = &bytes[parser.at..];
         let start = find_start(rest);
@@ -53,10 +54,55 @@ pub fn games(
         }
         let Some(start) = start else { return Ok(()) };
         parser.at += start;
-        parser.encoding = assumed.encoding.unwrap_or_else(|| parser.declared_encoding(notes));
-        let tree = parser.game().map_err(|error| parser.locate(error))?;
-        let size = parser.size.take().map_or(Ok(assumed.size.unwrap_or_default()), parse_size);
-        visit(size.map(|size| Record::new(size, tree)), notes)?;
+        parser.encoding = hints.encoding.unwrap_or_else(|| parser.declared_encoding(notes));
+        parser.head.is_first_layout = dialects::has_first_header(parser.rest());
+        let tree = match parser.game() {
+            Ok(tree) => tree,
+            Err(error) => return visit(Err(parser.locate(error)), notes),
+        };
+        let record = std::mem::take(&mut parser.head).record(tree, hints, notes);
+        visit(record, notes)?;
+    }
+}
+
+/// What a game says of itself, which is no part of its tree.
+#[derive(Default)]
+struct Head {
+    game: Option<String>,
+    size: Option<String>,
+    program: Option<String>,
+    terms: Option<String>,
+    /// Whether it has the header of version 1 of Mizi's SGF, and so far a line for each node.
+    is_first_layout: bool,
+}
+
+impl Head {
+    fn record(self, mut tree: Tree, hints: Hints, notes: &mut Notes) -> Result<Record> {
+        if let Some(game) = self.game.filter(|it| !["1", "4", "5"].contains(&it.trim())) {
+            bail!("GM[{}] is another game: five in a row is saved as 4, 5 or 1", excerpt(&game));
+        }
+        let size = self.size.map(parse_size).transpose()?;
+        let mut terms = hints.terms.stating(None, size);
+        let saved = self.terms.and_then(|it| Terms::parse(&it)).filter(|it| Some(it.size) == size);
+        terms = saved
+            .unwrap_or(terms)
+            .stating(tree.find("RU").and_then(|it| rule_name::parse(&it)), None);
+        let is_unsigned =
+            || self.program.is_none() || hints.is_own || dialects::has_first_comments(&tree);
+        if self.is_first_layout && is_unsigned() {
+            notes
+                .add("an earlier Mizi wrote it, with row 1 first, and its points keep their names");
+            tree = dialects::from_first_version(&tree, terms.size);
+        }
+        if saved.is_some() && terms.size_basis.is_assumed() && !hints.terms.size_basis.is_assumed()
+        {
+            let (guess, size) = (terms.size, hints.terms.size);
+            let read = |text: &str| points::parse(text, guess).filter(|&at| guess.contains(at));
+            tree = tree.map(|property| Some(points::renamed(property, read, size)));
+            terms = terms.stating(None, Some(size));
+        }
+        let mut record = Record { terms, tree };
+        dialects::standardise(&mut record).map(|()| record)
     }
 }
 
@@ -68,8 +114,8 @@ struct Parser<'a> {
     bytes: &'a [u8],
     at: usize,
     encoding: &'static Encoding,
-    /// The value of the present game's `SZ`.
-    size: Option<String>,
+    /// The present game's.
+    head: Head,
 }
 
 impl<'a> Parser<'a> {
@@ -109,6 +155,10 @@ impl<'a> Parser<'a> {
         let (mut has_root, mut is_in_node) = (false, false);
         loop {
             let byte = self.peek().context("the game is cut short: it lacks its last )")?;
+            let opens_node = has_root && (byte == b'(' || (byte == b';' && is_in_node));
+            let gap = self.bytes[..self.at].iter().rev().take_while(|it| it.is_ascii_whitespace());
+            let starts_line = !forks.is_empty() && gap.into_iter().any(|it| b"\n\r".contains(it));
+            self.head.is_first_layout &= opens_node == starts_line;
             let is_property = starts_property(self.rest());
             if byte == b';' || (is_property && !is_in_node) {
                 if has_root {
@@ -147,10 +197,19 @@ impl<'a> Parser<'a> {
         let mut unwritten = &*name;
         while self.peek() == Some(b'[') {
             let raw = self.value()?;
-            match &*name {
-                "SZ" if !raw.trim().is_empty() => drop(self.size.get_or_insert(raw.into_owned())),
-                "SZ" | "FF" | "GM" | "CA" => {}
-                _ => tree.add_raw(std::mem::take(&mut unwritten), &raw),
+            let field = match &*name {
+                "SZ" => &mut self.head.size,
+                "GM" => &mut self.head.game,
+                "AP" => &mut self.head.program,
+                TERMS => &mut self.head.terms,
+                "FF" | "CA" => continue,
+                _ => {
+                    tree.add_raw(std::mem::take(&mut unwritten), &raw);
+                    continue;
+                }
+            };
+            if !raw.trim().is_empty() {
+                field.get_or_insert(raw.into_owned());
             }
         }
         Ok(())

@@ -3,14 +3,18 @@
 use std::fmt::Write;
 
 use crate::records::Record;
+use crate::records::tree::TERMS;
 
 pub fn write(record: &Record, text: &mut String) {
-    let (width, height) = (record.size.width(), record.size.height());
-    write!(text, "(;FF[4]GM[4]CA[UTF-8]SZ[{width}").ok();
+    let (width, height) = (record.terms.size.width(), record.terms.size.height());
+    write!(text, "(;FF[4]GM[4]CA[UTF-8]AP[Mizi:{}]SZ[{width}", env!("CARGO_PKG_VERSION")).ok();
     if width != height {
         write!(text, ":{height}").ok();
     }
     text.push(']');
+    if !record.terms.assumed().is_empty() {
+        write!(text, "{TERMS}[{}]", record.terms).ok();
+    }
 
     // The depths of the nodes whose `(` is open.
     let mut open: Vec<usize> = Vec::new();

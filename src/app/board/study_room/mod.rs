@@ -4,7 +4,6 @@ mod findings;
 mod searches;
 mod view;
 
-use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
@@ -14,7 +13,7 @@ use crate::app::worker::{Job, Task, Wake, Worker};
 use crate::engine::{Options, Query};
 use crate::game::{Point, Size, Symmetry, Variant};
 use crate::records::study::{ROOT, Study};
-use crate::records::{Assumed, MainLine, Notes, Record, Source, limit_of, parse_points, rule_name};
+use crate::records::{Hints, MainLine, Notes, Record, Source, Terms, limit_of, parse_points};
 use crate::sys::files::Output;
 
 const MAX_NODES: usize = 1_000_000;
@@ -30,8 +29,6 @@ pub struct StudyRoom {
     study: Study,
     /// The study before the latest change that lost part of it.
     earlier: Option<Study>,
-    /// The latest analysis of each node in words, which only a saved file gets.
-    summaries: BTreeMap<NodeId, String>,
     file: Output,
     save_at: Option<Instant>,
     saved_node: usize,
@@ -42,7 +39,7 @@ pub struct StudyRoom {
     /// What is to be asked next, and the search that is shown.
     wanted: Option<Task>,
     search: SearchView,
-    /// The nodes of the line under review, and how many moves have been judged, and faulted.
+    /// The node of each move under review, and how many moves have been judged, and faulted.
     reviewed: Vec<NodeId>,
     judged: [usize; 2],
     is_study_changed: bool,
@@ -50,7 +47,7 @@ pub struct StudyRoom {
 }
 
 fn empty(variant: Variant, size: Size) -> Result<Record> {
-    Record::from_line(&MainLine { size, variant: Some(variant), ..MainLine::default() })
+    Record::from_line(&MainLine::new(Terms::stated(variant, size)))
 }
 
 impl StudyRoom {
@@ -59,7 +56,7 @@ impl StudyRoom {
         let record = match file.holds_something() {
             true => {
                 Source::File(file.path().to_owned())
-                    .read_one(1, Assumed::default(), &mut Notes::default())?
+                    .read_one(1, Hints { is_own: true, ..Hints::default() }, &mut Notes::default())?
                     .0
             }
             false => empty(Variant::default(), Size::default())?,
@@ -71,7 +68,6 @@ impl StudyRoom {
             saved_node: study.current(),
             study,
             earlier: None,
-            summaries: BTreeMap::new(),
             file,
             save_at: None,
             options,
@@ -87,12 +83,16 @@ impl StudyRoom {
         })
     }
 
-    pub fn size(&self) -> Size {
-        self.study.size
+    pub fn terms(&self) -> Terms {
+        self.study.terms
     }
 
-    pub fn variant(&self) -> Variant {
-        self.study.variant()
+    pub fn is_empty(&self) -> bool {
+        self.study.nodes[ROOT].children.is_empty()
+    }
+
+    pub fn export(&self) -> Result<Record> {
+        self.study.to_annotated_record()
     }
 
     pub fn saved_node(&self) -> usize {
@@ -114,7 +114,6 @@ impl StudyRoom {
 
     fn replace(&mut self, study: Study) {
         self.earlier = Some(std::mem::replace(&mut self.study, study));
-        self.summaries.clear();
         self.drop_search();
         self.excluded.clear();
         self.note_change(SAVE_DELAY);
@@ -142,7 +141,7 @@ impl StudyRoom {
             StudyRequest::Exclude { at } => {
                 match self.excluded.iter().position(|&it| it == at) {
                     Some(index) => drop(self.excluded.remove(index)),
-                    None => self.excluded.extend(self.study.size.contains(at).then_some(at)),
+                    None => self.excluded.extend(self.study.terms.size.contains(at).then_some(at)),
                 }
                 self.is_study_changed = true;
                 self.drop_search();
@@ -158,7 +157,7 @@ impl StudyRoom {
                 let line = self.study.main_line_to(nodes[nodes.len() - 1])?;
                 ensure!(line.plies() > 0, "there are no moves to review");
                 self.ask(Task::Review(Box::new(line)));
-                (self.reviewed, self.judged) = (nodes, [0; 2]);
+                (self.reviewed, self.judged) = (self.study.move_nodes(&nodes), [0; 2]);
             }
             StudyRequest::Stop
                 if self.search.is_running && self.search.kind != SearchKind::Analysis =>
@@ -191,14 +190,11 @@ impl StudyRoom {
             StudyRequest::NewStudy { rule, size } => self.load(&empty(rule, size)?)?,
             StudyRequest::Rule { rule } => {
                 let mut study = changed();
-                for node in &mut study.nodes {
-                    ["RU", "SBKV"].into_iter().for_each(|name| node.set(name, None::<&str>));
-                }
-                study.nodes[ROOT].set("RU", [rule_name::of(rule)]);
+                study.set_variant(rule);
                 self.replace(study);
             }
             StudyRequest::Transform { how } => {
-                let (mut study, size) = (changed(), self.study.size);
+                let (mut study, size) = (changed(), self.study.terms.size);
                 study.transform(match how {
                     Turning::Rotate => Symmetry::rotation(size),
                     Turning::Mirror => Symmetry::MIRROR_COLUMNS,
@@ -226,6 +222,16 @@ impl StudyRoom {
                 let added = self.study.add_line(self.study.current(), &moves)?;
                 added.last().filter(|_| !stay).map_or(Ok(()), |&last| self.study.go(last))?;
             }
+            StudyRequest::Follow { from, moves } => {
+                ensure!(self.study.nodes.len() + moves.len() <= MAX_NODES, "the tree is full");
+                let here = self.study.current();
+                self.study.go(from)?;
+                let added = self.study.add_line(from, &Vec::from_iter(moves.into_iter().map(Some)));
+                let added = added.inspect_err(|_| drop(self.study.go(here)))?;
+                // Stepping forward then follows the line.
+                added.last().map_or(Ok(()), |&last| self.study.go(last))?;
+                self.study.go(added.into_iter().find(|&id| id != here).unwrap_or(here))?;
+            }
             StudyRequest::Promote => self.study.promote(),
             StudyRequest::Comment { node, text } => {
                 ensure!(
@@ -234,7 +240,7 @@ impl StudyRoom {
                 );
                 let node =
                     self.study.nodes.get_mut(node).context("that move is no longer in the tree")?;
-                node.set("C", Some(text).filter(|text| !text.trim().is_empty()));
+                node.set_comment(&text);
             }
             StudyRequest::Edit { at, color } => {
                 self.study.edit(at, color).map(|()| self.drop_search())?
@@ -259,7 +265,7 @@ impl StudyRoom {
 
     fn go_to_mistake(&mut self, by: isize) -> Result<()> {
         let (line, depth) = (self.study.line(), self.study.path_to(self.study.current()).len() - 1);
-        let is_mistake = |&&id: &&NodeId| self.study.nodes[id].get("BM").is_some();
+        let is_mistake = |&&id: &&NodeId| self.study.nodes[id].is_mistake();
         let found = if by < 0 {
             line[..depth].iter().rfind(is_mistake)
         } else {
@@ -298,7 +304,7 @@ impl StudyRoom {
     }
 
     fn options_now(&self) -> Options {
-        let opening = Some(self.study.variant().opening).filter(|it| it.starts_outside());
+        let opening = Some(self.study.terms.variant.opening).filter(|it| it.starts_outside());
         let mut options = self.options.clone();
         opening.into_iter().for_each(|opening| options.set_opening(opening));
         options
@@ -306,7 +312,7 @@ impl StudyRoom {
 
     pub fn save(&mut self, is_closing: bool) -> Result<()> {
         if self.save_at.take_if(|at| is_closing || *at <= Instant::now()).is_some() {
-            let (record, node) = self.study.to_record(|_, _| None)?;
+            let (record, node) = self.study.to_record()?;
             self.file.write(record.to_sgf(), limit_of(Some(self.file.path())))?;
             self.saved_node = node;
         }

@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use crate::app::board::messages::{SearchKind, SearchView};
-use crate::app::review::wording;
-use crate::app::worker::{Finding, Task};
+use crate::app::worker::{Answer, Task};
 use crate::engine::search::Limits;
 use crate::game::{Color, format_moves};
+use crate::records::findings::Line;
 
 pub fn terms_of(task: &Task) -> (SearchKind, Limits) {
     let within = |seconds| Limits::default().turn_time(Duration::from_secs_f32(seconds));
@@ -20,45 +20,47 @@ pub fn terms_of(task: &Task) -> (SearchKind, Limits) {
 }
 
 /// `side` is to move. A review has so far judged `done` moves, and found so many `faults`.
-pub fn view_of(finding: Finding, side: Color, [done, faults]: [usize; 2]) -> SearchView {
+pub fn view_of(answer: Answer, side: Color, [done, faults]: [usize; 2]) -> SearchView {
     let said = |summary: String| SearchView { summary, ..SearchView::default() };
-    match finding {
-        Finding::Lines(report) => {
+    match answer {
+        Answer::Lines(report) => {
             let (nodes, speed) = (report.nodes as f64 / 1e6, report.nodes_per_second() / 1000);
             SearchView {
-                lines: report.variations,
+                lines: report.variations.iter().map(Line::from).collect(),
                 ..said(format!("{nodes:.1}M nodes, {speed}k a second"))
             }
         }
-        Finding::Proof(None) => said("No proof was found.".to_owned()),
-        Finding::Proof(Some(proved)) => {
+        Answer::Proof(None) => said("No proof was found.".to_owned()),
+        Answer::Proof(Some(proved)) => {
+            let proved = Line::from(&proved);
             let summary =
-                format!("{side} to move: {}.", wording::proof(&proved).unwrap_or_default());
+                format!("{side} to move: {}.", proved.proof_in_words().unwrap_or_default());
             SearchView { lines: vec![proved], ..said(summary) }
         }
-        Finding::Defences(all) => {
+        Answer::Defences(all) => {
             let lost = all.iter().filter(|it| it.is_lost()).count();
-            let mut lines: Vec<_> = all.iter().filter_map(|it| it.proved.clone()).collect();
+            let mut lines: Vec<_> =
+                all.iter().filter_map(|it| it.proved.as_ref()).map(Line::from).collect();
             lines.sort_by_key(|it| {
-                it.proof.map(|it| if it.is_win() { (0, it.plies()) } else { (1, !it.plies()) })
+                it.proof().map(|it| if it.is_win() { (0, it.plies()) } else { (1, !it.plies()) })
             });
             let open = all.iter().filter(|it| it.proved.is_none()).map(|it| it.point).collect();
             SearchView { lines, open, ..said(format!("{lost} of {} moves lose.", all.len())) }
         }
-        Finding::Balanced(stones, report) => {
+        Answer::Balanced(stones, report) => {
             let placed = format_moves(&report.best().line[..stones.stones()], " ");
             SearchView {
-                lines: report.variations,
+                lines: report.variations.iter().map(Line::from).collect(),
                 ..said(format!("The game is most even after {placed}."))
             }
         }
-        Finding::Remark(_, left) => {
+        Answer::Remark(_, left) => {
             let progress = Some(done as f32 / (done + left) as f32);
             SearchView { progress, ..said(format!("Reviewing: {left} moves to go.")) }
         }
-        Finding::Done | Finding::Turn(_) => {
+        Answer::Done | Answer::Turn(_) => {
             said(format!("Reviewed {done} moves. Mistakes: {faults}."))
         }
-        Finding::Failed(reason) => said(reason),
+        Answer::Failed(reason) => said(reason),
     }
 }

@@ -3,11 +3,14 @@
 use anyhow::Result;
 
 use super::StudyRoom;
-use crate::app::board::messages::{BookView, Column, Label, NodeId, NodeView, StudyView};
+use crate::app::board::messages::{
+    BookView, Column, FindingView, Label, NodeId, NodeView, StudyView,
+};
 use crate::app::board::scene::scene;
 use crate::engine::Engine;
+use crate::records::findings::Finding;
+use crate::records::points;
 use crate::records::tree::Property;
-use crate::records::{points, time_in};
 
 const SHOWN_SIBLINGS: usize = 5;
 const SHOWN_BOOK_MOVES: usize = 8;
@@ -27,7 +30,8 @@ impl StudyRoom {
                 "MA" => (&*value, "✕"),
                 _ => return None,
             };
-            let at = points::parse(point).filter(|&at| study.size.contains(at))?;
+            let at = points::parse(point, study.terms.size)
+                .filter(|&at| study.terms.size.contains(at))?;
             Some(Label { at, text: text.chars().take(3).collect() })
         };
         let book = Engine::new(self.options_now()).book_moves(&position);
@@ -48,19 +52,45 @@ impl StudyRoom {
             node: id,
             line: study.line().into_iter().map(|id| self.column(id)).collect(),
             depth: study.path_to(id).len() - 1,
-            comment: node.get("C").unwrap_or_default(),
+            comment: node.comment(),
+            findings: self.finding_views(),
             next: node
                 .children
                 .iter()
-                .filter_map(|&child| study.nodes[child].played(study.size)?.1)
-                .take(study.size.area())
+                .filter_map(|&child| study.nodes[child].played(study.terms.size)?.1)
+                .take(study.terms.size.area())
                 .collect(),
-            labels: node.properties().filter_map(label).take(study.size.area()).collect(),
+            labels: node.properties().filter_map(label).take(study.terms.size.area()).collect(),
             excluded: self.excluded.clone(),
             book: book.collect(),
             lines: self.lines,
             can_restore: self.earlier.is_some(),
         })
+    }
+
+    /// The analysis is left out, since the page shows that live.
+    fn finding_views(&self) -> Vec<FindingView> {
+        let (id, mut views) = (self.study.current(), Vec::new());
+        let node = &self.study.nodes[id];
+        for finding in node.findings() {
+            let mut show = |words: String, from, moves: &[_]| {
+                views.push(FindingView { words, from, moves: moves.to_vec() })
+            };
+            match finding {
+                Finding::Proof { lines, .. } => {
+                    show(finding.words(), id, lines.first().map_or(&[], |it| &it.moves))
+                }
+                Finding::Verdict(verdict) if verdict.fault.is_some() => {
+                    show(verdict.advice(), id, &[]);
+                    for lesson in finding.lessons() {
+                        show(lesson.words, node.parent.unwrap_or(id), lesson.moves);
+                    }
+                }
+                Finding::Defences { .. } => show(finding.words(), id, &[]),
+                _ => {}
+            }
+        }
+        views
     }
 
     fn column(&self, id: NodeId) -> Column {
@@ -77,15 +107,14 @@ impl StudyRoom {
 
     fn node_view(&self, id: NodeId) -> NodeView {
         let node = &self.study.nodes[id];
-        let (color, at) = node.played(self.study.size).unzip();
-        let percent = node.get("SBKV").and_then(|text| text.parse::<f32>().ok());
+        let (color, at) = node.played(self.study.terms.size).unzip();
         NodeView {
             id,
             at: at.flatten(),
             color,
-            rate: percent.filter(|it| (0.0..=100.0).contains(it)).map(|it| it / 100.0),
-            is_mistake: node.get("BM").is_some(),
-            has_comment: node.get("C").is_some_and(|comment| time_in(&comment).is_none()),
+            rate: node.blacks_win_rate(),
+            is_mistake: node.is_mistake(),
+            has_comment: points::is_remark(&node.comment()),
         }
     }
 }

@@ -13,7 +13,7 @@ use super::root::{MOST_VISITS, Thinning};
 use super::{MOST_IN_A_BATCH, Mcts};
 use crate::engine::search::context::{SearchContext, Worker};
 use crate::engine::search::threads::SearchThreads;
-use crate::engine::search::{LinesObserver, Variation};
+use crate::engine::search::{LinesObserver, Source, Variation};
 use crate::engine::tactics::Proof;
 use crate::game::Bitboard;
 
@@ -225,6 +225,9 @@ impl<'a> Mcts<'a> {
                     ..Variation::proved(variation.line, loss)
                 };
             }
+            if variation.source == Source::Mcts && child.visits() == 0 {
+                variation.source = Source::Unsearched;
+            }
             if !is_tried(child) {
                 let guess = if child.visits() == 0 {
                     f32::midpoint(self.tree.root.value(), 1.0)
@@ -245,7 +248,7 @@ impl<'a> Mcts<'a> {
             variation
         };
         let mut variations: Vec<Variation> = shortlist.into_iter().map(variation).collect();
-        variations.sort_by(|a, b| b.win_rate.total_cmp(&a.win_rate));
+        variations.sort_by(Variation::best_first);
         variations
     }
 }

@@ -1,96 +1,29 @@
 //! A game tree that is being edited, and the analyst's place in it.
 
+mod exchange;
+mod node;
+#[cfg(test)]
+mod tests;
+
 use anyhow::{Result, bail, ensure};
 
-use crate::game::{Action, Color, Game, Point, Position, Size, Symmetry, Variant};
-use crate::records::tree::{self, MAX_DEPTH, Tree};
-use crate::records::{MainLine, Record, points};
-
-/// A node of the tree. It stays the same node until the study is replaced.
-pub type NodeId = usize;
+pub use self::node::{Node, NodeId};
+use super::findings::Finding;
+use super::tree::{MAX_DEPTH, Tree};
+use super::{Basis, MainLine, Record, Terms, points, rule_name};
+use crate::game::{Action, Color, Game, Point, Position, Symmetry, Variant};
 
 pub const ROOT: NodeId = 0;
 
-#[derive(Clone, Default)]
-pub struct Node {
-    pub parent: Option<NodeId>,
-    /// The main line's comes first.
-    pub children: Vec<NodeId>,
-    /// The child that was visited last, which stepping forward returns to.
-    recent: Option<NodeId>,
-    /// Its SGF properties.
-    text: String,
-}
-
-impl Node {
-    pub fn properties(&self) -> impl Iterator<Item = tree::Property<'_>> {
-        tree::Node { depth: 0, text: &self.text }.properties()
-    }
-
-    pub fn get(&self, name: &str) -> Option<String> {
-        self.properties().find(|it| it.name == name).map(|it| it.value().into_owned())
-    }
-
-    /// Replaces every value of `name`.
-    pub fn set(&mut self, name: &str, values: impl IntoIterator<Item: AsRef<str>>) {
-        let mut tree = Tree::default();
-        tree.add_text(&self.text);
-        let mut tree = tree.map(|it| (it.name != name).then_some(it.raw.into()));
-        for (index, value) in values.into_iter().enumerate() {
-            tree.add(if index == 0 { name } else { "" }, value.as_ref());
-        }
-        self.text = tree.nodes().map(|node| node.text).collect();
-    }
-
-    /// Its player, and its point unless it is a pass.
-    pub fn played(&self, size: Size) -> Option<(Color, Option<Point>)> {
-        Color::BOTH.into_iter().find_map(|color| {
-            let point = points::parse(&self.get(points::letter(color))?);
-            Some((color, point.filter(|&point| size.contains(point))))
-        })
-    }
-}
-
 #[derive(Clone)]
 pub struct Study {
-    pub size: Size,
+    pub terms: Terms,
     /// A node that is removed stays here, so that no id is ever used again.
     pub nodes: Vec<Node>,
     current: NodeId,
 }
 
 impl Study {
-    /// It starts at the end of the main line. A node's id is its place in `record`.
-    pub fn new(record: &Record) -> Self {
-        let (mut nodes, mut path): (Vec<Node>, Vec<NodeId>) = Default::default();
-        for (id, node) in record.tree.nodes().enumerate() {
-            path.truncate(node.depth);
-            let parent = path.last().copied();
-            parent.into_iter().for_each(|parent| nodes[parent].children.push(id));
-            nodes.push(Node { parent, text: node.text.to_owned(), ..Node::default() });
-            path.push(id);
-        }
-        let mut study = Self { size: record.size, nodes, current: ROOT };
-        study.go_towards(usize::MAX);
-        study
-    }
-
-    /// The whole tree, and the current node's place in it. `finish` may add to each node.
-    pub fn to_record(
-        &self,
-        finish: impl Fn(NodeId, &Node) -> Option<Node>,
-    ) -> Result<(Record, usize)> {
-        let (mut tree, mut stack, mut place) = (Tree::default(), vec![(ROOT, 0_usize)], 0);
-        while let Some((id, depth)) = stack.pop() {
-            depth.checked_sub(1).map_or(Ok(()), |parent| tree.branch(parent))?;
-            let node = &self.nodes[id];
-            tree.add_text(&finish(id, node).as_ref().unwrap_or(node).text);
-            place = if id == self.current { tree.nodes().len() - 1 } else { place };
-            stack.extend(node.children.iter().rev().map(|&child| (child, depth + 1)));
-        }
-        Ok((Record::new(self.size, tree), place))
-    }
-
     pub fn current(&self) -> NodeId {
         self.current
     }
@@ -120,15 +53,48 @@ impl Study {
             }
             tree.add_text(&self.nodes[id].text);
         }
-        Record::new(self.size, tree).main_line()
+        Record { terms: self.terms, tree }.main_line()
     }
 
     pub fn position_at(&self, id: NodeId) -> Result<Position> {
         self.main_line_to(id)?.position(usize::MAX)
     }
 
-    pub fn variant(&self) -> Variant {
-        self.main_line_to(self.current).ok().and_then(|line| line.variant).unwrap_or_default()
+    pub fn main_line(&self) -> Vec<NodeId> {
+        std::iter::successors(Some(ROOT), |&id| self.nodes[id].children.first().copied()).collect()
+    }
+
+    /// The nodes of the main line at which each number of moves and passes has been made, with
+    /// any setup that follows.
+    pub fn main_nodes(&self) -> Vec<NodeId> {
+        let mut places = Vec::new();
+        for id in self.main_line() {
+            let node = &self.nodes[id];
+            let moves = node.properties().filter(|it| ["B", "W"].contains(&it.name)).count();
+            places.extend(std::iter::repeat_n(id, moves + usize::from(id == ROOT)));
+            places.last_mut().into_iter().for_each(|last| *last = id);
+        }
+        places
+    }
+
+    /// The nodes of `line` that have a move or a pass, once for each.
+    pub fn move_nodes(&self, line: &[NodeId]) -> Vec<NodeId> {
+        let moves = |&id: &NodeId| {
+            let moves = self.nodes[id].properties().filter(|it| ["B", "W"].contains(&it.name));
+            moves.map(move |_| id)
+        };
+        line.iter().flat_map(moves).collect()
+    }
+
+    pub fn set_variant(&mut self, variant: Variant) {
+        for node in &mut self.nodes {
+            node.clear("RU");
+            if variant != self.terms.variant {
+                node.forget_findings();
+            }
+        }
+        self.nodes[ROOT].set("RU", [rule_name::of(variant)]);
+        (self.terms.variant, self.terms.rule_basis) = (variant, Basis::Stated);
     }
 
     /// Fails for a node that is no longer in the tree, or whose line cannot be played.
@@ -162,35 +128,36 @@ impl Study {
     /// Adds whichever of `moves` the tree lacks after `from`, and returns the node of each. A move
     /// with no point is a pass. If one cannot be played, nothing is added.
     pub fn add_line(&mut self, from: NodeId, moves: &[Option<Point>]) -> Result<Vec<NodeId>> {
-        let (mut game, variant) = (Game::from(self.position_at(from)?), self.variant());
+        let (mut game, variant) = (Game::from(self.position_at(from)?), self.terms.variant);
         for &point in moves {
             let position = game.position();
             if position.board().ply() == 0 {
-                variant.check_start(point.as_slice(), self.size)?;
+                variant.check_start(point.as_slice(), self.terms.size)?;
             }
             game.apply(point.map_or(Action::Pass(position.side_to_move()), |it| game.stone(it)))?;
         }
         let mut at = from;
-        let add = |(color, &point)| self.child(at, color, point, None).inspect(|&id| at = id);
+        let add = |(color, &point)| self.child(at, color, point, |_| false).inspect(|&id| at = id);
         game.actors().zip(moves).map(add).collect()
     }
 
-    /// The child of `parent` that has this move, other than `unless`. It is added if there is none.
-    pub fn child(
+    /// The child of `parent` that has this move, and is not barred. It is added if there is none.
+    fn child(
         &mut self,
         parent: NodeId,
         color: Color,
         point: Option<Point>,
-        unless: Option<NodeId>,
+        is_barred: impl Fn(NodeId) -> bool,
     ) -> Result<NodeId> {
         let is_it = |&id: &NodeId| {
-            Some(id) != unless && self.nodes[id].played(self.size) == Some((color, point))
+            !is_barred(id) && self.nodes[id].played(self.terms.size) == Some((color, point))
         };
         if let Some(known) = self.nodes[parent].children.iter().copied().find(is_it) {
             return Ok(known);
         }
         let id = self.add_child(parent)?;
-        self.nodes[id].set(points::letter(color), [point.map(points::name).unwrap_or_default()]);
+        let name = point.map(|at| points::name(at, self.terms.size)).unwrap_or_default();
+        self.nodes[id].set(points::letter(color), [name]);
         Ok(id)
     }
 
@@ -198,26 +165,28 @@ impl Study {
     fn setup_node(&mut self) -> Result<&mut Node> {
         let (node, position) = (&self.nodes[self.current], self.position_at(self.current)?);
         ensure!(position.outcome().is_none(), "the game is over: go back a move to edit it");
-        if node.played(self.size).is_some() || !node.children.is_empty() {
+        if node.played(self.terms.size).is_some() || !node.children.is_empty() {
             let id = self.add_child(self.current)?;
             self.go(id)?;
         }
         let node = &mut self.nodes[self.current];
-        node.set("SBKV", None::<&str>);
+        node.forget_findings();
         Ok(node)
     }
 
     pub fn edit(&mut self, at: Point, color: Option<Color>) -> Result<()> {
-        ensure!(self.size.contains(at), "{at} is off the board");
-        let node = self.setup_node()?;
+        ensure!(self.terms.size.contains(at), "{at} is off the board");
+        let (size, node) = (self.terms.size, self.setup_node()?);
         for (name, kind) in [("AB", Some(Color::Black)), ("AW", Some(Color::White)), ("AE", None)] {
             let values = node.properties().filter(|it| it.name == name);
             let others = values
-                .filter_map(|it| points::rectangle(&it.value()))
+                .filter_map(|it| points::rectangle(&it.value(), size))
                 .flatten()
                 .filter(|&it| it != at);
-            let stones: Vec<String> =
-                others.chain((kind == color).then_some(at)).map(points::name).collect();
+            let stones: Vec<String> = others
+                .chain((kind == color).then_some(at))
+                .map(|at| points::name(at, size))
+                .collect();
             node.set(name, stones);
         }
         Ok(())
@@ -246,12 +215,11 @@ impl Study {
     }
 
     pub fn transform(&mut self, symmetry: Symmetry) {
+        let size = self.terms.size;
         for node in &mut self.nodes {
-            let mut tree = Tree::default();
-            tree.add_text(&node.text);
-            let tree =
-                tree.map(|property| Some(points::transformed(property, self.size, symmetry)));
-            node.text = tree.nodes().map(|node| node.text).collect();
+            node.map(|property| Some(points::transformed(property, size, symmetry)));
+            let lines = node.findings.iter_mut().flat_map(Finding::lines_mut);
+            lines.flat_map(|line| &mut line.moves).for_each(|at| *at = symmetry.apply(*at, size));
         }
     }
 }
