@@ -17,7 +17,7 @@ use serde_json::{Value, json};
 
 use self::net::OWN_NET;
 
-/// Black ignores an open three at move 7, and White then fails to use it, and loses.
+/// Black ignores an open three at move 7, and White then fails to use it.
 const CARELESS: &str = "h8i9j9i10i7i11o1a15";
 
 fn mizi(args: &str) -> String {
@@ -142,7 +142,7 @@ fn a_review_has_one_point_of_view_and_leaves_the_opening_alone() {
     let moves = json_lines(&format!("review {CARELESS} --nodes 5000 --from 7"));
     assert_eq!(
         moves.iter().map(|it| it["mark"].clone()).collect::<Value>(),
-        json!([null, null, null, null, null, null, "blunder", "blunder"])
+        json!([null, null, null, null, null, null, "blunder", "missed win"])
     );
     assert!(
         moves[5]["black_win_rate"].is_null()

@@ -139,7 +139,7 @@ fn review_marks_a_blunder_and_a_missed_win() {
         .arg(&page);
     let screen = String::from_utf8(command.assert().success().get_output().stdout.clone()).unwrap();
     assert!(screen.contains("7. Black o1  White: win in 3   blunder: i"), "{screen}");
-    assert!(screen.lines().nth(8).unwrap().contains("was better (White: win in 3)"), "{screen}");
+    assert!(screen.lines().nth(8).unwrap().contains("missed win: "), "{screen}");
     assert!(screen.contains("Move 7, what follows o1: o1 i"), "{screen}");
     assert!(std::fs::read_to_string(page).unwrap().contains("<polyline"));
 }

@@ -38,13 +38,11 @@ pub fn find(position: &Position, played: &Variation, best: &Variation) -> Option
         Some(Proof::Win(1)) => (played.proof != best.proof).then_some(Fault::WinPassedUp),
         _ if !blocks.is_empty() && !blocks.contains(played.best_move()) => Some(Fault::IgnoredFour),
         Some(Proof::Loss(_)) => None,
-        _ if is_lost(played) => Some(Fault::Loses),
-        Some(Proof::Win(_)) if played.proof.is_none() && played.win_rate < MAY_STILL_WIN => {
-            Some(Fault::WinGone)
-        }
+        Some(Proof::Win(_)) if played.win_rate < MAY_STILL_WIN => Some(Fault::WinGone),
         Some(Proof::Win(plies)) => {
             (plies <= SHORT_WIN && is_detour(plies)).then_some(Fault::WinPassedUp)
         }
+        _ if is_lost(played) => Some(Fault::Loses),
         _ if fall >= BLUNDER => Some(Fault::FallsFar),
         _ => (fall >= MISTAKE).then_some(Fault::Falls),
     }

@@ -168,7 +168,7 @@ impl Reviewer<'_> {
             }
             // A mark has to stand whatever the solver makes of either move.
             match fault {
-                Some(Fault::WinGone) => {
+                Some(Fault::WinGone) if played.proof.is_none() => {
                     played = self.vetted(position, played, &self.deep_vetting())?
                 }
                 Some(Fault::WinPassedUp) if best.proof != Some(Proof::Win(1)) => {
@@ -184,16 +184,19 @@ impl Reviewer<'_> {
                 }
                 _ => {}
             }
+            // Where one likely move fails or nearly does, they may all do.
+            let is_doubtful =
+                is_lost(&best) || (fault == Some(Fault::Loses) && best.win_rate < MAY_BE_LOST);
+            if is_doubtful
+                && !std::mem::replace(&mut is_position_vetted, true)
+                && let Some(best) = self.vet(position, &self.deep_vetting())
+            {
+                return Ok(Judgement { played, worth: best.clone(), best });
+            }
             if !is_lost(&best) {
                 let worth =
                     if played.win_rate > best.win_rate { played.clone() } else { best.clone() };
                 return Ok(Judgement { played, best, worth });
-            }
-            // Where one likely move fails, they may all do.
-            if !std::mem::replace(&mut is_position_vetted, true)
-                && let Some(best) = self.vet(position, &self.deep_vetting())
-            {
-                return Ok(Judgement { played, worth: best.clone(), best });
             }
             longest = longest.max(best.proof.map_or(0, Proof::plies));
             excluded.push(best.best_move());

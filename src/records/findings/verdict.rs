@@ -19,11 +19,11 @@ pub struct Verdict {
 pub enum Fault {
     /// The opponent had a four, and it was not blocked.
     IgnoredFour,
-    /// The move is proved to lose, and the best move is not.
+    /// The move is proved to lose, and the position is proved neither way.
     Loses,
     /// A short win was there, and the move is no such win, though it may keep a longer one.
     WinPassedUp,
-    /// A win was there, and after the move the search sees none.
+    /// A win was there, and the move loses, or the search sees no win after it.
     WinGone,
     Falls,
     FallsFar,
