@@ -1,10 +1,12 @@
 //! Records as other programs save them and as people paste them, through the command line.
 #![cfg(feature = "cli")]
 
+#[path = "common/program.rs"]
+mod program;
+
 use std::fs;
 use std::path::Path;
 
-use assert_cmd::cargo::cargo_bin_cmd;
 use regex_lite::Regex;
 use serde_json::Value;
 
@@ -15,7 +17,7 @@ struct Run {
 }
 
 fn mizi(folder: &Path, args: &[&str], stdin: &str) -> Run {
-    let output = cargo_bin_cmd!("mizi").current_dir(folder).args(args).write_stdin(stdin).output();
+    let output = program::mizi().current_dir(folder).args(args).write_stdin(stdin).output();
     let output = output.unwrap();
     let [stdout, stderr] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
     Run { is_ok: output.status.success(), stdout, stderr }

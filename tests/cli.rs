@@ -1,10 +1,11 @@
 //! The commands for playing and for studying a position, as a person runs them.
 #![cfg(feature = "cli")]
 
-use assert_cmd::cargo::cargo_bin_cmd;
+#[path = "common/program.rs"]
+mod program;
 
 fn mizi(args: &str, input: &str) -> String {
-    let output = cargo_bin_cmd!("mizi").args(args.split(' ')).write_stdin(input).assert().success();
+    let output = program::mizi().args(args.split(' ')).write_stdin(input).assert().success();
     String::from_utf8(output.get_output().stdout.clone()).unwrap()
 }
 
@@ -43,6 +44,7 @@ fn a_closed_pipe_changes_no_exit_code() {
     {
         let (_, closed) = std::io::pipe().unwrap();
         let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_mizi"));
+        command.env("MIZI_GAMES", "off");
         command.args(args.split(' ')).stdout(closed.try_clone().unwrap()).stderr(closed);
         assert_eq!(command.status().unwrap().code(), Some(code), "{args}");
     }
@@ -55,7 +57,7 @@ fn brain_speaks_the_protocol() {
 
 #[test]
 fn a_bad_option_is_a_usage_error() {
-    let output = cargo_bin_cmd!("mizi").args(["play", "-o", "search=best"]).assert().code(2);
+    let output = program::mizi().args(["play", "-o", "search=best"]).assert().code(2);
     assert!(String::from_utf8_lossy(&output.get_output().stderr).contains("takes hybrid, mcts"));
 }
 
@@ -103,11 +105,8 @@ fn a_suite_gives_a_json_line_for_each_puzzle_and_names_a_bad_one() {
         [puzzle("a", "renju"), puzzle("b", "go"), puzzle("c", "freestyle")].join("\r\n"),
     )
     .unwrap();
-    let output = cargo_bin_cmd!("mizi")
-        .args(["solve", "--json", "--suite"])
-        .arg(file.path())
-        .assert()
-        .code(1);
+    let output =
+        program::mizi().args(["solve", "--json", "--suite"]).arg(file.path()).assert().code(1);
     let output = output.get_output();
     assert!(String::from_utf8_lossy(&output.stderr).contains("line 2: the rules are"));
     let lines =
@@ -133,9 +132,9 @@ fn review_marks_a_blunder_and_a_missed_win() {
     let folder = tempfile::tempdir().unwrap();
     let page = folder.path().join("review.html");
     // Black ignores an open three at move 7, and White then fails to use it.
-    let mut command = cargo_bin_cmd!("mizi");
+    let mut command = program::mizi();
     command
-        .args(["review", "h8i9j9i10i7i11o1a15", "--nodes", "20000", "--from", "7", "--html"])
+        .args(["review", "h8i9j10i10g6i11o1a15", "--nodes", "20000", "--from", "7", "--html"])
         .arg(&page);
     let screen = String::from_utf8(command.assert().success().get_output().stdout.clone()).unwrap();
     assert!(screen.contains("7. Black o1  White: win in 3   blunder: i"), "{screen}");

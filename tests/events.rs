@@ -1,11 +1,13 @@
 //! Outer-Open's first move, in every command.
 #![cfg(feature = "cli")]
 
+#[path = "common/program.rs"]
+mod program;
+
 use assert_cmd::assert::Assert;
-use assert_cmd::cargo::cargo_bin_cmd;
 
 fn mizi(args: &str, input: &str) -> Assert {
-    cargo_bin_cmd!("mizi").args(args.split(' ')).write_stdin(input).assert()
+    program::mizi().args(args.split(' ')).write_stdin(input).assert()
 }
 
 fn screen(run: Assert) -> String {

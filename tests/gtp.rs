@@ -3,18 +3,14 @@
 
 #[path = "common/net.rs"]
 mod net;
-
-use assert_cmd::cargo::cargo_bin_cmd;
+#[path = "common/program.rs"]
+mod program;
 
 use self::net::OWN_NET;
 
 fn gtp(flags: &str, input: &str) -> String {
-    let run = cargo_bin_cmd!("mizi")
-        .arg("gtp")
-        .args(OWN_NET)
-        .args(flags.split(' '))
-        .write_stdin(input)
-        .assert();
+    let run =
+        program::mizi().arg("gtp").args(OWN_NET).args(flags.split(' ')).write_stdin(input).assert();
     String::from_utf8(run.success().stderr("").get_output().stdout.clone()).unwrap()
 }
 

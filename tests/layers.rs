@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 const ORDERS: [(&str, &str); 3] = [
     ("", "sys game engine brain records pages app arena learn cli fuzz bin"),
     ("engine", "tactics eval search book options facade"),
-    ("app", "review worker table board"),
+    ("app", "message review jobs worker table board"),
 ];
 
 fn sources(folder: &Path) -> Vec<PathBuf> {

@@ -1,11 +1,13 @@
 //! The shipped settings, each read the way that its manager reads it.
 #![cfg(feature = "cli")]
 
+#[path = "common/program.rs"]
+mod program;
+
 use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use assert_cmd::cargo::cargo_bin_cmd;
 use mizi::{Options, Point, Position, Rule, Size};
 
 fn path(name: &str) -> PathBuf {
@@ -33,7 +35,7 @@ fn the_relay_can_start_mizi_with_and_without_the_advised_options() {
         let settings = assignments(text.lines().filter_map(|line| line.split('#').next()));
         assert_eq!((settings["program_name"], settings["program_directory"]), ("mizi", ""));
         assert_eq!(settings["program_arguments"].contains("thread_num"), has_threads);
-        cargo_bin_cmd!("mizi")
+        program::mizi()
             .args(shlex::split(settings["program_arguments"]).unwrap())
             .write_stdin("game outer_open_gomoku\nplay 0 H8\nplay 0 B2\nplayer\nquit\n")
             .assert()

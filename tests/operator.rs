@@ -46,7 +46,12 @@ struct Operator {
 impl Operator {
     fn sit_down(folder: &Path) -> Self {
         let mut command = Command::new(env!("CARGO_BIN_EXE_mizi"));
-        command.current_dir(folder).args(["play", "--operator", "--match-time", "10h"]);
+        command.env("MIZI_GAMES", "off").current_dir(folder).args([
+            "play",
+            "--operator",
+            "--match-time",
+            "10h",
+        ]);
         let (keyboard, terminal) = open_terminal();
         let mut process = command.stdin(terminal).stdout(Stdio::piped()).spawn().unwrap();
         let (sender, output) = channel();

@@ -68,7 +68,7 @@ fn an_amendment_plays_only_the_missing_games() {
 
 #[test]
 fn a_folder_of_each_version_can_be_amended() {
-    for sample in ["event-v1", "event-v2"] {
+    for sample in ["event-v1", "event-v2", "event-v3"] {
         let (desk, tests) = (Desk::new(), concat!(env!("CARGO_MANIFEST_DIR"), "/tests"));
         let copy = format!("cp -r '{tests}/samples' '{tests}/scripted-brain.sh' .");
         assert!(

@@ -3,13 +3,14 @@
 
 #[path = "common/net.rs"]
 mod net;
+#[path = "common/program.rs"]
+mod program;
 
 use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
 use assert_cmd::assert::Assert;
-use assert_cmd::cargo::cargo_bin_cmd;
 use tempfile::tempdir;
 
 use self::net::OWN_NET;
@@ -18,7 +19,7 @@ use self::net::OWN_NET;
 const PATIENCE: Duration = Duration::from_secs(30);
 
 fn run(folder: &Path, flags: &str, input: &str) -> Assert {
-    let mut command = cargo_bin_cmd!("mizi");
+    let mut command = program::mizi();
     command.current_dir(folder).arg("play").args(OWN_NET).args(flags.split(' '));
     command.timeout(PATIENCE).write_stdin(input).assert()
 }
@@ -100,7 +101,7 @@ fn a_hint_finds_a_long_forced_win_at_the_lowest_level() {
     let said = screen(folder.path(), "--level 1 --save g.json --turn-time 15s", "hint\n");
     let (hint, _) = said.split_once("Mizi would play ").unwrap().1.split_once('.').unwrap();
     let after = format!("{moves} {hint}");
-    let solved = cargo_bin_cmd!("mizi").args(["solve", &after, "--nodes", "20000"]).output();
+    let solved = program::mizi().args(["solve", &after, "--nodes", "20000"]).output();
     assert_shows(&String::from_utf8(solved.unwrap().stdout).unwrap(), &["to move: loss"]);
 }
 
@@ -149,4 +150,29 @@ fn a_saved_game_of_version_1_resumes_on_mizis_move() {
     fs::write(folder.path().join("game.json"), include_str!("samples/game-v1.json")).unwrap();
     let said = screen(folder.path(), "--save game.json", "");
     assert!(said.contains("Mizi has 12:30.") && said.contains("Black plays e1"), "{said}");
+}
+
+#[test]
+fn the_terminal_and_gtp_keep_each_game_with_its_names_times_and_result() {
+    let folder = tempfile::tempdir().unwrap();
+    let names = "--event Cup --opponent Rival -o level=6";
+    screen(
+        folder.path(),
+        &format!("--games typed {names}"),
+        "c3\ndraw\nnew\nopponent Rival\nd4\nflag white\n",
+    );
+    let mut gtp = program::mizi();
+    gtp.current_dir(folder.path()).args(format!("gtp --games relayed {names}").split(' '));
+    let round = |first| format!("game outer_open_gomoku\nplay 0 {first}\ngenmove 1\n");
+    gtp.args(["-o", "book=off"]).write_stdin(round("A1") + &round("B2")).assert().success();
+    for (kept, marks) in [("typed", ["RE[0]", "RE[B+T]"]), ("relayed", [";B[ao]", ";B[bn]"])] {
+        let files = fs::read_dir(folder.path().join(kept)).unwrap();
+        let games: Vec<_> =
+            files.map(|it| fs::read_to_string(it.unwrap().path()).unwrap()).collect();
+        assert_eq!(games.len(), 2);
+        assert!(marks.iter().all(|mark| games.iter().any(|it| it.contains(mark))), "{games:?}");
+        for part in ["EV[Cup]", "PB[Rival]", "PW[Mizi]", "DT[20", "ms", "SBKV["] {
+            assert!(games.iter().all(|it| it.contains(part)), "{part} in {games:?}");
+        }
+    }
 }

@@ -206,6 +206,8 @@ impl<'a> Referee<'a> {
             ending,
             reason,
             last_lines,
+            date: humantime::format_rfc3339(std::time::SystemTime::now()).to_string()[..10]
+                .to_owned(),
         }
     }
 }

@@ -2,13 +2,13 @@
 //! read during a search.
 
 use std::io::{BufRead, Write};
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use super::output;
 use super::time_control::DEFAULT_TURN_TIME;
 use crate::brain::protocol::LineReader;
 use crate::brain::protocol::gtp::{COMMANDS, Command, Dialect, Request};
-use crate::engine::search::{Limits, StopSignal};
+use crate::engine::search::{Limits, StopSignal, Variation};
 use crate::engine::{Engine, GameOver, Options};
 use crate::game::{Action, Clock, Color, Game, Overtime, Point, Size, Variant, diagram};
 use crate::sys::logging;
@@ -23,6 +23,16 @@ pub struct GtpSettings {
     pub limits: Limits,
 }
 
+/// A game in which Mizi has moved, as far as it has come.
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command line keeps games"))]
+pub struct Round<'a> {
+    pub game: &'a Game,
+    pub own: Color,
+    pub started: SystemTime,
+    /// For each action: how long it took, and what Mizi expected if it was its own.
+    pub turns: &'a [(Duration, Option<Variation>)],
+}
+
 struct Session {
     settings: GtpSettings,
     engine: Engine,
@@ -34,15 +44,25 @@ struct Session {
     clocks: [Option<Clock>; 2],
     /// The side that Mizi last moved for in this game.
     own: Option<Color>,
+    started: SystemTime,
+    turns: Vec<(Duration, Option<Variation>)>,
+    /// When the latest action was made.
+    moved: Instant,
 }
 
-/// Plays until `quit` or the end of the input.
-pub fn run(settings: GtpSettings, options: Options) {
+/// Plays until `quit` or the end of the input. `keep` is shown the game after each reply that changed it.
+pub fn run(settings: GtpSettings, options: Options, keep: impl Fn(Round<'_>)) {
     logging::keep_off_stderr(|line| _ = writeln!(std::io::stderr(), "{line}"));
-    converse(settings, options, std::io::stdin().lock(), |reply| _ = output::print(reply));
+    converse(settings, options, std::io::stdin().lock(), |reply| _ = output::print(reply), keep);
 }
 
-pub fn converse(settings: GtpSettings, options: Options, input: impl BufRead, send: fn(&str)) {
+pub fn converse(
+    settings: GtpSettings,
+    options: Options,
+    input: impl BufRead,
+    send: fn(&str),
+    keep: impl Fn(Round<'_>),
+) {
     let dialect = settings.dialect;
     let mut session = Session {
         engine: Engine::new(options),
@@ -51,15 +71,28 @@ pub fn converse(settings: GtpSettings, options: Options, input: impl BufRead, se
         overtime: None,
         clocks: [None; 2],
         own: None,
+        started: SystemTime::now(),
+        turns: Vec::new(),
+        moved: Instant::now(),
         settings,
     };
     let lines = LineReader(input).inspect(|line| log::debug!("received {:?}", line.text));
     let mut requests = lines.filter_map(|line| Request::parse(&line, dialect));
     while let Some(request) = session.ponder_while(|| requests.next()) {
+        let before = session.turns.len();
         let command = request.command.as_ref().map_err(String::clone);
         let reply = request.reply(&command.and_then(|command| session.obey(command)));
         log::debug!("sent {reply:?}");
         send(&reply);
+        // A controller does not say that a game is over, and a crash should not cost it.
+        if let Some(own) = session.own.filter(|_| session.turns.len() > before) {
+            keep(Round {
+                game: &session.game,
+                own,
+                started: session.started,
+                turns: &session.turns,
+            });
+        }
         if request.command == Ok(Command::Quit) {
             break;
         }
@@ -113,7 +146,8 @@ impl Session {
     fn clear(&mut self) {
         self.game = Game::new(self.settings.variant, self.settings.size);
         self.reset_clocks();
-        self.own = None;
+        (self.own, self.turns, self.started, self.moved) =
+            (None, Vec::new(), SystemTime::now(), Instant::now());
         self.engine.clear();
     }
 
@@ -130,7 +164,13 @@ impl Session {
         self.game.enter(action).map_err(|refusal| match self.settings.dialect {
             Dialect::Relay => format!("illegal move: {refusal}"),
             Dialect::Standard => "illegal move".to_owned(),
-        })
+        })?;
+        self.note(None);
+        Ok(())
+    }
+
+    fn note(&mut self, expected: Option<Variation>) {
+        self.turns.push((std::mem::replace(&mut self.moved, Instant::now()).elapsed(), expected));
     }
 
     fn undo(&mut self) -> Result<(), String> {
@@ -138,6 +178,7 @@ impl Session {
             Dialect::Relay => "there is no move to undo",
             Dialect::Standard => "cannot undo",
         })?;
+        self.turns.pop();
         Ok(())
     }
 
@@ -182,9 +223,11 @@ impl Session {
             None if limits == Limits::default() => limits.turn_time(DEFAULT_TURN_TIME),
             None => limits,
         };
-        let action = self.engine.decide(&game, &limits, &StopSignal::default(), |_| {}).actions[0];
+        let turn = self.engine.decide(&game, &limits, &StopSignal::default(), |_| {});
+        let action = turn.actions[0];
         clock.iter_mut().for_each(|clock| clock.charge(started.elapsed()));
         self.game.apply(action).map_err(|refusal| refusal.to_string())?;
+        self.note(turn.report.map(|report| report.best().clone()));
         self.own = Some(color);
         Ok(action.point().map(|point| self.settings.dialect.vertex(point)).unwrap_or_default())
     }

@@ -7,6 +7,8 @@ use anyhow::{Result, bail, ensure};
 use clap::error::ErrorKind;
 
 use super::position::NamedGame;
+use crate::app::table::Level;
+use crate::engine::options::TOP_LEVEL;
 use crate::engine::{OptionError, Options, Query};
 use crate::game::{Position, Variant};
 use crate::records::study::Study;
@@ -41,9 +43,22 @@ impl EngineArgs {
         refuse(&match options.unwrap_or_else(|error| refuse(&error)) {
             it if it.is_uci_like => "option message_mode is for the brain alone",
             it if it.ponders && usage > Use::Playing => "option pondering is for a game",
+            it if it.level < TOP_LEVEL && usage > Use::Playing => "option level is for a game",
             it if it.threads > 1 && usage > Use::Analysing => "option thread_num is unused here",
             _ => return,
         })
+    }
+
+    /// The option `level`, which a table keeps for itself, and the rest.
+    pub fn level_apart(&self) -> (Option<Level>, Vec<String>) {
+        let (levels, rest): (Vec<String>, _) = self
+            .assignments
+            .iter()
+            .cloned()
+            .partition(|it| it.to_ascii_lowercase().starts_with("level"));
+        let options =
+            Options::chosen(Variant::default(), &levels).ok().filter(|_| !levels.is_empty());
+        (options.and_then(|it| it.level.try_into().ok()), rest)
     }
 
     /// The values, of which any may be a file that an output must not replace.

@@ -5,10 +5,12 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::args::{EngineArgs, Use};
-use crate::brain::gtp::{self, GtpSettings};
+use super::kept_games::{KeepArgs, NameArgs, keep};
+use crate::brain::gtp::{self, GtpSettings, Round};
 use crate::brain::protocol::gtp::Dialect;
-use crate::engine::search::Limits;
-use crate::game::{Size, Variant};
+use crate::engine::search::{Limits, Variation};
+use crate::game::{Action, Color, Size, Variant};
+use crate::records::saved::{Note, SavedGame, StoredTerms, milliseconds};
 
 const RELAY_LAG: Duration = Duration::from_secs(2);
 const EXAMPLES: &str = "\
@@ -41,6 +43,10 @@ pub struct Args {
     #[arg(long, value_name = "N")]
     nodes: Option<u64>,
     #[command(flatten)]
+    names: NameArgs,
+    #[command(flatten)]
+    keep: KeepArgs,
+    #[command(flatten)]
     engine: EngineArgs,
 }
 
@@ -52,6 +58,30 @@ pub fn run(args: &Args) -> Result<()> {
     };
     let (variant, lag) = (args.rule.unwrap_or(variant), args.lag.unwrap_or(lag));
     let settings = GtpSettings { dialect, variant, size: args.size, lag, limits };
-    gtp::run(settings, args.engine.options(variant, Use::Playing)?);
+    let folder = args.keep.folder(None);
+    gtp::run(settings, args.engine.options(variant, Use::Playing)?, |round| {
+        // The relay would take any word on the terminal for a reply.
+        let key = format!("{:?} {}", round.started, std::process::id());
+        let kept =
+            folder.iter().try_for_each(|it| keep(it, &saved(&round, &args.names), &key).map(drop));
+        kept.unwrap_or_else(|error| log::debug!("the game is not kept: {error:#}"));
+    });
     Ok(())
+}
+
+fn saved(round: &Round<'_>, names: &NameArgs) -> SavedGame {
+    let note = |(time, expected): &(Duration, Option<Variation>)| Note {
+        ms: milliseconds(*time).max(1),
+        line: expected.as_ref().map(Into::into),
+    };
+    SavedGame {
+        terms: StoredTerms::of(round.game),
+        color: !round.own,
+        moves: Action::words(round.game.actions(), Color::Black).join(" "),
+        event: names.event.clone().unwrap_or_default(),
+        opponent: names.opponent.clone().unwrap_or_default(),
+        started_ms: round.started.duration_since(std::time::UNIX_EPOCH).ok().map(milliseconds),
+        notes: round.turns.iter().map(note).collect(),
+        ..SavedGame::default()
+    }
 }

@@ -4,10 +4,10 @@ use anyhow::{Context, Result, bail, ensure};
 use encoding_rs::Encoding;
 
 use super::messages::tell;
-use crate::game::{Action, Color, Position, Rule, Setup, Size, Symmetry, Variant};
+use crate::game::{Action, Color, Position, Size, Symmetry, Variant};
 use crate::records::findings::Finding;
 use crate::records::study::Study;
-use crate::records::{Entry, Hints, MainLine, Notes, Record, Source, Terms, parse_points};
+use crate::records::{Entry, Hints, MainLine, Notes, Puzzle, Record, Source, Terms};
 
 /// How to read a record.
 #[derive(clap::Args)]
@@ -146,25 +146,13 @@ impl PositionArgs {
             "give moves, a file, or --black and --white"
         );
         let [black, white] =
-            [&self.black, &self.white].map(|text| text.as_deref().unwrap_or_default());
+            [&self.black, &self.white].map(|text| text.clone().unwrap_or_default());
         let Hints { terms, variant, flip, .. } = self.game.read.hints();
-        let terms = terms.stating(variant, None);
-        let position = set_up(terms.variant.rule, terms.size, black, white, self.side)?;
+        let puzzle = Puzzle { black, white, side: self.side, ..Puzzle::default() };
+        let (terms, position) = puzzle.set_up(terms.stating(variant, None))?;
         let mut study = Study::new(&Record::from_line(&MainLine::of_position(terms, &position))?);
         flip.then(|| study.transform(Symmetry::MIRROR_ROWS));
         let (record, _) = study.to_record()?;
         Ok(NamedGame { source: Source::Text(String::new()), line: record.main_line()?, record })
     }
-}
-
-pub fn set_up(
-    rule: Rule,
-    size: Size,
-    black: &str,
-    white: &str,
-    side: Option<Color>,
-) -> Result<Position> {
-    let (black, white) = (parse_points(black)?, parse_points(white)?);
-    let side = side.unwrap_or(Color::after(usize::from(black.len() > white.len())));
-    Ok(Position::from_setup(rule, size, &Setup { black, white, blocked: Vec::new(), side })?)
 }

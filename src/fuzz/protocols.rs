@@ -42,15 +42,28 @@ pub fn gtp(script: &[u8]) {
         let limits = Limits::default().nodes(1);
         gtp::GtpSettings { dialect, variant, size: Size::default(), lag: Duration::ZERO, limits }
     };
-    gtp::converse(terms(GtpDialect::Relay), light_options(), script, |reply| {
-        let is_one_line = reply.strip_suffix('\n').is_some_and(is_plain);
-        assert!(reply.starts_with(['=', '?']) && is_one_line, "{reply:?}");
-    });
-    gtp::converse(terms(GtpDialect::Standard), light_options(), script, |reply| {
-        let is_text = |line: &str| !line.is_empty() && is_plain(line);
-        let is_whole = reply.strip_suffix("\n\n").is_some_and(|text| text.split('\n').all(is_text));
-        assert!(reply.starts_with(['=', '?']) && is_whole, "{reply:?}");
-    });
+    gtp::converse(
+        terms(GtpDialect::Relay),
+        light_options(),
+        script,
+        |reply| {
+            let is_one_line = reply.strip_suffix('\n').is_some_and(is_plain);
+            assert!(reply.starts_with(['=', '?']) && is_one_line, "{reply:?}");
+        },
+        |_| {},
+    );
+    gtp::converse(
+        terms(GtpDialect::Standard),
+        light_options(),
+        script,
+        |reply| {
+            let is_text = |line: &str| !line.is_empty() && is_plain(line);
+            let is_whole =
+                reply.strip_suffix("\n\n").is_some_and(|text| text.split('\n').all(is_text));
+            assert!(reply.starts_with(['=', '?']) && is_whole, "{reply:?}");
+        },
+        |_| {},
+    );
 }
 
 fn is_plain(line: &str) -> bool {

@@ -16,7 +16,6 @@ pub struct Overtime {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Clock {
-    /// As of `running_since`, if it runs.
     pub left: Duration,
     /// What has been used beyond that.
     pub owed: Duration,
@@ -26,8 +25,6 @@ pub struct Clock {
     pub overtime: Option<Overtime>,
     /// The moves that have to be made in `left`. During the main time there are none.
     pub stones: u32,
-    /// As a time since the Unix epoch, which outlives the process.
-    pub running_since: Option<Duration>,
 }
 
 impl Clock {
@@ -67,16 +64,6 @@ impl Clock {
 
 #[cfg(feature = "cli")]
 impl Clock {
-    /// The same clock as it is at `now`, and from then on running or stopped.
-    pub fn at(self, now: Duration, is_running: bool) -> Self {
-        let gone = self.running_since.map(|since| now.saturating_sub(since)).unwrap_or_default();
-        Self {
-            left: self.left.saturating_sub(gone),
-            running_since: is_running.then_some(now),
-            ..self
-        }
-    }
-
     /// The longest that a move may take, under a limit on the `turn` and a referee's `tolerance`.
     pub fn allows(self, turn: Duration, tolerance: Duration) -> Duration {
         let by_match = self.left.saturating_add(tolerance).saturating_sub(self.owed);

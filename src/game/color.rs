@@ -11,6 +11,7 @@ use std::ops::Not;
     serde(rename_all = "lowercase")
 )]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename_all = "lowercase"))]
 pub enum Color {
     /// Moves first.
     #[default]

@@ -4,6 +4,7 @@
 ///
 /// Its text form is a column letter and a row number from 1: `(7, 7)` is `h8`.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(type = "string"))]
 pub struct Point(u16);
 
 impl Point {

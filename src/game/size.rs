@@ -7,6 +7,7 @@ use super::Point;
 /// The width and height of a board, each from 5 to 22. Its text form is `15` or `20x15`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, derive_more::Display)]
 #[display("{width}x{height}")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(type = "string"))]
 pub struct Size {
     width: u8,
     height: u8,

@@ -12,6 +12,7 @@ const OUTER_OPEN: [(&str, Rule); 2] =
 /// What a referee enforces. Its text form is a rule's, `outer-open` or `outer-open-exact`, and
 /// leaves out Swap2, which files and flags give apart.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(type = "string"))]
 pub struct Variant {
     /// What counts as five.
     pub rule: Rule,

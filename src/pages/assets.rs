@@ -4,7 +4,10 @@ macro_rules! files {
     ($($path:literal),* $(,)?) => { [$(($path, include_str!($path))),*] };
 }
 
-const FILES: [(&str, &str); 16] = files![
+/// The words of every message, by its code.
+pub const CATALOGUE: &str = include_str!("board/en.json");
+
+const FILES: [(&str, &str); 22] = files![
     "board.js",
     "dom.js",
     "graph.js",
@@ -15,7 +18,13 @@ const FILES: [(&str, &str); 16] = files![
     "board/icon.svg",
     "board/index.html",
     "board/main.js",
-    "board/messages.js",
+    "board/lists.js",
+    "board/dialogs.js",
+    "board/notices.js",
+    "board/slips.js",
+    "board/words.js",
+    "board/comment.js",
+    "board/en.json",
     "board/search.js",
     "board/settings.js",
     "board/stage.js",
@@ -30,6 +39,7 @@ pub fn find(path: &str) -> Option<(&'static str, &'static str)> {
     let kind = match name.rsplit('.').next() {
         Some("js") => "text/javascript; charset=utf-8",
         Some("css") => "text/css; charset=utf-8",
+        Some("json") => "application/json",
         Some("svg") => "image/svg+xml",
         _ => "text/html; charset=utf-8",
     };

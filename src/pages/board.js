@@ -9,7 +9,7 @@ import { shape } from "./dom.js";
  * @typedef {{at: string, color: Color, label?: string | number, isGhost?: boolean}} Stone
  * @typedef {object} Mark
  * @property {string} at
- * @property {"disc" | "cross" | "ring" | "text"} kind
+ * @property {"disc" | "cross" | "ring" | "dot" | "text"} kind
  * @property {string} [ink]
  * @property {string} [text]
  * @property {string} [detail] A second, smaller line.
@@ -199,10 +199,19 @@ export class BoardView {
       shape(group, "text", { x: cx, y: cy + down, fill, "font-size": size, "font-weight": 650 }, words);
     if (kind === "ring") {
       shape(group, "circle", { cx, cy, r: RADIUS, fill: "none", stroke: ink, "stroke-width": 0.08 });
+    } else if (kind === "dot") {
+      shape(group, "circle", { cx, cy, r: 0.15, fill: ink });
     } else if (kind === "disc") {
       shape(group, "circle", { cx, cy, r: RADIUS, fill: ink, opacity: 0.94 });
       write(text, detail ? -0.1 : 0, text.length > 3 ? 0.3 : 0.36, "#0d1512");
       if (detail) write(detail, 0.21, 0.22, "#0d1512b0");
+    } else if (text.length > 2 && kind === "text") {
+      // A long label shrinks to a size that can still be read, and then grows sideways.
+      const size = Math.max(0.24, 1.3 / Math.max(text.length, 3.5));
+      const width = Math.max(0.72, size * 0.62 * text.length);
+      const x = Math.min(Math.max(cx - width / 2, -1), this.width - width);
+      shape(group, "rect", { x, y: cy - 0.26, width, height: 0.52, rx: 0.2, fill: "#e5bd77" });
+      write(text, 0, size, ink).setAttribute("x", String(x + width / 2));
     } else {
       shape(group, "circle", { cx, cy, r: 0.36, fill: "#e5bd77" });
       if (kind === "cross") {

@@ -61,13 +61,14 @@ export function each(selector, visit) {
 }
 
 /**
- * The named fields of the form in `dialog`. A box that is not ticked is left out.
- * @param {HTMLDialogElement} dialog
- * @returns {Record<string, string>}
+ * Leaves text that is the same alone, so that it is neither repainted nor read aloud again.
+ * @param {string} id
+ * @param {string} text
  */
-export function fieldsOf(dialog) {
-  const entries = [...new FormData(dialog.querySelector("form") ?? undefined)];
-  return Object.fromEntries(entries.map(([name, value]) => [name, String(value)]));
+export function write(id, text) {
+  const element = byId(id, HTMLElement);
+  if (element.textContent !== text) element.textContent = text;
+  return element;
 }
 
 /** @param {EventTarget | null} target */

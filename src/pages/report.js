@@ -75,7 +75,7 @@ function stonesOf({ ms, points }) {
 
 /** @param {Game} game */
 function titleOf({ number, seats }) {
-  return `Game ${number}: ● ${event.names[seats[0]]}, ○ ${event.names[seats[1]]}`;
+  return `Game ${number}: ${event.names[seats[0]]} (Black) against ${event.names[seats[1]]} (White)`;
 }
 
 /**
@@ -111,12 +111,14 @@ function replayOf(game) {
  */
 function passes(game, state) {
   const [engine, against, opening] = ["engine", "against", "opening"].map((key) => Number(state.get(key) ?? NaN));
-  const seat = Math.max(0, game.seats.indexOf(engine - 1));
+  // With only an opponent chosen the view is the other side's, and with nobody any decided game passes.
+  const own = game.seats.indexOf(engine - 1);
+  const seats = engine ? [own] : against ? [1 - game.seats.indexOf(against - 1)] : [0, 1];
   /** @type {Record<string, boolean | undefined>} */
   const outcomes = {
-    won: game.result === ["1-0", "0-1"][seat],
+    won: seats.some((seat) => game.result === ["1-0", "0-1"][seat]),
     drawn: game.result === "½-½",
-    lost: game.result === ["0-1", "1-0"][seat],
+    lost: seats.some((seat) => game.result === ["0-1", "1-0"][seat]),
     forfeit: game.isForfeit,
     repeat: game.isRepeat,
   };

@@ -17,6 +17,7 @@ mod reader;
 mod record;
 mod result;
 pub mod rule_name;
+pub mod saved;
 mod sgf;
 mod source;
 pub mod study;
@@ -27,8 +28,8 @@ pub mod tree;
 
 pub use export::Writer;
 pub use formats::Format;
-pub use formats::mizi_json::{SavedGame, StoredTerms};
 pub use formats::move_text::parse_points;
+pub use formats::puzzle::Puzzle;
 pub use hints::{Hints, Notes};
 pub use main_line::{Entry, GameInfo, MainLine};
 pub use reader::{Origin, parse};

@@ -25,6 +25,9 @@ pub struct PlayedGame {
     pub reason: String,
     /// After a forfeit, the end of the exchange with the loser: `>` to it, `<` from it, `!` its stderr.
     pub last_lines: Vec<String>,
+    /// The day on which it ended, in UTC. Version 2 lacks it.
+    #[serde(default)]
+    pub date: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -89,7 +92,7 @@ impl Ending {
 }
 
 impl PlayedGame {
-    pub const VERSION: u32 = 2;
+    pub const VERSION: u32 = 3;
 
     /// Black's, then White's.
     pub fn half_points(&self) -> [usize; 2] {
@@ -119,6 +122,7 @@ impl PlayedGame {
             result: Some(self.result),
             won_by: self.ending.forfeit().unwrap_or_default(),
             comment: self.reason.clone(),
+            date: self.date.clone(),
             ..GameInfo::default()
         };
         let mut line = MainLine { terms, info, opening: self.opening, ..MainLine::default() };

@@ -117,6 +117,9 @@ impl Reader<'_> {
         ensure!(is_pasted || !text.trim().is_empty(), "the file is empty");
         let on_disk = path.filter(|_| matches!(self.origin, Origin::File(_)));
         if mizi_json::is_json(&text) {
+            if let Some(mut puzzles) = mizi_json::puzzles(&text, usual) {
+                return puzzles.try_for_each(|puzzle| self.emit(puzzle, notes));
+            }
             let game = mizi_json::parse(&text, on_disk, usual, notes);
             return self.emit(game, notes);
         }

@@ -20,6 +20,10 @@ pub struct Record {
 }
 
 impl Record {
+    pub fn empty(terms: Terms) -> Result<Self> {
+        Self::from_line(&MainLine::new(terms))
+    }
+
     pub fn from_line(line: &MainLine) -> Result<Self> {
         let (mut tree, info, terms) = (Tree::default(), &line.info, line.terms);
         let is_unnamed = line.rule_name.is_empty() && !terms.rule_basis.is_assumed();

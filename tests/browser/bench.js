@@ -53,13 +53,13 @@ const file = join(scratchFolder(scope), "wide.sgf");
 writeFileSync(file, wideTree());
 await page.keyboard.press("Control+o");
 await page.setInputFiles("#file", file);
-report("Opening 5,000 branches", await time(page, () => page.click("#open-dialog .primary"), [".stone[data-at=a1]"]));
+report("Opening 5,000 branches", await time(page, () => page.click("#open-dialog .primary"), [".stone[data-at=a15]"]));
 await page.keyboard.press("Home");
 await page.keyboard.press("ArrowRight");
 await stones(page, 1);
 const steps = [];
 for (const column of "bcdefghijklmno")
-  steps.push(...(await time(page, () => page.keyboard.press("ArrowDown"), [`.stone[data-at=${column}1]`])));
+  steps.push(...(await time(page, () => page.keyboard.press("ArrowDown"), [`.stone[data-at=${column}15]`])));
 report("A step among them", steps);
 
 for (const cleanup of cleanups.reverse()) await cleanup();

@@ -6,12 +6,17 @@ import { get } from "node:http";
 import { after, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import {
+  button,
   click,
+  downloaded,
   launchBrowser,
   locate,
   MIZI,
-  OWN_NET,
+  newGame,
+  openBoard,
   openPage,
+  paste,
+  STEADY,
   scratchFolder,
   sees,
   startBoard,
@@ -23,45 +28,7 @@ import {
 
 const browser = await launchBrowser();
 after(() => browser.close());
-const STEADY = ["-o", "thread_num=1", "-o", "memory=32", ...OWN_NET];
-
-async function open(t, args = [], room = "", options = {}) {
-  const board = await startBoard(t, [...args, ...STEADY]);
-  return { board, page: await openPage(t, browser, board.address + room, options) };
-}
-
-async function newGame(page, { rule = "freestyle", size = "15", color = "black", minutes = 0, swap2 = false }) {
-  await page.getByRole("button", { name: "New game" }).click();
-  const form = page.locator("#new-game");
-  await form.locator("[name=rule]").selectOption(rule);
-  await form.locator("[name=color]").selectOption(color);
-  for (const [name, value] of Object.entries({ size, minutes, level: 4 }))
-    await form.locator(`[name=${name}]`).fill(String(value));
-  await form.locator("[name=swap2]").setChecked(swap2);
-  await form.getByRole("button", { name: "Start" }).click();
-  await sees(page, "#mizis-seat", "level 4");
-}
-
-async function downloaded(page, button) {
-  const [download] = await Promise.all([page.waitForEvent("download"), page.click(button)]);
-  return readFileSync(await download.path());
-}
-
-function paste(page, text, file = undefined) {
-  return page.evaluate(
-    ([text, file]) => {
-      const transfer = new DataTransfer();
-      if (file) transfer.items.add(new File([text], file));
-      else transfer.setData("text/plain", text);
-      dispatchEvent(
-        file
-          ? new DragEvent("drop", { dataTransfer: transfer })
-          : new ClipboardEvent("paste", { clipboardData: transfer }),
-      );
-    },
-    [text, file],
-  );
-}
+const open = (t, ...rest) => openBoard(t, browser, ...rest);
 
 test("a game has answers, clocks, hints, undo and redo", async (t) => {
   const { page } = await open(t);
@@ -77,9 +44,10 @@ test("a game has answers, clocks, hints, undo and redo", async (t) => {
   await stones(page, 0);
   await page.keyboard.press("ArrowRight");
   await stones(page, 2);
-  await page.getByRole("button", { name: "Resign" }).click();
+  await button(page, "Resign").click();
+  await button(page, "I resign").click();
   await sees(page, "#status", "Black resigns");
-  assert.match(String(await downloaded(page, "#save")), /SZ\[13:11\].*PW\[Mizi\]RE\[W\+R\]\n;B\[ci\]/);
+  assert.match(String(await downloaded(page, "#save")), /SZ\[13:11\].*PW\[Mizi\]DT\[20[\d-]{8}\]RE\[W\+R\]\n;B\[ci\]/);
 });
 
 test("Swap2 is played from the choice on", async (t) => {
@@ -138,7 +106,7 @@ test("a position can be edited, turned, solved, defended and balanced", async (t
   const { page } = await open(t, [], "#analyse");
   await page.getByText("Edit", { exact: true }).click();
   await page.selectOption("#tool", "black");
-  for (const at of ["c2", "d2", "e2", "o15"]) await click(page, at);
+  for (const at of ["o15", "c2", "d2", "e2"]) await click(page, at);
   await page.selectOption("#tool", "erase");
   await click(page, "o15");
   await page.selectOption("#tool", "play");
@@ -168,13 +136,13 @@ test("a position can be edited, turned, solved, defended and balanced", async (t
 });
 
 test("a review shows its progress, and steps from mistake to mistake", async (t) => {
-  const { page } = await open(t, ["h8i9j9i10i7i11o1a15"]);
+  const { page } = await open(t, ["h8i9j10i10g6i11o1a15"]);
   await page.click("#review");
   await page.waitForSelector("#progress");
   await sees(page, "#summary", "Reviewed 8 moves");
   await page.keyboard.press("[");
   await stones(page, 7);
-  await sees(page, "#findings", /blunder: it loses by force; i\d+ was better/);
+  await sees(page, "#findings", /blunder: it loses by force, and i\d+ was better/);
   await page.fill("#comment", "mine");
   await page.locator("#comment").blur();
   const sgf = String(await downloaded(page, "#save"));
@@ -183,7 +151,7 @@ test("a review shows its progress, and steps from mistake to mistake", async (t)
   await page.getByText("Edit", { exact: true }).click();
   await page.getByRole("button", { name: "Mirror", exact: true }).click();
   await page.keyboard.press("[");
-  await sees(page, "#findings", /blunder: it loses by force; g\d+ was better/);
+  await sees(page, "#findings", /blunder: it loses by force, and g\d+ was better/);
   assert.equal(await page.inputValue("#comment"), "mine");
   await page.getByRole("button", { name: /^Better than a1/ }).click();
   await page.waitForSelector('#board .stone.black.last[data-at^="g"]');
@@ -204,7 +172,6 @@ test("an operator loses nothing to a reload or a killed server, and can correct 
   const answer = await page.textContent("#answer");
   assert.ok((await page.locator("#answer").boundingBox()).height > 120);
   await page.fill("#set-mizis-clock", "12:30");
-  await page.keyboard.press("Enter");
   await page.fill("#set-persons-clock", "20:59");
   await page.keyboard.press("Enter");
   await sees(page, "#persons-seat output", /^20:/);
@@ -240,7 +207,7 @@ test("files are opened, dropped or refused, and their words stay text", async (t
   await stones(page, 9);
   await paste(page, "(;PB[<img src=x>]LB[aa:<i>];B[hh])(;B[aa])", "two.sgf");
   await sees(page, "#study-title", "<img src=x>");
-  await sees(page, "#notices", "game 1 of 2");
+  await sees(page, "#collection", "of 2");
   assert.equal(await page.locator("#study img").count(), 0);
   await paste(page, "Dear Ann", "letter.txt");
   await sees(page, "#notices", "the format is unknown");
@@ -291,12 +258,26 @@ test("a state folder of version 1 opens with its token, its study and its place"
   await board.kill();
 });
 
+test("a state folder with a library opens with its games and its studies", async (t) => {
+  const state = scratchFolder(t);
+  cpSync(new URL("../samples/desk-v1", import.meta.url), state, { recursive: true });
+  const board = await startBoard(t, STEADY, state);
+  const page = await openPage(t, browser, board.address);
+  await stone(page, "e5");
+  await button(page, "Library").click();
+  await sees(page, "#games", /Rival – Mizi.*Cup · 2 moves · Drawn/);
+  await page.locator("#studies li", { hasText: "c3 d4" }).getByRole("button").click();
+  await stone(page, "d4");
+  await board.kill();
+});
+
 test("the page fits a narrow window, turns dark, and names its controls", async (t) => {
   const { page } = await open(t, ["h8"], "", { viewport: { width: 380, height: 800 }, colorScheme: "light" });
   assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
   assert.ok((await locate(page, "o1"))[0] < 380);
   const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
   const light = await background();
+  await button(page, "More").click();
   await page.getByRole("button", { name: "Light or dark" }).click();
   assert.notEqual(await background(), light);
   await sees(page, "#board .stone", "1");

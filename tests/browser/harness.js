@@ -2,7 +2,7 @@
 
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
@@ -13,6 +13,8 @@ export const MIZI = process.env.MIZI ?? fileURLToPath(new URL("../../target/debu
 
 /** The tests' own small net, so that shipping a net breaks none of them. */
 export const OWN_NET = ["-o", `net=${fileURLToPath(new URL("../samples/net-v3.net", import.meta.url))}`];
+
+export const STEADY = ["-o", "thread_num=1", "-o", "memory=32", ...OWN_NET];
 
 export function launchBrowser() {
   const find = () =>
@@ -37,6 +39,7 @@ export async function startBoard(t, args = [], state = undefined) {
   const port = state ? [] : ["--port", "0"];
   server = spawn(MIZI, ["board", "--no-open", "--state", folder, ...port, ...args], {
     stdio: ["ignore", "pipe", "ignore"],
+    env: { ...process.env, MIZI_GAMES: undefined },
   });
   const [address] = await once(createInterface(server.stdout), "line");
   return { address, state: folder, pid: server.pid, kill };
@@ -104,4 +107,50 @@ export function wideTree() {
     "",
   );
   return `(;SZ[15]${Array.from({ length: 100 }, (_, index) => `(;B[${name(index)}]${answers})`).join("")})`;
+}
+
+export async function newGame(
+  page,
+  { rule = "freestyle", size = "15", color = "black", minutes = 0, swap2 = false, level = 4, ...names },
+) {
+  await page.getByRole("button", { name: "New game" }).click();
+  const form = page.locator("#new-game");
+  await form.locator("[name=rule]").selectOption(rule);
+  await form.locator("[name=color]").selectOption(color);
+  for (const [name, value] of Object.entries({ size, minutes, level, ...names }))
+    await form.locator(`[name=${name}]`).fill(String(value));
+  await form.locator("[name=swap2]").setChecked(swap2);
+  await form.getByRole("button", { name: "Start" }).click();
+  await sees(page, "#mizis-seat", `level ${level}`);
+}
+
+export async function downloaded(page, button) {
+  const [download] = await Promise.all([page.waitForEvent("download"), page.click(button)]);
+  return readFileSync(await download.path());
+}
+
+export function paste(page, text, file = undefined) {
+  return page.evaluate(
+    ([text, file]) => {
+      const transfer = new DataTransfer();
+      if (file) transfer.items.add(new File([text], file));
+      else transfer.setData("text/plain", text);
+      dispatchEvent(
+        file
+          ? new DragEvent("drop", { dataTransfer: transfer })
+          : new ClipboardEvent("paste", { clipboardData: transfer }),
+      );
+    },
+    [text, file],
+  );
+}
+
+export function button(page, name) {
+  return page.getByRole("button", { name, exact: true });
+}
+
+/** A board with a small engine, and a page on it. */
+export async function openBoard(t, browser, args = [], room = "", options = {}) {
+  const board = await startBoard(t, [...args, ...STEADY]);
+  return { board, page: await openPage(t, browser, board.address + room, options) };
 }

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { launchBrowser, MIZI, openPage, scratchFolder, sees, stones } from "./harness.js";
+import { launchBrowser, MIZI, OWN_NET, openPage, scratchFolder, sees, stones } from "./harness.js";
 
 const browser = await launchBrowser();
 after(() => browser.close());
@@ -12,16 +12,21 @@ after(() => browser.close());
 function mizi(t, args, file, prepare = () => {}) {
   const cwd = scratchFolder(t);
   prepare(cwd);
-  execFileSync(MIZI, args.split(" "), { cwd, stdio: "ignore" });
+  execFileSync(MIZI, [...args.split(" "), ...(args.startsWith("review") ? OWN_NET : [])], { cwd, stdio: "ignore" });
   return openPage(t, browser, pathToFileURL(join(cwd, file)).href);
 }
 
 test("a report's crosstable filters its games, and each has a link and a graph", async (t) => {
-  const league = `games = 2\nsize = 9\n[each]\nnodes = 100\n${"[[engine]]\n".repeat(3)}`;
+  const league = `games = 2\nsize = 9\n[each]\nnodes = 100\n${"[[engine]]\n".repeat(3)}options = { level = 1 }\n`;
   const page = await mizi(t, "tournament l.toml --out out", "out/report.html", (cwd) =>
     writeFileSync(join(cwd, "l.toml"), league),
   );
   await sees(page, "#count", "1 to 6 of 6");
+  const games = readFileSync(new URL("results.pgn", page.url()), "utf8");
+  assert.match(games, /\[Date "20\d\d\.\d\d\.\d\d"\]/);
+  await page.evaluate(() => location.assign("#outcome=won"));
+  await sees(page, "#count", `of ${games.match(/Result "(1-0|0-1)"/g).length}`);
+  assert.doesNotMatch(await page.textContent("body"), /[●○]/);
   await page.click('a[href="#engine=2&against=3"]');
   await sees(page, "#count", "1 to 2 of 2");
   await page.keyboard.press("ArrowDown");
@@ -34,7 +39,7 @@ test("a report's crosstable filters its games, and each has a link and a graph",
 });
 
 test("a review shows the better line and the refutation on its board", async (t) => {
-  const page = await mizi(t, "review h8i9j9i10i7i11o1a15 --from 7 --nodes 5000 --html r.html", "r.html");
+  const page = await mizi(t, "review h8i9j10i10g6i11o1a15 --from 7 --nodes 5000 --html r.html", "r.html");
   await sees(page, "#note", /7\. o1: .*blunder/);
   await page.click("#better");
   await stones(page, 6);

@@ -43,7 +43,7 @@ impl Desk {
     /// Each of `scripts` is the arguments of a scripted brain.
     pub fn start(&self, args: &str, scripts: &[&str]) -> Child {
         let mut command = Command::new(env!("CARGO_BIN_EXE_mizi"));
-        command.args(shlex::split(args).unwrap()).current_dir(&self.0);
+        command.args(shlex::split(args).unwrap()).current_dir(&self.0).env("MIZI_GAMES", "off");
         command.args(scripts.iter().map(|script| format!("--engine={SCRIPTED} {script}")));
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
     }

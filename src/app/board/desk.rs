@@ -1,138 +1,212 @@
-//! All that the board holds, and the one thread that changes it.
+//! All that the board holds, and the one function that changes it.
 
 use std::collections::BTreeMap;
-use std::path::Path;
-use std::sync::Arc;
-use std::sync::mpsc::{Receiver, Sender, channel};
+use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine as _};
 use encoding_rs::Encoding;
+use serde::{Deserialize, Serialize};
 
-use super::game_room::GameRoom;
-use super::messages::{Request, Room, StudyRequest, Update};
-use super::state_folder::StateFolder;
+use super::game_room::{GameRoom, Settings};
+use super::library::{self, Shelf};
+use super::messages::{Collection, NodeId, Request, Room, StudyRequest, Update};
+use super::storage::{GAMES, STUDIES, Saves, Storage, load};
 use super::study_room::StudyRoom;
-use crate::app::table::Host;
-use crate::app::worker::Wake;
-use crate::engine::search::StopSignal;
-use crate::records::{self, Hints, Notes, Origin, Record, Terms};
-use crate::sys::files::excerpt;
+use crate::app::jobs::{News, Order};
+use crate::app::message::{Message, say};
+use crate::app::table::ScoreSheet;
+use crate::records::saved::milliseconds;
+use crate::records::{Hints, Notes, Origin, Record, Terms};
+use crate::sys::files::{decode_text, excerpt, parse_versioned};
 
-/// How often clocks are saved and a thinking Mizi is shown, if nothing else happens.
-const TICK: Duration = Duration::from_millis(200);
+const ROOMS: [Room; 3] = [Room::Play, Room::Operate, Room::Analyse];
+const MEMO_FILE: &str = "desk.json";
+/// Until it had a file of its own, the room and the node were in this one.
+const FIRST_MEMO_FILE: &str = "board.json";
+const MEMO_VERSION: u32 = 1;
+const STUDY_FILE: &str = "study.sgf";
+/// How often the pages hear that the desk is alive, and failed saves are tried again.
+const BEAT: Duration = Duration::from_secs(1);
 
-/// Takes an update's text, and says whether the page is still there.
-pub type Outbox = Box<dyn Fn(&str) -> bool + Send>;
+pub type PageId = usize;
 
 pub enum Input {
-    Joined(usize, Outbox),
-    Said(usize, String),
-    Left(usize),
-    /// A search has something new.
-    Woken,
+    Joined(PageId),
+    Said(PageId, String),
+    Left(PageId),
+    News(Room, News),
+    /// A file has been written, or has not for this reason.
+    Saved(String, Option<String>),
+    /// It has to come a few times a second.
+    Tick,
 }
 
-struct Page {
-    outbox: Outbox,
-    room: Option<Room>,
+/// They come in the order in which a person waits for them.
+pub enum Effect {
+    /// An update as JSON.
+    Show(Vec<PageId>, String),
+    Order(Room, Order),
+    /// A file's name and its text. The host answers with [`Input::Saved`].
+    Save(String, String),
+}
+
+/// What is remembered besides the games and the study.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+struct Memo {
+    version: u32,
+    room: Room,
+    /// The study's current node, by its place in the saved tree.
+    node: NodeId,
+    shelf: Shelf,
+}
+
+/// A file or a text that has been opened, and may have more games.
+struct Opened {
+    bytes: Vec<u8>,
+    /// `None` if it was pasted.
+    name: Option<PathBuf>,
+    hints: Hints,
 }
 
 pub struct Desk {
-    folder: StateFolder,
     play: GameRoom,
     operate: GameRoom,
     study: StudyRoom,
-    latest_room: Room,
-    pages: BTreeMap<usize, Page>,
-    inputs: Receiver<Input>,
+    memo: Memo,
+    saved_memo: Memo,
+    opened: Option<Opened>,
+    /// Each with the room that it shows.
+    pages: BTreeMap<PageId, Option<Room>>,
+    saves: Saves,
+    /// The files that have been set aside, and the troubles that the pages have been told of.
+    damage: Vec<Message>,
+    shown_troubles: Vec<Message>,
+    beat: Duration,
+    effects: Vec<Effect>,
 }
 
 impl Desk {
-    /// Takes up what `folder` holds. Each of `options` is `KEY=VALUE`.
-    pub fn open(folder: StateFolder, options: &[String]) -> Result<(Self, Sender<Input>)> {
-        let (sender, inputs) = channel();
-        let waker = sender.clone();
-        let wake: Wake = Arc::new(move || drop(waker.send(Input::Woken)));
-        let game = |name: &str, is_event| {
+    /// Takes up what `storage` holds. Every time is one since the Unix epoch.
+    pub fn open(storage: &mut dyn Storage, settings: &Settings, now: Duration) -> Result<Self> {
+        let mut damage = Vec::new();
+        let parse = |bytes: &[u8]| parse_versioned::<Memo>(&decode_text(bytes), MEMO_VERSION);
+        let memo = load(storage, MEMO_FILE, &mut damage, parse)?.unwrap_or_else(|| {
+            let first = storage.read(FIRST_MEMO_FILE).ok().flatten().and_then(|it| parse(&it).ok());
+            Memo {
+                version: MEMO_VERSION,
+                shelf: Shelf::of_files(storage),
+                ..first.unwrap_or_default()
+            }
+        });
+        let mut game = |room: Room| {
+            let parse = |bytes: &[u8]| ScoreSheet::parse(&decode_text(bytes));
             GameRoom::open(
-                Host::new(Some(folder.claim.file(name)), wake.clone()),
-                is_event,
-                options,
+                room,
+                load(storage, GameRoom::file_of(room), &mut damage, parse)?,
+                settings,
+                now,
             )
         };
-        let (play, operate) = (game("play.json", false)?, game("operate.json", true)?);
-        let study =
-            StudyRoom::open(folder.claim.file("study.sgf"), folder.memo.node, options, wake)?;
-        let latest_room = folder.memo.room;
-        Ok((
-            Self { folder, play, operate, study, latest_room, pages: BTreeMap::new(), inputs },
-            sender,
-        ))
+        let (play, operate) = (game(Room::Play)?, game(Room::Operate)?);
+        let record = load(storage, STUDY_FILE, &mut damage, library::read_own)?;
+        let study = StudyRoom::open(record.as_ref(), memo.node, &settings.options)?;
+        let (saved_memo, beat) = (memo.clone(), now);
+        let (opened, pages, saves, shown_troubles, effects) = Default::default();
+        Ok(Self {
+            play,
+            operate,
+            study,
+            memo,
+            saved_memo,
+            opened,
+            pages,
+            saves,
+            damage,
+            shown_troubles,
+            beat,
+            effects,
+        })
     }
 
     /// Has the next page open on `record`.
-    pub fn present(&mut self, record: &Record) -> Result<()> {
-        self.latest_room = Room::Analyse;
-        self.study.load(record)
+    pub fn present(&mut self, record: &Record, now: Duration) -> Result<()> {
+        self.memo.room = Room::Analyse;
+        self.replace_study(record, now)
     }
 
-    /// Works until `stop`, and then saves everything.
-    pub fn run(mut self, stop: &StopSignal) -> Result<()> {
-        while !stop.is_stopped() {
-            let first = self.inputs.recv_timeout(TICK).ok();
-            for input in first.into_iter().chain(self.inputs.try_iter().collect::<Vec<_>>()) {
-                match input {
-                    Input::Joined(page, outbox) => {
-                        drop(self.pages.insert(page, Page { outbox, room: None }))
-                    }
-                    Input::Left(page) => drop(self.pages.remove(&page)),
-                    Input::Said(page, text) => {
-                        if let Err(error) = self.obey(page, &text) {
-                            self.send(|id, _| id == page, &notice(&error));
-                        }
-                    }
-                    Input::Woken => {}
+    pub fn handle(&mut self, input: Input, now: Duration, storage: &dyn Storage) -> Vec<Effect> {
+        match input {
+            Input::Joined(page) => drop(self.pages.insert(page, None)),
+            Input::Left(page) => drop(self.pages.remove(&page)),
+            Input::Said(page, text) => {
+                if let Err(error) = self.obey(page, &text, now, storage) {
+                    self.show(vec![page], &Update::refusal(&error));
                 }
             }
-            self.advance();
+            Input::News(Room::Play, news) => self.play.hear(news, now),
+            Input::News(Room::Operate, news) => self.operate.hear(news, now),
+            Input::News(Room::Analyse, news) => self.study.hear(news, now),
+            Input::Saved(name, failure) => self.saves.hear(&name, failure),
+            Input::Tick if now.abs_diff(self.beat) >= BEAT => {
+                self.beat = now;
+                self.saves.retry();
+                self.show(self.pages.keys().copied().collect(), &Update::Beat);
+            }
+            Input::Tick => {}
         }
-        self.play.close();
-        self.operate.close();
-        self.study.save(true)?;
-        let mut memo = self.folder.memo.clone();
-        (memo.room, memo.node) = (self.latest_room, self.study.saved_node());
-        self.folder.remember(memo)
+        self.settle(now, false)
     }
 
-    /// Shows each room's news to its pages, and only then starts or stops what its engine does.
-    fn advance(&mut self) {
-        for room in [Room::Play, Room::Operate, Room::Analyse] {
-            let is_watched = self.pages.values().any(|page| page.room == Some(room));
-            let mut updates = self.take_updates(room);
-            updates.drain(..).for_each(|update| self.send(|_, it| it == Some(room), &update));
-            let advanced = match self.game_room(room) {
-                Some(game) => game.advance(is_watched),
-                None => self.study.advance(is_watched),
+    /// The first file that could not be saved.
+    pub fn unsaved(&self) -> Option<Message> {
+        self.saves.troubles().next()
+    }
+
+    /// The last saves. A second call has the study's, if that had to wait for the shelf.
+    pub fn close(&mut self, now: Duration) -> Vec<Effect> {
+        self.pages.clear();
+        self.settle(now, true)
+    }
+
+    fn settle(&mut self, now: Duration, is_closing: bool) -> Vec<Effect> {
+        let mut orders = Vec::new();
+        for room in ROOMS {
+            let pages: Vec<PageId> =
+                self.pages.iter().filter(|it| *it.1 == Some(room)).map(|it| *it.0).collect();
+            let (updates, ordered) = match room {
+                Room::Play => self.play.settle(&mut self.saves, !pages.is_empty(), now),
+                Room::Operate => self.operate.settle(&mut self.saves, !pages.is_empty(), now),
+                Room::Analyse => self.study.settle(!pages.is_empty()),
             };
-            updates.extend(
-                advanced.err().as_ref().map(notice).into_iter().chain(self.take_updates(room)),
-            );
-            updates.iter().for_each(|update| self.send(|_, it| it == Some(room), update));
+            updates.iter().for_each(|update| self.show(pages.clone(), update));
+            orders.extend(ordered.into_iter().map(|order| Effect::Order(room, order)));
         }
-        let mut memo = self.folder.memo.clone();
-        (memo.room, memo.node) = (self.latest_room, self.study.saved_node());
-        // The study's own save reports a disk that is full.
-        self.folder.remember(memo).ok();
-    }
-
-    fn take_updates(&mut self, room: Room) -> Vec<Update> {
-        let updates = match self.game_room(room) {
-            Some(game) => game.take_updates(),
-            None => self.study.take_updates(),
-        };
-        updates.unwrap_or_else(|error| vec![notice(&error)])
+        // The study's file is not given up until the one that it held is safely on the shelf.
+        if !self.saves.is_waiting(STUDIES) {
+            if let Some((text, node)) =
+                self.study.take_unsaved(if is_closing { Duration::MAX } else { now })
+            {
+                self.saves.add(STUDY_FILE, text);
+                self.memo.node = node;
+            }
+            if self.memo != self.saved_memo {
+                self.saved_memo = self.memo.clone();
+                self.saves.add(MEMO_FILE, serde_json::json!(self.memo).to_string() + "\n");
+            }
+        }
+        let troubles: Vec<Message> =
+            self.damage.iter().cloned().chain(self.saves.troubles()).collect();
+        if troubles != self.shown_troubles {
+            self.shown_troubles = troubles.clone();
+            self.show(self.pages.keys().copied().collect(), &Update::Troubles { troubles });
+        }
+        self.effects.extend(orders);
+        self.effects
+            .extend(self.saves.take_due().into_iter().map(|(name, text)| Effect::Save(name, text)));
+        std::mem::take(&mut self.effects)
     }
 
     fn game_room(&mut self, room: Room) -> Option<&mut GameRoom> {
@@ -143,105 +217,169 @@ impl Desk {
         }
     }
 
-    fn send(&mut self, is_for: impl Fn(usize, Option<Room>) -> bool, update: &Update) {
-        let text = serde_json::json!(update).to_string();
-        self.pages.retain(|&id, page| !is_for(id, page.room) || (page.outbox)(&text));
+    fn show(&mut self, pages: Vec<PageId>, update: &Update) {
+        if !pages.is_empty() {
+            self.effects.push(Effect::Show(
+                pages,
+                serde_json::to_string(update).expect("its keys are text"),
+            ));
+        }
     }
 
-    fn enter(&mut self, page: usize, room: Room) {
-        self.pages.entry(page).and_modify(|it| it.room = Some(room));
-        self.latest_room = room;
-        self.send(|id, _| id == page, &Update::Room { room });
+    fn enter(&mut self, page: PageId, room: Room) {
+        self.pages.entry(page).and_modify(|it| *it = Some(room));
+        self.memo.room = room;
+        self.show(vec![page], &Update::Room { room });
+        self.show(vec![page], &Update::Troubles { troubles: self.shown_troubles.clone() });
         match self.game_room(room) {
             Some(game) => game.show_again(),
             None => self.study.show_again(),
         }
     }
 
-    fn obey(&mut self, page: usize, text: &str) -> Result<()> {
-        let request = serde_json::from_str(text)
-            .ok()
-            .context("the engine does not take that: check the values")?;
-        let room = self.pages.get(&page).and_then(|it| it.room).unwrap_or(self.latest_room);
+    fn obey(
+        &mut self,
+        page: PageId,
+        text: &str,
+        now: Duration,
+        storage: &dyn Storage,
+    ) -> Result<()> {
+        let request = serde_json::from_str(text).map_err(|_| say!("not-understood"))?;
+        let room = self.pages.get(&page).copied().flatten().unwrap_or(self.memo.room);
         match request {
             Request::Enter { room: wanted } => self.enter(page, wanted.unwrap_or(room)),
-            Request::Open { name, data, game, flip, encoding } => {
-                let named = |label: String| {
-                    Encoding::for_label(label.as_bytes()).context("there is no such charset")
-                };
+            Request::Open { name, data, flip, encoding } => {
+                let named =
+                    |label: String| Encoding::for_label(label.as_bytes()).ok_or(say!("no-charset"));
                 let hints =
                     Hints { flip, encoding: encoding.map(named).transpose()?, ..Hints::default() };
-                let origin = Origin::Upload(Path::new(&name));
-                let bytes = BASE64_STANDARD.decode(data)?;
-                self.read(page, &bytes, origin, hints, game).with_context(|| excerpt(&name))?;
+                let opened = Opened {
+                    bytes: BASE64_STANDARD.decode(data)?,
+                    name: Some((&name).into()),
+                    hints,
+                };
+                self.open_file(page, opened, now).with_context(|| excerpt(&name))?;
             }
             Request::Paste { text } => {
-                // A board that was made for it has the size that was chosen.
-                let (now, is_empty) = (self.study.terms(), self.study.is_empty());
-                let rule = Terms { variant: now.variant, ..Terms::default() };
-                let terms = if is_empty { Terms { size: now.size, ..rule } } else { rule };
+                // An empty board may have been made for it.
+                let (present, mut terms) = (self.study.study().terms, Terms::default());
+                terms.variant = present.variant;
+                terms.size = if self.study.study().is_empty() { present.size } else { terms.size };
                 let hints = Hints { terms, ..Hints::default() };
-                self.read(page, text.as_bytes(), Origin::Pasted, hints, 1)?;
+                self.open_file(page, Opened { bytes: text.into_bytes(), name: None, hints }, now)?;
+            }
+            Request::Pick { game } => {
+                let opened = self.opened.take().filter(|_| self.study.collection.is_some());
+                let opened = opened.context(say!("not-listed"))?;
+                let picked = self.pick(page, &opened, game, now);
+                self.opened = Some(opened);
+                picked?;
+            }
+            Request::List => {
+                let (games, studies) =
+                    (library::games(&self.saves, storage), self.memo.shelf.listed());
+                self.show(vec![page], &Update::Lists { games, studies });
+            }
+            Request::Recall { name, review } => {
+                let node = self.memo.shelf.find(&name).map(|it| it.node);
+                ensure!(
+                    node.is_some() || self.saves.list(storage, GAMES).contains(&name),
+                    say!("not-listed")
+                );
+                let bytes = self.saves.read(storage, &name)?.context(say!("not-listed"))?;
+                self.examine(page, &library::read_own(&bytes)?, review, now)?;
+                node.into_iter()
+                    .for_each(|node| drop(self.study.obey(StudyRequest::Go { node }, now)));
+                self.memo.shelf.origin = node.map(|_| name);
+            }
+            Request::NewStudy { rule, size } => {
+                self.replace_study(&Record::empty(Terms::stated(rule, size))?, now)?
             }
             Request::Save => {
                 let text = self.record_of(room)?.to_sgf();
                 let name = if room == Room::Analyse { "mizi-study.sgf" } else { "mizi-game.sgf" };
-                self.send(|id, _| id == page, &Update::File { name: name.to_owned(), text });
+                self.show(vec![page], &Update::File { name: name.to_owned(), text });
             }
             Request::Examine { review } => {
                 let record = self.record_of(room)?;
-                self.study.load(&record)?;
-                self.enter(page, Room::Analyse);
-                if review {
-                    self.study.obey(StudyRequest::Review)?;
-                }
+                self.examine(page, &record, review, now)?;
             }
+            Request::Dismiss => self.damage.clear(),
             Request::Game(request) => {
-                self.game_room(room).context("there is no game here")?.obey(request)?
+                self.game_room(room).context(say!("wrong-room"))?.obey(request, now)?
             }
-            Request::Study(request) if room == Room::Analyse => self.study.obey(request)?,
-            Request::Study(_) => bail!("that is for the analysis board"),
+            // A comment may have been waiting for the connection.
+            Request::Study(request @ StudyRequest::Comment { .. }) => {
+                self.study.obey(request, now)?
+            }
+            Request::Study(request) if room == Room::Analyse => self.study.obey(request, now)?,
+            Request::Study(_) => bail!(say!("wrong-room")),
         }
         Ok(())
     }
 
     fn record_of(&mut self, room: Room) -> Result<Record> {
         match self.game_room(room) {
-            Some(game) => Record::from_line(&game.main_line()),
-            None => self.study.export(),
+            Some(game) => game.record(),
+            None => self.study.study().to_annotated_record(),
         }
     }
 
-    fn read(
+    fn examine(
         &mut self,
-        page: usize,
-        bytes: &[u8],
-        origin: Origin<'_>,
-        hints: Hints,
-        game: usize,
+        page: PageId,
+        record: &Record,
+        is_reviewed: bool,
+        now: Duration,
     ) -> Result<()> {
-        let (mut notes, mut chosen, mut games) = (Notes::default(), None, 0);
-        records::parse(bytes, origin, hints, &mut notes, &mut |record| {
-            games += 1;
-            chosen = chosen.take().or((games == game).then_some(record));
-            Ok(())
-        })?;
-        self.send(|id, _| id == page, &Update::Opened { game, games });
-        let record =
-            chosen.with_context(|| format!("there is no game {game}: it has {games}"))??;
-        self.study.load(&record)?;
+        self.replace_study(record, now)?;
+        self.enter(page, Room::Analyse);
+        if is_reviewed { self.study.obey(StudyRequest::Review, now) } else { Ok(()) }
+    }
+
+    /// The present study goes on the shelf, so this never needs a question.
+    fn replace_study(&mut self, record: &Record, now: Duration) -> Result<()> {
+        let study = StudyRoom::study_of(record)?;
+        self.memo.shelf.put(self.study.study(), &mut self.saves, milliseconds(now))?;
+        self.study.replace(study, now);
+        Ok(())
+    }
+
+    fn open_file(&mut self, page: PageId, opened: Opened, now: Duration) -> Result<()> {
+        let before = self.study.collection.take();
+        let picked = self.pick(page, &opened, 1, now);
+        match self.study.collection {
+            Some(_) => self.opened = Some(opened),
+            None if picked.is_err() => self.study.collection = before,
+            None => self.opened = None,
+        }
+        picked
+    }
+
+    fn pick(&mut self, page: PageId, opened: &Opened, game: usize, now: Duration) -> Result<()> {
+        let (origin, mut notes) =
+            (opened.name.as_deref().map_or(Origin::Pasted, Origin::Upload), Notes::default());
+        let (record, games) = library::read(&opened.bytes, origin, opened.hints, game, &mut notes)?;
+        // One bad game must not bar the way to the rest.
+        let (record, fault) = match record {
+            Err(error) if games > 1 => (Record::empty(opened.hints.terms)?, Some(error)),
+            record => (record?, None),
+        };
+        if self.study.collection.is_some() && !self.study.is_edited() {
+            self.study.replace(StudyRoom::study_of(&record)?, now);
+        } else {
+            self.replace_study(&record, now)?;
+        }
+        self.study.collection = (games > 1).then_some(Collection { game, games });
         self.enter(page, Room::Analyse);
         for note in notes.iter() {
             // The page has controls in place of the command line's flags.
-            let text = note
+            let note = note
                 .replace("with --encoding", "under Open")
                 .replace("give --rule", "choose one under Rule");
-            self.send(|id, _| id == page, &Update::Notice { text, is_error: false });
+            let message = Message::from(&anyhow::Error::msg(note));
+            self.show(vec![page], &Update::Notice { message, is_error: false });
         }
-        Ok(())
+        fault.map_or(Ok(()), Err)
     }
-}
-
-fn notice(error: &anyhow::Error) -> Update {
-    Update::Notice { text: format!("{error:#}"), is_error: true }
 }

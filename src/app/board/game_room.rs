@@ -2,199 +2,295 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 
-use super::messages::{ClockView, GameRequest, GameView, Update};
-use super::scene::scene;
+use super::messages::{Choice, ClockView, GameRequest, GameView, NewGame, Room, Update, Whose};
+use super::scene::{ending, scene, standing};
+use super::storage::{GAMES, Saves};
+use crate::app::jobs::{News, Order};
+use crate::app::message::{Message, say};
 use crate::app::table::command::{self, Command};
 use crate::app::table::{
-    EVENT_MATCH_TIME, Event, Host, OPERATOR_LAG, Player, Request, ScoreSheet, Table, Turns, wording,
+    EVENT_MATCH_TIME, Event, Level, OPERATOR_LAG, Player, Request, ScoreSheet, Table, Turns,
+    timeline,
 };
-use crate::engine::Options;
-use crate::game::{Action, Clock, Color, Point, Size, Step, Variant, format_moves};
-use crate::records::MainLine;
+use crate::engine::{Options, Turn};
+use crate::game::{Action, Color, Point, Size, Step, Variant, format_moves};
+use crate::records::saved::milliseconds;
+use crate::records::{MainLine, Record};
 use crate::sys::recipe::{Recipe, Rerun};
+
+#[derive(Default)]
+pub struct Settings {
+    /// The engine's, each as `KEY=VALUE`.
+    pub options: Vec<String>,
+    /// For a game that is not under way.
+    pub level: Option<Level>,
+}
 
 pub struct GameRoom {
     table: Table,
-    is_event: bool,
+    room: Room,
     /// The board's options, which each new game gets.
     recipe: Recipe,
-    /// Mizi's latest move or hint in words, and the points of a hint.
-    remark: Option<String>,
+    /// What has happened since the person last acted, and the points of a hint.
+    remarks: Vec<Message>,
     hint: Vec<Point>,
-    notices: Vec<Update>,
     is_changed: bool,
-    is_resting: bool,
 }
 
 impl GameRoom {
-    pub fn open(host: Host, is_event: bool, options: &[String]) -> Result<Self> {
-        let file = host.file.as_ref().filter(|file| file.holds_something());
-        let saved = file.map(|file| ScoreSheet::read(file.path())).transpose()?;
-        let variant = if is_event { Variant::OUTER_OPEN } else { Variant::default() };
-        let turns = Turns::new(variant, Size::default(), Color::Black);
-        let mut sheet =
-            saved.unwrap_or(new_sheet(turns, is_event.then_some(EVENT_MATCH_TIME), is_event));
-        let (mut fresh, mut rerun) = (Rerun::default(), Rerun::of(sheet.recipe));
-        Options::resumed(options, &mut fresh)?;
-        // The board has other rooms to serve, so a game that cannot go on as it began only says so.
-        let is_under_way = sheet.turns.game.actions().len() > 0 && sheet.turns.mover().is_some();
-        let resumed = Options::resumed(options, &mut rerun);
-        let fault = resumed.and_then(|_| rerun.check("or play on with these")).err();
-        let keeps_own = is_under_way && fault.is_none();
-        sheet.recipe = if keeps_own { rerun.recipe } else { fresh.recipe.clone() };
-        let remark = fault.filter(|_| is_under_way).map(|it| format!("About this game: {it:#}"));
-        let (table, hint, notices) = (Table::open(sheet, host)?, Vec::new(), Vec::new());
-        let (recipe, is_changed, is_resting) = (fresh.recipe, true, false);
-        Ok(Self { table, is_event, recipe, remark, hint, notices, is_changed, is_resting })
+    pub fn file_of(room: Room) -> &'static str {
+        if room == Room::Operate { "operate.json" } else { "play.json" }
     }
 
-    pub fn close(self) {
-        self.table.close();
+    pub fn open(
+        room: Room,
+        saved: Option<ScoreSheet>,
+        settings: &Settings,
+        now: Duration,
+    ) -> Result<Self> {
+        let is_event = room == Room::Operate;
+        let mut sheet = saved.unwrap_or_else(|| {
+            let variant = if is_event { Variant::OUTER_OPEN } else { Variant::default() };
+            let turns = Turns::new(variant, Size::default(), Color::Black);
+            let mut sheet = ScoreSheet::new(turns, is_event.then_some(EVENT_MATCH_TIME), now);
+            (sheet.lag, sheet.level) = (
+                is_event.then_some(OPERATOR_LAG),
+                if is_event { Level::TOP } else { Level::FIRST },
+            );
+            sheet
+        });
+        let (mut fresh, mut rerun) = (Rerun::default(), Rerun::of(sheet.recipe.clone()));
+        Options::resumed(&settings.options, &mut fresh)?;
+        // The board has other rooms to serve, so a game that cannot go on as it began only says so.
+        let is_under_way = sheet.turns.has_begun() && sheet.turns.mover().is_some();
+        let resumed = Options::resumed(&settings.options, &mut rerun);
+        let fault = resumed.and_then(|_| rerun.check("or play on")).err();
+        sheet.recipe =
+            if is_under_way && fault.is_none() { rerun.recipe } else { fresh.recipe.clone() };
+        sheet.level = settings.level.filter(|_| !is_under_way).unwrap_or(sheet.level);
+        let remark = fault
+            .filter(|_| is_under_way)
+            .map(|it| say!("other-options", reason = format!("{it:#}")));
+        let (table, remarks) = (Table::open(sheet, false, now)?, Vec::from_iter(remark));
+        Ok(Self { table, room, recipe: fresh.recipe, remarks, hint: Vec::new(), is_changed: true })
     }
 
     pub fn show_again(&mut self) {
         self.is_changed = true;
     }
 
-    pub fn obey(&mut self, request: GameRequest) -> Result<()> {
+    pub fn record(&self) -> Result<Record> {
+        self.table.sheet().to_saved().record()
+    }
+
+    pub fn hear(&mut self, news: News, now: Duration) {
+        self.is_changed |= news.is_final;
+        self.table.hear(news, now);
+    }
+
+    pub fn obey(&mut self, request: GameRequest, now: Duration) -> Result<()> {
         // Even a refusal redraws the page, which may have been behind.
         self.is_changed = true;
-        let request = match request {
-            GameRequest::NewGame { rule, size, color, level, swap2, minutes } => {
-                let turns = Turns::new(rule.with_swap2(swap2), size, color);
-                let time = (minutes > 0).then(|| Duration::from_secs(60 * u64::from(minutes)));
-                let (sheet, recipe) = (new_sheet(turns, time, self.is_event), self.recipe.clone());
-                self.table.start(ScoreSheet { level, recipe, ..sheet })?;
-                (self.remark, self.hint) = Default::default();
-                return Ok(());
-            }
+        match request {
+            GameRequest::NewGame(terms) => self.start(terms, now)?,
             GameRequest::Stone { at, steps } => {
-                let made = self.table.sheet().turns.game.actions().len();
-                ensure!(steps == made, "the game had moved on, so {at} was not played");
-                Request::Stone(at)
+                ensure!(
+                    steps == self.table.sheet().turns.game.actions().len(),
+                    say!("moved-on", point = at)
+                );
+                self.table.act(Request::Stone(at), now)?;
             }
             GameRequest::Command { text } => match Command::parse(text.trim())? {
-                Command::Act(request) => request,
-                _ => bail!("type a move such as h8, or one of the commands under Help"),
+                Command::Act(request) => self.table.act(request, now)?,
+                _ => bail!(say!("type-a-move")),
             },
-            GameRequest::OpponentsClock { text } => Request::SetPersonsClock(
-                command::time(text.trim()).context("give the time as 12:30")?,
-            ),
-        };
-        let is_move = matches!(request, Request::Stone(_) | Request::Choose(_));
-        // An operator may have to enter Mizi's stone, but nobody does so by a second click.
-        ensure!(self.is_event || !self.table.is_moving() || !is_move, "it is Mizi's turn");
-        self.table.act(request)?;
-        (self.remark, self.hint) = Default::default();
-        Ok(())
-    }
-
-    /// With no page to watch it, Mizi does not think.
-    pub fn advance(&mut self, is_watched: bool) -> Result<()> {
-        if std::mem::replace(&mut self.is_resting, !is_watched) == is_watched {
-            self.table.set_resting(!is_watched);
-            self.is_changed = true;
-        }
-        while let Some(event) = self.table.poll()? {
-            self.is_changed = true;
-            match event {
-                Event::Moved(turn) => self.remark = Some(wording::answer(&turn)),
-                Event::Hint(turn) => {
-                    self.hint = turn.actions.iter().filter_map(|it| it.point()).collect();
-                    self.remark = Some(wording::hint(&turn));
-                }
-                Event::Kept(_) => {}
-                Event::RanOn(gap) => {
-                    let gap = wording::time(gap);
-                    self.remark =
-                        Some(format!("Mizi's clock ran on for {gap} while the board was down."));
-                }
-                Event::NotSaved(error) => {
-                    self.notices.push(Update::Notice { text: format!("{error:#}"), is_error: true })
-                }
+            GameRequest::Clocks { mizis, persons } => {
+                let given = [(Player::Mizi, mizis), (Player::Person, persons)].into_iter();
+                let given = given.filter(|(_, text)| !text.trim().is_empty());
+                let set = |(player, text): (Player, String)| {
+                    Ok(Request::SetClock(player, command::time(text.trim())?))
+                };
+                let requests: Vec<Request> = given.map(set).collect::<Result<_>>()?;
+                requests.into_iter().try_for_each(|request| self.table.act(request, now))?;
             }
         }
-        self.is_changed |= self.table.thought().is_some();
+        (self.remarks, self.hint) = Default::default();
         Ok(())
     }
 
-    pub fn main_line(&self) -> MainLine {
-        let turns = &self.table.sheet().turns;
-        MainLine::against_mizi(&turns.game, turns.seat)
+    fn start(&mut self, terms: NewGame, now: Duration) -> Result<()> {
+        let NewGame { rule, size, color, level, swap2, minutes, event, opponent, gives_up } = terms;
+        let time = (minutes > 0).then(|| Duration::from_secs(60 * u64::from(minutes)));
+        let mut sheet = ScoreSheet::new(Turns::new(rule.with_swap2(swap2), size, color), time, now);
+        (sheet.level, sheet.recipe, sheet.event, sheet.opponent) =
+            (level, self.recipe.clone(), event, opponent);
+        sheet.lag = (self.room == Room::Operate).then_some(OPERATOR_LAG);
+        self.table.start(sheet, gives_up, now)
     }
 
-    pub fn take_updates(&mut self) -> Result<Vec<Update>> {
-        let mut updates = std::mem::take(&mut self.notices);
-        if std::mem::take(&mut self.is_changed) {
-            updates.push(Update::Game(Box::new(self.view()?)));
+    /// Carries out what the table asks for. Returns the updates, and the orders for its worker.
+    pub fn settle(
+        &mut self,
+        saves: &mut Saves,
+        is_watched: bool,
+        now: Duration,
+    ) -> (Vec<Update>, Vec<Order>) {
+        let (mut updates, mut orders) = (Vec::new(), Vec::new());
+        for event in self.table.take_events(now) {
+            match event {
+                Event::Moved(turn) => self.remarks = self.told(&turn, false),
+                Event::Hint(turn) => {
+                    (self.remarks, self.hint) = (self.told(&turn, true), points(&turn.actions));
+                }
+                Event::RanOn(gap) => self.remarks.push(say!("ran-on", time = timeline::face(gap))),
+                Event::Finished(game) => match game.record() {
+                    Ok(record) => saves
+                        .add(&format!("{GAMES}/{}", game.file_name(&game.moves)), record.to_sgf()),
+                    Err(error) => updates.push(Update::refusal(&error)),
+                },
+                Event::Replaced(_) => {}
+                Event::Order(order) => orders.push(order),
+                Event::Changed => saves.add(Self::file_of(self.room), self.table.sheet().to_json()),
+            }
         }
-        Ok(updates)
+        if is_watched && std::mem::take(&mut self.is_changed) {
+            updates.push(
+                self.view(now).map_or_else(
+                    |error| Update::refusal(&error),
+                    |view| Update::Game(Box::new(view)),
+                ),
+            );
+        }
+        (updates, orders)
     }
 
-    fn view(&self) -> Result<GameView> {
-        let (table, sheet) = (&self.table, self.table.sheet());
-        let (turns, step) = (&sheet.turns, sheet.turns.game.expected().map(|(_, step)| step));
-        let ending = turns.game.ending().map(|(_, words)| words);
-        let turn = match table.mover() {
-            None => "over",
-            Some(Player::Person) => "person",
-            Some(Player::Mizi) if table.is_paused() => "waiting",
-            Some(Player::Mizi) => "thinking",
+    /// Only an operator hears what Mizi thinks of the game.
+    fn told(&self, Turn { actions, report }: &Turn, is_hint: bool) -> Vec<Message> {
+        let moves = format_moves(&points(actions), " ");
+        let (taken, placed) = match (&actions[..], is_hint) {
+            ([Action::Take(color), ..], false) => {
+                (Some(say!("mizi-took", color = *color)), say!("mizi-played", moves = &*moves))
+            }
+            ([Action::Take(color), ..], true) => {
+                (Some(say!("hint-take", color = *color)), say!("hint-play", moves = &*moves))
+            }
+            ([Action::Decline, ..], false) => (None, say!("mizi-added", moves = &*moves)),
+            ([Action::Decline, ..], true) => (None, say!("hint-add", moves = &*moves)),
+            (_, false) => (None, say!("mizi-played", moves = &*moves)),
+            (_, true) => (None, say!("hint-play", moves = &*moves)),
         };
-        let choices = match step.filter(|_| turn != "thinking") {
-            Some(Step::Choice([])) => vec!["black", "white"],
-            Some(Step::Choice(_)) => vec!["black", "white", "add"],
+        let outlook = match (&actions[..], report) {
+            ([Action::Stone(color, _)], Some(report)) if self.room == Room::Operate => {
+                Some(say!("outlook", standing = standing(&report.best().into(), *color)))
+            }
+            _ => None,
+        };
+        [taken, (!moves.is_empty()).then_some(placed), outlook].into_iter().flatten().collect()
+    }
+
+    fn status(&self, whose: Whose) -> Vec<Message> {
+        let (turns, is_event) = (&self.table.sheet().turns, self.room == Room::Operate);
+        let (game, side) = (&turns.game, turns.position().side_to_move());
+        let asked = match (whose, game.expected().map(|(_, step)| step)) {
+            (Whose::Over, _) => {
+                let verdict =
+                    game.ending().and_then(|(winner, _)| winner).map(|winner| {
+                        match winner == turns.person() {
+                            false => say!("mizi-wins"),
+                            true if is_event => say!("opponent-wins"),
+                            true => say!("you-win"),
+                        }
+                    });
+                return verdict
+                    .into_iter()
+                    .chain(ending(game.actions().next_back(), turns.position()))
+                    .collect();
+            }
+            (Whose::Thinking, _) => say!("mizi-thinks"),
+            _ if self.table.thought().is_some() => say!("mizi-thinks-of-hint"),
+            (Whose::Waiting, _) => say!("mizi-waits"),
+            (_, Some(Step::Choice(_))) if is_event => say!("opponent-chooses"),
+            (_, Some(Step::Choice(_))) => say!("choose-color"),
+            _ if !game.is_settled() => say!("place-stone", color = side),
+            _ if is_event => say!("opponents-move"),
+            _ => say!("your-move"),
+        };
+        let is_outer =
+            whose == Whose::Person && game.variant().opening.starts_outside() && !turns.has_begun();
+        self.remarks
+            .iter()
+            .cloned()
+            .chain([asked])
+            .chain(is_outer.then(|| say!("first-stone-outside")))
+            .collect()
+    }
+
+    fn view(&self, now: Duration) -> Result<GameView> {
+        let (table, sheet) = (&self.table, self.table.sheet());
+        let (turns, game) = (&sheet.turns, &sheet.turns.game);
+        let turn = match table.mover() {
+            None => Whose::Over,
+            Some(Player::Person) => Whose::Person,
+            Some(Player::Mizi) if table.is_waiting() => Whose::Waiting,
+            Some(Player::Mizi) => Whose::Thinking,
+        };
+        let choices = match game.expected().filter(|_| turn != Whose::Thinking) {
+            Some((_, Step::Choice([]))) => vec![Choice::Black, Choice::White],
+            Some((_, Step::Choice(_))) => vec![Choice::Black, Choice::White, Choice::Add],
             _ => Vec::new(),
         };
-        let whose = if self.is_event { "The opponent's move." } else { "Your move." };
-        let request = match (turn, step) {
-            ("over", _) => ending.clone().unwrap_or_default() + ".",
-            ("waiting", _) => "Mizi waits. Enter its turn yourself, or let it think.".to_owned(),
-            ("thinking", _) => "Mizi is thinking.".to_owned(),
-            _ if turns.game.is_settled() => whose.to_owned(),
-            (_, Some(Step::Choice(_))) => "Swap2: choose.".to_owned(),
-            _ => format!("Swap2: place a {} stone.", turns.position().side_to_move()),
+        let clock = |player| {
+            table
+                .clock(player, now)
+                .map(|(left, is_running)| ClockView { ms: milliseconds(left), is_running })
         };
-        let remark = self.remark.as_ref().map_or(String::new(), |remark| format!("{remark} "));
-        let status = wording::thinking(table).unwrap_or(remark + &request);
-        let clock = |it: Clock| ClockView {
-            ms: it.left.as_millis() as u64,
-            is_running: it.running_since.is_some(),
-        };
-        let [mizis_clock, persons_clock] = table.clocks().map(|it| it.map(clock));
-        let mut scene = scene(&self.main_line(), turns.position())?;
-        scene.ending = ending;
+        let mut scene = scene(&MainLine::against_mizi(game, turns.seat), turns.position())?;
+        scene.ending = ending(game.actions().next_back(), turns.position());
+        let has_won =
+            self.room == Room::Play && game.ending().is_some_and(|it| it.0 == Some(turns.person()));
         Ok(GameView {
             scene,
+            round: sheet.round(),
+            terms: NewGame {
+                rule: game.variant(),
+                size: turns.position().size(),
+                color: turns.seat,
+                level: sheet.level,
+                swap2: game.variant().opening.has_swap2(),
+                minutes: sheet
+                    .match_time
+                    .map_or(0, |it| it.as_secs().div_ceil(60).try_into().unwrap_or(u16::MAX)),
+                event: sheet.event.clone(),
+                opponent: sheet.opponent.clone(),
+                gives_up: false,
+            },
+            is_live: table.is_live(),
             person: turns.person(),
-            level: sheet.level,
-            swap2: turns.game.variant().opening.has_swap2(),
             steps: turns.words(),
             can_redo: !turns.undone.is_empty(),
             turn,
             choices,
-            status,
+            status: self.status(turn),
             answer: in_large_type(&turns.mizis_latest()),
             hint: self.hint.clone(),
-            mizis_clock,
-            persons_clock,
+            next_level: sheet.level.next().filter(|_| has_won),
+            mizis_clock: clock(Player::Mizi),
+            persons_clock: clock(Player::Person),
         })
     }
 }
 
-fn in_large_type(actions: &[Action]) -> Option<String> {
-    let points: Vec<Point> = actions.iter().filter_map(|it| it.point()).collect();
-    let stones = format_moves(&points, " ").to_uppercase();
-    Some(match actions.first()? {
-        Action::Take(color) => format!("{color} {stones}").trim_end().to_owned(),
-        Action::Decline => format!("Adds {stones}"),
-        _ => stones,
-    })
+fn points(actions: &[Action]) -> Vec<Point> {
+    actions.iter().filter_map(|it| it.point()).collect()
 }
 
-fn new_sheet(turns: Turns, time: Option<Duration>, is_event: bool) -> ScoreSheet {
-    let (persons_clock, lag) = (time.map(Clock::new), is_event.then_some(OPERATOR_LAG));
-    ScoreSheet { persons_clock, lag, ..ScoreSheet::new(turns, time) }
+fn in_large_type(actions: &[Action]) -> Option<Message> {
+    let moves = format_moves(&points(actions), " ").to_uppercase();
+    Some(match *actions.first()? {
+        Action::Take(color) => say!("answer-takes", color = color, moves = moves),
+        Action::Decline => say!("answer-adds", moves = moves),
+        _ => say!("answer-stones", moves = moves),
+    })
 }

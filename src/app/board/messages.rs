@@ -1,14 +1,16 @@
-//! All that passes between the page and the engine. `pages/board/messages.js` has the same types.
+//! All that passes between the page and the engine. `pages/board/messages.d.ts` is generated from it.
 
 use serde::{Deserialize, Serialize};
 
+use crate::app::message::Message;
 use crate::app::table::Level;
 use crate::engine::Balance;
 use crate::game::{Color, Point, Size, Variant};
 use crate::records::findings::Line;
 pub use crate::records::study::NodeId;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum Room {
     #[default]
@@ -18,6 +20,7 @@ pub enum Room {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "type", rename_all = "camelCase")]
 pub enum Request {
     /// With no room, the one that was used last.
@@ -28,13 +31,29 @@ pub enum Request {
     Open {
         name: String,
         data: String,
-        game: usize,
         flip: bool,
         encoding: Option<String>,
     },
     Paste {
         text: String,
     },
+    /// Goes to another game of what was opened or pasted, from 1.
+    Pick {
+        game: usize,
+    },
+    /// Asks for the finished games and the earlier studies.
+    List,
+    /// Opens one of those.
+    Recall {
+        name: String,
+        review: bool,
+    },
+    NewStudy {
+        rule: Variant,
+        size: Size,
+    },
+    /// Stops the warnings of files that were set aside.
+    Dismiss,
     /// Asks for the room's game or study as SGF.
     Save,
     /// Copies the room's game to the study.
@@ -48,17 +67,10 @@ pub enum Request {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "type", rename_all = "camelCase")]
 pub enum GameRequest {
-    NewGame {
-        rule: Variant,
-        size: Size,
-        color: Color,
-        level: Level,
-        swap2: bool,
-        /// Each side's clock, or 0 for none.
-        minutes: u16,
-    },
+    NewGame(NewGame),
     /// A click on the board, which showed this many steps of the game.
     Stone {
         at: Point,
@@ -68,18 +80,35 @@ pub enum GameRequest {
     Command {
         text: String,
     },
-    OpponentsClock {
-        text: String,
+    /// Each is a time as it is typed, or empty to leave that clock alone.
+    Clocks {
+        mizis: String,
+        persons: String,
     },
 }
 
+#[derive(Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct NewGame {
+    pub rule: Variant,
+    pub size: Size,
+    /// The person's seat.
+    pub color: Color,
+    pub level: Level,
+    pub swap2: bool,
+    /// Each side's clock, or 0 for none.
+    pub minutes: u16,
+    pub event: String,
+    pub opponent: String,
+    /// Whether an event's game that is not over is given up for it.
+    pub gives_up: bool,
+}
+
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "type", rename_all = "camelCase")]
 pub enum StudyRequest {
-    NewStudy {
-        rule: Variant,
-        size: Size,
-    },
     Rule {
         rule: Variant,
     },
@@ -107,9 +136,11 @@ pub enum StudyRequest {
     },
     Remove,
     Promote,
-    Restore,
+    Undo,
+    Redo,
     Comment {
-        node: NodeId,
+        /// As the view gave it.
+        place: String,
         text: String,
     },
     /// Puts a stone on the board outside of play, or with no colour takes one off.
@@ -137,6 +168,7 @@ pub enum StudyRequest {
     },
     Defences,
     Balance {
+        #[cfg_attr(test, ts(type = r#""one" | "two""#))]
         stones: Balance,
     },
     Review,
@@ -145,6 +177,7 @@ pub enum StudyRequest {
 }
 
 #[derive(Clone, Copy, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum Turning {
     Rotate,
@@ -153,6 +186,7 @@ pub enum Turning {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Update {
     Room {
@@ -162,21 +196,45 @@ pub enum Update {
     Study(Box<StudyView>),
     Search(SearchView),
     Notice {
-        text: String,
+        message: Message,
         is_error: bool,
     },
-    /// A file has been opened, which holds this many games.
-    Opened {
-        game: usize,
-        games: usize,
+    /// What is wrong with the files. They stay on the screen until the next of these.
+    Troubles {
+        troubles: Vec<Message>,
     },
+    Lists {
+        games: Vec<Listed>,
+        studies: Vec<Listed>,
+    },
+    /// It comes every second, so a page can tell that the desk has stopped.
+    Beat,
     File {
         name: String,
         text: String,
     },
 }
 
+impl Update {
+    pub fn refusal(error: &anyhow::Error) -> Self {
+        Self::Notice { message: error.into(), is_error: true }
+    }
+}
+
+/// A finished game, or an earlier study.
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Listed {
+    pub name: String,
+    pub title: String,
+    pub event: String,
+    pub date: String,
+    pub moves: usize,
+    pub result: Option<Message>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Stone {
     pub at: Point,
     pub color: Color,
@@ -185,6 +243,7 @@ pub struct Stone {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Label {
     pub at: Point,
     pub text: String,
@@ -192,10 +251,11 @@ pub struct Label {
 
 /// A position, with all that the rules say of it.
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Scene {
     pub rule: String,
-    /// The rule and size in words, if either is assumed.
-    pub assumed: Option<String>,
+    /// Which of the rule and the size are only assumed, if either is.
+    pub assumed: Option<Message>,
     pub width: usize,
     pub height: usize,
     pub stones: Vec<Stone>,
@@ -203,41 +263,70 @@ pub struct Scene {
     pub five: Vec<Point>,
     /// Black's forbidden points, each with its kind.
     pub fouls: Vec<Label>,
+    /// The only points that the opening rule allows, where it limits them.
+    pub allowed: Vec<Point>,
     pub side: Color,
-    pub ending: Option<String>,
+    pub ending: Option<Message>,
     /// The position as text that `mizi solve` and the page take back.
     pub text: String,
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct ClockView {
     pub ms: u64,
     pub is_running: bool,
 }
 
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub enum Whose {
+    Person,
+    Thinking,
+    /// For leave to think.
+    Waiting,
+    Over,
+}
+
+/// A choice of Swap2, as its command.
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub enum Choice {
+    Black,
+    White,
+    Add,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct GameView {
     pub scene: Scene,
+    /// It differs from game to game.
+    pub round: u64,
+    pub terms: NewGame,
+    /// Whether it is an event's game, under way.
+    pub is_live: bool,
     pub person: Color,
-    pub level: Level,
-    pub swap2: bool,
     pub steps: Vec<String>,
     pub can_redo: bool,
-    /// `person`, `thinking`, `waiting` for leave to think, or `over`.
-    pub turn: &'static str,
-    /// The choices of Swap2 that are open, as commands.
-    pub choices: Vec<&'static str>,
-    pub status: String,
+    pub turn: Whose,
+    pub choices: Vec<Choice>,
+    pub status: Vec<Message>,
     /// Mizi's latest turn, if nothing has come after it.
-    pub answer: Option<String>,
+    pub answer: Option<Message>,
     pub hint: Vec<Point>,
+    /// The level to try, after a win.
+    pub next_level: Option<Level>,
     pub mizis_clock: Option<ClockView>,
     pub persons_clock: Option<ClockView>,
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct NodeView {
     pub id: NodeId,
@@ -251,6 +340,7 @@ pub struct NodeView {
 
 /// One ply of the line that is being looked at.
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Column {
     /// The line's own node, and some of its siblings in their order.
     pub nodes: Vec<NodeView>,
@@ -260,11 +350,15 @@ pub struct Column {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct StudyView {
     pub scene: Scene,
     pub title: String,
+    pub collection: Option<Collection>,
     pub node: NodeId,
+    /// The same node, in a form that outlasts a restart.
+    pub place: String,
     /// From the root to the end of the line.
     pub line: Vec<Column>,
     pub depth: usize,
@@ -276,18 +370,29 @@ pub struct StudyView {
     pub excluded: Vec<Point>,
     pub book: Vec<BookView>,
     pub lines: usize,
-    pub can_restore: bool,
+    pub can_undo: bool,
+    pub can_redo: bool,
+}
+
+/// Which game of how many.
+#[derive(Clone, Copy, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Collection {
+    pub game: usize,
+    pub games: usize,
 }
 
 /// What Mizi has found at the present node, and a line that shows it.
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct FindingView {
-    pub words: String,
+    pub words: Message,
     pub from: NodeId,
     pub moves: Vec<Point>,
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct BookView {
     pub at: Point,
     pub score: f64,
@@ -295,6 +400,7 @@ pub struct BookView {
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum SearchKind {
     #[default]
@@ -307,11 +413,12 @@ pub enum SearchKind {
 }
 
 #[derive(Clone, Default, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct SearchView {
     pub kind: SearchKind,
     pub is_running: bool,
-    pub summary: String,
+    pub summary: Option<Message>,
     /// For the side to move.
     pub lines: Vec<Line>,
     /// The defences that are still open.

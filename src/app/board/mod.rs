@@ -1,16 +1,23 @@
-//! The board in the browser: a local server, and the page that it serves.
+//! All of the board's logic, as a pure function from an [`Input`] and the time to [`Effect`]s.
 //!
 //! The page knows no rules and keeps no game. It sends a [`Request`](messages::Request) for each
 //! thing that the person does, and draws the [`Update`](messages::Update)s that come back. All the
-//! state is on the [`Desk`], whose one thread takes requests in turn, so any number of tabs show the
-//! same games and none can undo another's work.
+//! state is on the [`Desk`], so any number of tabs show the same games. Its host has the sockets,
+//! the engine's threads, the clock and the [`Storage`].
 
 mod desk;
 mod game_room;
+mod library;
 mod messages;
 mod scene;
-mod state_folder;
+mod storage;
 mod study_room;
+#[cfg(test)]
+mod tests;
+#[cfg(test)]
+mod types_tests;
 
-pub use desk::{Desk, Input};
-pub use state_folder::{Memo, StateFolder};
+pub use desk::{Desk, Effect, Input};
+pub use game_room::Settings;
+pub use messages::Room;
+pub use storage::{GAMES, Storage};

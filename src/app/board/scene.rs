@@ -3,8 +3,11 @@
 use anyhow::Result;
 
 use super::messages::{Label, Scene, Stone};
-use crate::game::{Action, Point, Position, format_moves};
-use crate::records::{MainLine, Record};
+use crate::app::message::{Message, say};
+use crate::engine::tactics::Proof;
+use crate::game::{Action, Color, Outcome, Point, Position, format_moves};
+use crate::records::findings::Line;
+use crate::records::{Basis, MainLine, Record, Terms};
 
 /// `position` is where `line` ends.
 pub fn scene(line: &MainLine, position: &Position) -> Result<Scene> {
@@ -23,9 +26,12 @@ pub fn scene(line: &MainLine, position: &Position) -> Result<Scene> {
         Some(moves) => format_moves(&moves, ""),
         None => Record::from_line(&set_up())?.to_sgf(),
     };
+    let variant = line.terms.variant;
+    let is_limited = variant.opening.starts_outside() && board.ply() == 0;
     Ok(Scene {
         rule: line.terms.variant.to_string(),
-        assumed: (!line.terms.assumed().is_empty()).then(|| line.terms.to_string()),
+        assumed: assumed(line.terms),
+        allowed: if is_limited { variant.first_moves(size).collect() } else { Vec::new() },
         width: size.width(),
         height: size.height(),
         stones: size.points().filter_map(stone).collect(),
@@ -33,7 +39,43 @@ pub fn scene(line: &MainLine, position: &Position) -> Result<Scene> {
         five: position.winning_line(),
         fouls: board.empty_points().iter().filter_map(foul).collect(),
         side: position.side_to_move(),
-        ending: position.outcome().map(|outcome| outcome.to_string()),
+        ending: ending(None, position),
         text: text.trim_end().to_owned(),
     })
+}
+
+fn assumed(terms: Terms) -> Option<Message> {
+    Some(match (terms.rule_basis, terms.size_basis.is_assumed()) {
+        (Basis::Deduced, _) => say!("assumed-deduced"),
+        (Basis::Assumed, true) => say!("assumed-both"),
+        (Basis::Assumed, false) => say!("assumed-rule"),
+        (_, true) => say!("assumed-size", size = terms.size.to_string()),
+        _ => return None,
+    })
+}
+
+/// How a game has ended, by its `last` action or on the board.
+pub fn ending(last: Option<Action>, position: &Position) -> Option<Message> {
+    Some(match (last, position.outcome()) {
+        (Some(Action::Resign(color)), _) => say!("ended-resigned", color = color),
+        (Some(Action::Timeout(color)), _) => say!("ended-on-time", color = color),
+        (Some(Action::Draw), _) => say!("ended-agreed"),
+        (_, Some(Outcome::Five(color))) => say!("ended-five", color = color),
+        (_, Some(Outcome::Foul)) => say!("ended-foul"),
+        (_, Some(Outcome::Draw)) => say!("ended-full"),
+        (_, None) => return None,
+    })
+}
+
+/// How the game stands if `mover` starts `line`.
+pub fn standing(line: &Line, mover: Color) -> Message {
+    match (line.proof(), line.blacks_win_rate(mover)) {
+        (Some(Proof::Win(plies)), _) => say!("standing-win", color = mover, plies = plies),
+        (Some(Proof::Loss(..=1)), _) => say!("standing-won", color = !mover),
+        (Some(Proof::Loss(plies)), _) => say!("standing-win", color = !mover, plies = plies - 1),
+        (None, Some(rate)) => {
+            say!("standing-rate", percent = format!("{:.0}", (rate * 100.0).clamp(1.0, 99.0)))
+        }
+        (None, None) => say!("standing-unsearched"),
+    }
 }

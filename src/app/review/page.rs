@@ -12,7 +12,7 @@ use crate::records::MainLine;
 
 pub fn render(line: &MainLine, remarks: &[Remark], ending: &str) -> Result<String> {
     let title = match &line.info.names {
-        [black, white] if !black.is_empty() => format!("● {black}, ○ {white}"),
+        [black, white] if !black.is_empty() => format!("{black} (Black) against {white} (White)"),
         _ => "Game review".to_owned(),
     };
     let lessons = html! {

@@ -2,15 +2,15 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Result, bail};
 
-use super::{Request, Span};
+use super::{Player, Request, Span};
+use crate::app::message::say;
 use crate::game::{Action, Color, Size};
 use crate::records::{Hints, Notes, Source, parse_points};
 
-pub const INVITATION: &str = "Type a move such as h8, or help.";
 pub const HELP: &str = "\
-h8               Play a move, for the side whose turn it is.
+h8               Play your move, or Mizi's while it waits.
 now              Make Mizi move at once.
 undo, redo       Take back your last move and Mizi's answer, or play them again.
 undo 1, redo 1   The same by one stone, or by any number.
@@ -21,8 +21,10 @@ black, white     In Swap2, take that colour; or type add to place two stones.
 moves, board     Show the moves so far, or the board.
 hint             Ask what Mizi would play at full strength.
 level 4          Set Mizi's strength, from 1 to 10.
-clock 12:30      Set Mizi's time.
+clock 12:30      Set Mizi's time. clock opponent 12:30 sets the other.
 resign           Give up. resign black or resign white does so for that side.
+draw, flag       End the game in a draw, or in a loss on time, as resign does.
+event, opponent  Name either, for the game's record.
 new              Start again. new black or new white also sets your colour.
 quit             Leave.";
 
@@ -38,8 +40,8 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn parse(line: &str) -> Result<Self> {
-        let line = line.to_ascii_lowercase();
+    pub fn parse(typed: &str) -> Result<Self> {
+        let line = typed.to_ascii_lowercase();
         let letters = line.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(line.len());
         let (word, rest) = (&line[..letters], line[letters..].trim());
         if let Ok(point) = format!("{word}{rest}").parse() {
@@ -60,17 +62,23 @@ impl Command {
             ("add", "") => Request::Choose(Action::Decline),
             ("black" | "white", "") => Request::Choose(Action::Take(color(word)?)),
             ("black" | "white", _) => Request::Place(color(word)?, parse_points(rest)?),
-            ("position", "") => bail!("give the moves, as in position h8 i9"),
+            ("position", "") => bail!(say!("give-moves")),
             ("position", _) => Request::SetPosition(actions(rest)?),
             ("resign", "") => Request::Resign(None),
             ("resign", _) => Request::Resign(Some(color(rest)?)),
+            ("flag", "") => Request::Flag(None),
+            ("flag", _) => Request::Flag(Some(color(rest)?)),
+            ("draw", "") => Request::Draw,
+            ("event", _) => Request::SetEvent(typed[letters..].trim().to_owned()),
+            ("opponent", _) => Request::SetOpponent(typed[letters..].trim().to_owned()),
             ("new", "" | "game") => Request::NewGame(None),
             ("new", _) => Request::NewGame(Some(color(rest)?)),
-            ("level", _) => Request::SetLevel(rest.parse().map_err(|why: &str| anyhow!(why))?),
-            ("clock", _) => {
-                Request::SetClock(time(rest).context("give the time as 12:30, 1:02:03 or 12m 30s")?)
-            }
-            _ => bail!(INVITATION.trim_end_matches('.')),
+            ("level", _) => Request::SetLevel(rest.parse()?),
+            ("clock", _) => match rest.strip_prefix("opponent") {
+                Some(rest) => Request::SetClock(Player::Person, time(rest.trim())?),
+                None => Request::SetClock(Player::Mizi, time(rest)?),
+            },
+            _ => bail!(say!("type-a-move")),
         };
         Ok(Self::Act(request))
     }
@@ -92,7 +100,7 @@ fn color(word: &str) -> Result<Color> {
     match word {
         "black" => Ok(Color::Black),
         "white" => Ok(Color::White),
-        _ => bail!("the colours are black and white"),
+        _ => bail!(say!("give-color")),
     }
 }
 
@@ -100,12 +108,16 @@ fn span(text: &str) -> Result<Span> {
     match (text, text.parse()) {
         ("", _) => Ok(Span::Turn),
         (_, Ok(count @ 1..)) => Ok(Span::Actions(count)),
-        _ => bail!("give a number of stones, or nothing for a whole turn"),
+        _ => bail!(say!("give-count")),
     }
 }
 
 /// As a game clock shows it, or with units.
-pub fn time(text: &str) -> Option<Duration> {
+pub fn time(text: &str) -> Result<Duration> {
+    Ok(parse_time(text).ok_or(say!("give-time"))?)
+}
+
+fn parse_time(text: &str) -> Option<Duration> {
     let Some((first, rest)) = text.split_once(':') else {
         return humantime::parse_duration(text).ok();
     };
@@ -119,7 +131,7 @@ mod tests {
 
     #[test]
     fn a_clock_is_read_as_any_clock_shows_it() {
-        let seconds = |text| time(text).map(|time| time.as_secs());
+        let seconds = |text| parse_time(text).map(|time| time.as_secs());
         let read =
             ["12:30", "1:02:03", "90:00", "12m 30s", "9:99", "1:2:3:4", "12", ":"].map(seconds);
         assert_eq!(read, [Some(750), Some(3723), Some(5400), Some(750), None, None, None, None]);

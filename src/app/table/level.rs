@@ -1,57 +1,39 @@
 //! How strongly Mizi plays.
 
 use std::str::FromStr;
-use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
-use crate::engine::Options;
-use crate::engine::search::Limits;
-use crate::game::Variant;
+use crate::app::message::{Message, say};
+use crate::engine::options::TOP_LEVEL;
 
-/// Each level searches three times as much as the one below. The lowest also overlook forced wins.
+/// A value of the engine's option `level`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, derive_more::Display)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(try_from = "u8")]
 pub struct Level(pub(super) u8);
 
 impl Level {
-    pub const TOP: Self = Self(10);
+    pub const FIRST: Self = Self(1);
+    pub const TOP: Self = Self(TOP_LEVEL);
 
-    /// The level's options, with the user's `KEY=VALUE` choices on top.
-    pub(super) fn options(self, variant: Variant, chosen: &[String]) -> anyhow::Result<Options> {
-        let mut options = Options::chosen(variant, &[])?;
-        let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
-        options.set("seed", &now.subsec_nanos().to_string())?;
-        if let Some(temperature) = ["9", "6", "3.5"].get(usize::from(self.0) - 1) {
-            options.set("search", "mcts")?;
-            options.set("vcf_nodes", "0")?;
-            options.set("solver", "off")?;
-            options.set("policy_temperature", temperature)?;
-            options.set("root_noise", "1")?;
-        }
-        chosen.iter().try_for_each(|assignment| options.assign(assignment))?;
-        Ok(options)
-    }
-
-    pub(super) fn limits(self) -> Limits {
-        let nodes = (self != Self::TOP).then(|| 10 * 3_u64.pow(self.0.into()));
-        Limits { nodes, ..Limits::default() }
+    pub fn next(self) -> Option<Self> {
+        (self.0 + 1).try_into().ok()
     }
 }
 
 impl TryFrom<u8> for Level {
-    type Error = &'static str;
+    type Error = Message;
 
-    fn try_from(level: u8) -> Result<Self, Self::Error> {
-        let is_valid = (1..=Self::TOP.0).contains(&level);
-        is_valid.then_some(Self(level)).ok_or("a level is a number from 1 to 10")
+    fn try_from(level: u8) -> Result<Self, Message> {
+        (1..=TOP_LEVEL).contains(&level).then_some(Self(level)).ok_or(say!("give-level"))
     }
 }
 
 impl FromStr for Level {
-    type Err = &'static str;
+    type Err = Message;
 
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
+    fn from_str(text: &str) -> Result<Self, Message> {
         text.parse().unwrap_or(0_u8).try_into()
     }
 }

@@ -1,7 +1,7 @@
-//! A game against a person: turns, clock, undo and saving, with no front end.
+//! A game against a person, with all of its rules: turns, guards, clocks, undo and what is kept.
 //!
-//! A front end passes each of the person's [`Request`]s to [`Table::act`], and calls [`Table::poll`]
-//! after that, when it is woken, and every second or so. Neither waits for a search.
+//! It has no thread, file or clock of its own. A front end gives it each [`Request`], the engine's
+//! news, and a tick every second or so, each with the time, and then carries out its [`Event`]s.
 
 mod act;
 pub mod command;
@@ -10,24 +10,24 @@ mod request;
 mod score_sheet;
 #[cfg(test)]
 mod tests;
+pub mod timeline;
 mod turns;
-pub mod wording;
 
-use std::collections::VecDeque;
-use std::path::PathBuf;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use anyhow::Result;
 
 pub use self::level::Level;
 pub use self::request::Request;
 pub use self::score_sheet::ScoreSheet;
-pub use self::turns::{Player, Span, Turns};
-use super::worker::{Answer, Job, Task, Wake, Worker};
-use crate::engine::search::{Limits, Variation};
+pub use self::turns::{Span, Turns};
+use super::jobs::{Answer, Job, Jobs, News, Order, Task};
+use crate::engine::search::{Limits, Source, Variation};
 use crate::engine::{Options, Turn};
 use crate::game::Clock;
-use crate::sys::files::{MAX_TEXT_BYTES, Output, create_new};
+use crate::records::findings::Line;
+pub use crate::records::saved::Player;
+use crate::records::saved::{SavedGame, Stamp, milliseconds};
 
 /// An operator takes about this long to type a move and to play the answer, on Mizi's clock.
 pub const OPERATOR_LAG: Duration = Duration::from_secs(5);
@@ -36,114 +36,66 @@ const CASUAL_TURN_TIME: Duration = Duration::from_secs(1);
 /// How often a running clock is saved, which is the most that a crash can hide from it.
 const SAVE_INTERVAL: Duration = Duration::from_secs(1);
 
-/// What a front end gives a table.
-pub struct Host {
-    /// Where the game is saved.
-    pub file: Option<Output>,
-    /// Mizi plays both sides.
-    pub is_watching: bool,
-    /// The time since the Unix epoch.
-    pub now: Box<dyn Fn() -> Duration + Send>,
-    pub wake: Wake,
-}
-
-impl Host {
-    pub fn new(file: Option<Output>, wake: Wake) -> Self {
-        let now = Box::new(|| SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default());
-        Self { file, is_watching: false, now, wake }
-    }
-}
-
 pub enum Event {
-    /// The game was taken up with its clock running, and has been charged this long.
+    /// The game was taken up with Mizi's clock running, and that has been charged this long.
     RanOn(Duration),
     Moved(Turn),
     Hint(Turn),
-    /// The game before has been put in this file.
-    Kept(PathBuf),
-    /// A full disk is no reason to abandon a game.
-    NotSaved(anyhow::Error),
+    /// The game has ended, or has been given up, and belongs in the list of games.
+    Finished(Box<SavedGame>),
+    /// Another game has taken the place of this one.
+    Replaced(Box<ScoreSheet>),
+    Order(Order),
+    /// The score sheet has to be saved.
+    Changed,
 }
 
 /// A search that is under way, other than pondering.
 #[derive(Clone)]
 pub struct Thought {
     pub is_hint: bool,
-    since: Duration,
+    pub since: Duration,
     pub leader: Option<Variation>,
 }
 
 pub struct Table {
     sheet: ScoreSheet,
-    host: Host,
-    worker: Worker,
+    /// Mizi plays both sides.
+    is_watching: bool,
     options: Options,
+    jobs: Jobs,
     thought: Option<Thought>,
-    /// The board has been edited, so Mizi waits to be told that it is right.
-    is_paused: bool,
-    /// No front end is showing the game, so Mizi does not think.
-    is_resting: bool,
-    /// Moves have just been taken back, which an operator does on Mizi's time.
-    is_mending: bool,
-    saved_at: Duration,
-    has_save_failed: bool,
-    events: VecDeque<Event>,
+    events: Vec<Event>,
+    is_changed: bool,
 }
 
 impl Table {
-    /// Fails if the file cannot be written, which is best known before the game.
-    pub fn open(mut sheet: ScoreSheet, host: Host) -> Result<Self> {
-        let now = (host.now)();
-        // The clock on the table runs on through a crash. But a gap in which its flag would have
-        // fallen means that it was stopped, or that the game is being taken up on another day.
-        let resume = |clock: &mut Clock| {
-            let is_stopped = sheet.lag.is_none() || clock.at(now, false).left.is_zero();
-            clock.running_since.take_if(|_| is_stopped);
-            clock.running_since.map(|since| now.saturating_sub(since))
-        };
-        let [gap, _] =
-            [&mut sheet.clock, &mut sheet.persons_clock].map(|it| it.as_mut().and_then(resume));
-        let table = Self {
-            options: sheet.options(sheet.level)?,
-            sheet,
-            worker: Worker::new(host.wake.clone()),
-            host,
-            thought: None,
-            saved_at: now,
-            is_paused: false,
-            is_resting: false,
-            is_mending: gap.is_some(),
-            has_save_failed: false,
-            events: gap.map(Event::RanOn).into_iter().collect(),
-        };
-        table.write().map(|()| table)
-    }
-
-    /// Starts another game, and keeps the present one beside the file.
-    pub fn start(&mut self, sheet: ScoreSheet) -> Result<()> {
-        let options = sheet.options(sheet.level)?;
-        self.keep_game()?;
-        self.worker.clear();
-        (self.sheet, self.options, self.thought) = (sheet, options, None);
-        (self.is_paused, self.is_mending) = (false, false);
-        self.settle();
-        Ok(())
-    }
-
-    fn keep_game(&mut self) -> Result<()> {
-        let has_begun = self.sheet.turns.game.actions().len() > 0;
-        let Some(file) = self.host.file.as_ref().filter(|it| has_begun && !it.is_device()) else {
-            return Ok(());
-        };
-        let text = self.sheet.to_json(self.now())?;
-        for path in (1..).map(|number| file.path().with_extension(format!("{number}.json"))) {
-            if let Some(kept) = create_new(&path, text.as_bytes())? {
-                file.path().metadata().and_then(|it| kept.set_permissions(it.permissions())).ok();
-                self.events.push_back(Event::Kept(path));
-                break;
-            }
+    /// Every time is one since the Unix epoch.
+    pub fn open(mut sheet: ScoreSheet, is_watching: bool, now: Duration) -> Result<Self> {
+        // The clock on an event's table runs on through a crash. But a gap in which its flag would
+        // have fallen means that it was stopped, or that the game is being taken up on another day.
+        let (runs, gap) = (sheet.timeline.runs(), now.saturating_sub(sheet.saved));
+        let has_time =
+            runs.and_then(|it| sheet.timeline.left(it, now)).is_some_and(|it| !it.is_zero());
+        let has_run_on = sheet.lag.is_some() && has_time;
+        if runs.is_some() && !has_run_on {
+            sheet.timeline.0.push(Stamp {
+                at: milliseconds(sheet.saved),
+                did: "break".to_owned(),
+                ..Stamp::default()
+            });
         }
-        Ok(())
+        let events =
+            Vec::from_iter((has_run_on && runs == Some(Player::Mizi)).then_some(Event::RanOn(gap)));
+        let (options, jobs) = (sheet.options(sheet.level)?, Jobs::default());
+        let mut table =
+            Self { sheet, is_watching, options, jobs, thought: None, events, is_changed: true };
+        let runs = if has_run_on { runs } else { table.whose_clock_runs() };
+        if runs != table.sheet.timeline.runs() {
+            table.stamp(Stamp { did: "resume".to_owned(), runs, ..Stamp::default() }, now);
+        }
+        table.think_if_due(now);
+        Ok(table)
     }
 
     pub fn sheet(&self) -> &ScoreSheet {
@@ -153,161 +105,164 @@ impl Table {
     /// `None` once the game is over.
     pub fn mover(&self) -> Option<Player> {
         let mover = self.sheet.turns.mover()?;
-        Some(if self.host.is_watching { Player::Mizi } else { mover })
+        Some(if self.is_watching { Player::Mizi } else { mover })
     }
 
-    /// Mizi's clock and the person's, as they are now.
-    pub fn clocks(&self) -> [Option<Clock>; 2] {
-        let shown = |clock: Clock| clock.at(self.now(), clock.running_since.is_some());
-        [self.sheet.clock.map(shown), self.sheet.persons_clock.map(shown)]
+    /// Whether it is Mizi's turn, and it has to be told to think.
+    pub fn is_waiting(&self) -> bool {
+        self.mover() == Some(Player::Mizi) && self.sheet.waits
     }
 
-    pub fn is_paused(&self) -> bool {
-        self.is_paused
+    /// Whether an event's game has begun and not ended.
+    pub fn is_live(&self) -> bool {
+        self.sheet.lag.is_some() && self.sheet.turns.has_begun() && self.mover().is_some()
     }
 
-    /// While it rests Mizi does not think, and only an event's clocks run on.
-    pub fn set_resting(&mut self, is_resting: bool) {
-        self.is_resting = is_resting;
-        if is_resting {
-            self.stop_thinking();
-        }
-        self.settle();
+    /// What `player` has left, and whether it is running.
+    pub fn clock(&self, player: Player, now: Duration) -> Option<(Duration, bool)> {
+        let timeline = &self.sheet.timeline;
+        Some((timeline.left(player, now)?, timeline.runs() == Some(player)))
     }
 
     pub fn thought(&self) -> Option<&Thought> {
         self.thought.as_ref()
     }
 
-    pub fn is_moving(&self) -> bool {
-        self.thought().is_some_and(|thought| !thought.is_hint)
-    }
-
-    /// Moves the game on, and returns the next thing that the person should be told.
-    pub fn poll(&mut self) -> Result<Option<Event>> {
-        for news in self.worker.take_news() {
-            match (news.answer, &mut self.thought) {
-                (Answer::Lines(report), Some(it)) => it.leader = Some(report.best().clone()),
-                (Answer::Turn(turn), Some(Thought { is_hint: true, .. })) => {
-                    self.events.push_back(Event::Hint(turn))
-                }
-                (Answer::Turn(turn), _) => self.make_turn(turn),
-                _ => {}
-            }
-            if news.is_final && self.thought.is_some() {
-                self.stop_thinking();
-                self.settle();
-            }
+    pub fn hear(&mut self, news: News, now: Duration) {
+        let Some(thought) = self.thought.as_mut().filter(|_| self.jobs.wants(&news)) else {
+            return;
+        };
+        match news.answer {
+            Answer::Lines(report) => thought.leader = Some(report.best().clone()),
+            Answer::Turn(turn) if thought.is_hint => self.events.push(Event::Hint(turn)),
+            Answer::Turn(turn) => self.make_turn(turn, now),
+            _ => {}
         }
-        if self.events.is_empty() && self.thought.is_none() && !self.is_resting {
-            self.start_thinking()?;
+        if news.is_final {
+            self.stop_thinking();
+            self.think_if_due(now);
         }
-        let is_running = self.clocks().iter().flatten().any(|it| it.running_since.is_some());
-        if is_running && !self.is_resting && self.now().abs_diff(self.saved_at) >= SAVE_INTERVAL {
-            self.save();
+    }
+
+    /// All that has happened, and that has to be done, since the last call.
+    pub fn take_events(&mut self, now: Duration) -> Vec<Event> {
+        let is_running = self.sheet.timeline.runs().is_some_and(|it| self.clock(it, now).is_some());
+        let is_due = is_running && now.abs_diff(self.sheet.saved) >= SAVE_INTERVAL;
+        self.events.extend(self.jobs.orders.drain(..).map(Event::Order));
+        if std::mem::take(&mut self.is_changed) || is_due {
+            self.sheet.saved = now;
+            self.events.push(Event::Changed);
         }
-        Ok(self.events.pop_front())
+        std::mem::take(&mut self.events)
     }
 
-    /// Saves the time that Mizi has used since the last save.
-    pub fn close(mut self) {
-        self.stop_thinking();
-        self.save();
+    /// The sheet to save, with the time that has been used since the last save.
+    pub fn close(self, now: Duration) -> ScoreSheet {
+        ScoreSheet { saved: now, ..self.sheet }
     }
 
-    fn now(&self) -> Duration {
-        (self.host.now)()
-    }
-
-    fn start_thinking(&mut self) -> Result<()> {
+    /// Mizi thinks whenever it is to move and has not been told to wait, whoever is looking.
+    fn think_if_due(&mut self, now: Duration) {
         let may_ponder = self.options.ponders && self.sheet.turns.game.is_settled();
-        match self.mover() {
-            Some(Player::Mizi) if !self.is_paused => {
-                // Swap2's stones are balanced as a set.
-                self.sheet.turns.undo(Span::Actions(self.sheet.turns.unfinished()))?;
-                self.sheet.turns.undone.clear();
-                self.think(Task::Decide, self.limits(), self.options.clone())?;
-                self.settle();
+        match self.mover().filter(|_| self.thought.is_none()) {
+            Some(Player::Mizi) if !self.sheet.waits => {
+                self.sheet.turns.begin_turn_again();
+                self.think(Task::Decide, self.limits(now), self.options.clone(), now);
             }
-            Some(Player::Person) if may_ponder && !self.worker.has_job() => {
-                self.think(Task::Ponder, Limits::default(), self.options.clone())?;
+            Some(Player::Person) if may_ponder && !self.jobs.has_job() => {
+                self.think(Task::Ponder, Limits::default(), self.options.clone(), now);
             }
             _ => {}
         }
-        Ok(())
     }
 
-    fn think(&mut self, task: Task, limits: Limits, options: Options) -> Result<()> {
-        let thought =
-            Thought { is_hint: matches!(task, Task::Hint), since: self.now(), leader: None };
-        let thought = (!matches!(task, Task::Ponder)).then_some(thought);
-        let job = Job { task, game: self.sheet.turns.game.clone(), limits, options };
-        self.worker.start(job).map(|()| self.thought = thought)
+    fn think(&mut self, task: Task, limits: Limits, options: Options, now: Duration) {
+        let thought = Thought { is_hint: matches!(task, Task::Hint), since: now, leader: None };
+        self.thought = (!matches!(task, Task::Ponder)).then_some(thought);
+        self.jobs.start(Job { task, game: self.sheet.turns.game.clone(), limits, options });
     }
 
     fn stop_thinking(&mut self) {
-        self.worker.cancel();
+        self.jobs.cancel();
         self.thought = None;
     }
 
-    fn limits(&self) -> Limits {
-        let ScoreSheet { level, turn_time, lag, .. } = &self.sheet;
-        let limits = Limits { turn_time: *turn_time, ..level.limits() };
-        match self.clocks() {
-            [Some(clock), _] => limits.on_clock(Clock { lag: lag.unwrap_or_default(), ..clock }),
-            _ => limits.turn_time(turn_time.unwrap_or(CASUAL_TURN_TIME)),
+    fn limits(&self, now: Duration) -> Limits {
+        let ScoreSheet { turn_time, lag, .. } = self.sheet;
+        let limits = Limits { turn_time, ..Limits::default() };
+        match self.clock(Player::Mizi, now) {
+            Some((left, _)) => {
+                limits.on_clock(Clock { lag: lag.unwrap_or_default(), ..Clock::new(left) })
+            }
+            None => limits.turn_time(turn_time.unwrap_or(CASUAL_TURN_TIME)),
         }
     }
 
-    fn make_turn(&mut self, turn: Turn) {
-        let turns = &mut self.sheet.turns;
+    fn make_turn(&mut self, turn: Turn, now: Duration) {
+        let (mut turns, before) = (self.sheet.turns.clone(), self.sheet.turns.game.actions().len());
         turn.actions.iter().for_each(|&it| turns.push(it).expect("Mizi's turn is legal"));
-        self.charge_hands(turn.actions.iter().filter_map(|it| it.point()).count().max(1));
-        self.is_mending = false;
-        self.events.push_back(Event::Moved(turn));
+        // Nothing has weighed a first stone that is known in advance.
+        let best = turn.report.as_ref().map(|it| it.best()).filter(|it| it.source != Source::Book);
+        if let (Some(best), Some(note)) = (best, turns.notes.last_mut()) {
+            note.line =
+                Some(Line::from(best)).map(|line| Line { moves: line.taught().to_vec(), ..line });
+        }
+        let stones = turn.actions.iter().filter_map(|it| it.point()).count().max(1);
+        let did = turns.words()[before..].join(" ");
+        self.events.push(Event::Moved(turn));
+        self.change_to(turns, false, (did, stones), now);
     }
 
-    fn charge_hands(&mut self, stones: usize) {
-        if let (Some(clock), Some(lag)) = (&mut self.sheet.clock, self.sheet.lag) {
-            clock.charge(lag.saturating_mul(stones as u32));
+    /// `did` says how, and how many stones the operator has had to place for Mizi.
+    fn change_to(
+        &mut self,
+        mut turns: Turns,
+        waits: bool,
+        (did, stones): (String, usize),
+        now: Duration,
+    ) {
+        self.stop_thinking();
+        let is_new =
+            |index: &usize| self.sheet.turns.line().nth(*index) != turns.line().nth(*index);
+        let made = self.sheet.turns.game.actions().len();
+        if let Some(index) = Some(made).filter(|it| *it < turns.game.actions().len() && is_new(it))
+        {
+            turns.notes[index].ms = milliseconds(self.sheet.timeline.since(now)).max(1);
+        }
+        self.sheet.started = self.sheet.started.or(turns.has_begun().then_some(now));
+        (self.sheet.turns, self.sheet.waits) = (turns, waits);
+        let hands = self
+            .sheet
+            .lag
+            .filter(|_| stones > 0)
+            .map(|lag| milliseconds(lag).saturating_mul(stones as u64));
+        self.stamp(Stamp { did, runs: self.whose_clock_runs(), hands, ..Stamp::default() }, now);
+        self.keep_if_finished();
+    }
+
+    fn keep_if_finished(&mut self) {
+        if self.mover().is_none() && self.sheet.turns.has_begun() && !self.is_watching {
+            self.events.push(Event::Finished(Box::new(self.sheet.to_saved())));
         }
     }
 
-    fn change_to(&mut self, turns: Turns, is_paused: bool) {
-        self.stop_thinking();
-        (self.sheet.turns, self.is_paused, self.is_mending) = (turns, is_paused, false);
+    fn stamp(&mut self, stamp: Stamp, now: Duration) {
+        self.sheet.timeline.0.push(Stamp { at: milliseconds(now), ..stamp });
+        self.is_changed = true;
     }
 
-    /// Starts or stops the clock as the game now stands, and saves it.
-    fn settle(&mut self) {
-        let is_mizis_turn = self.mover() == Some(Player::Mizi);
-        let is_running = match self.sheet.lag {
-            // The real clock does not wait while the operator puts things right.
-            Some(_) => is_mizis_turn || self.is_mending,
-            None => is_mizis_turn && !self.is_paused && !self.is_resting,
-        };
-        let now = self.now();
-        self.sheet.clock = self.sheet.clock.map(|clock| clock.at(now, is_running));
-        // The person's clock starts with the first stone.
-        let is_persons = self.mover() == Some(Player::Person)
-            && !is_running
-            && self.sheet.turns.game.actions().len() > 0
-            && (self.sheet.lag.is_some() || !self.is_resting);
-        self.sheet.persons_clock = self.sheet.persons_clock.map(|clock| clock.at(now, is_persons));
-        self.save();
+    fn whose_clock_runs(&self) -> Option<Player> {
+        let ScoreSheet { turns, lag, .. } = &self.sheet;
+        // An event's clock does not wait while the operator puts things right.
+        let is_mending = lag.is_some() && turns.undone.iter().any(|it| it.point().is_some());
+        self.mover().and(is_mending.then_some(Player::Mizi)).or(self.movers_clock())
     }
 
-    fn write(&self) -> Result<()> {
-        self.host
-            .file
-            .iter()
-            .try_for_each(|it| it.write(self.sheet.to_json(self.saved_at)?, MAX_TEXT_BYTES))
-    }
-
-    fn save(&mut self) {
-        self.saved_at = self.now();
-        let error = self.write().err();
-        let had_failed = std::mem::replace(&mut self.has_save_failed, error.is_some());
-        self.events.extend(error.filter(|_| !had_failed).map(Event::NotSaved));
+    /// The person's clock starts with the first stone, and in a casual game Mizi's stops while it waits.
+    fn movers_clock(&self) -> Option<Player> {
+        self.mover().filter(|&mover| match mover {
+            Player::Mizi => self.sheet.lag.is_some() || !self.sheet.waits,
+            Player::Person => self.sheet.turns.has_begun(),
+        })
     }
 }

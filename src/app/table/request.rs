@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use super::{Level, Span};
+use super::{Level, Player, Span};
 use crate::game::{Action, Color, Point};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Request {
-    /// A stone, for whichever player is to move.
+    /// A stone of the person's, or of Mizi's while it waits.
     Stone(Point),
     /// A choice of Swap2, likewise.
     Choose(Action),
@@ -23,9 +23,13 @@ pub enum Request {
     Hint,
     /// For this colour, or else for the person.
     Resign(Option<Color>),
+    /// A loss on time, likewise.
+    Flag(Option<Color>),
+    Draw,
     /// With the person on this colour, or else the one that they started on.
     NewGame(Option<Color>),
     SetLevel(Level),
-    SetClock(Duration),
-    SetPersonsClock(Duration),
+    SetClock(Player, Duration),
+    SetEvent(String),
+    SetOpponent(String),
 }

@@ -1,17 +1,18 @@
-//! The score sheet: all of a game that has to outlive a crash.
+//! The score sheet: all that a table knows, and so all that outlives a crash.
 
-use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
-use super::{Level, Turns};
+use super::timeline::Timeline;
+use super::{Level, Player, Turns};
 use crate::engine::Options;
-use crate::game::{Action, Clock};
-use crate::records::{SavedGame, StoredTerms};
-use crate::sys::files::read_versioned;
+use crate::game::Action;
+use crate::records::saved::{Note, SavedGame, Stamp, StoredTerms, milliseconds};
+use crate::sys::files::parse_versioned;
 use crate::sys::recipe::Recipe;
 
+#[derive(Clone)]
 pub struct ScoreSheet {
     pub turns: Turns,
     pub level: Level,
@@ -19,78 +20,115 @@ pub struct ScoreSheet {
     pub turn_time: Option<Duration>,
     /// What the clocks start a new game with.
     pub match_time: Option<Duration>,
-    pub clock: Option<Clock>,
-    /// Only the web board keeps one.
-    pub persons_clock: Option<Clock>,
     /// Set if an operator relays the game: what their hands add to each of Mizi's moves.
     pub lag: Option<Duration>,
     /// The user's options for the engine.
     pub recipe: Recipe,
+    pub event: String,
+    pub opponent: String,
+    /// The board has been edited, so Mizi waits to be told that it is right.
+    pub(super) waits: bool,
+    pub(super) timeline: Timeline,
+    /// As times since the Unix epoch.
+    pub(super) started: Option<Duration>,
+    pub(super) saved: Duration,
 }
 
 impl ScoreSheet {
-    /// A game at the top level, with a clock for Mizi if there is a `match_time`.
-    pub fn new(turns: Turns, match_time: Option<Duration>) -> Self {
-        let (level, clock, recipe) = (Level::TOP, match_time.map(Clock::new), Recipe::default());
-        let (turn_time, persons_clock, lag) = Default::default();
-        Self { turns, level, turn_time, match_time, clock, persons_clock, lag, recipe }
+    /// A game at the top level, with clocks if there is a `match_time`.
+    pub fn new(turns: Turns, match_time: Option<Duration>, now: Duration) -> Self {
+        let (level, timeline, saved) = (Level::TOP, Timeline::new(match_time, now), now);
+        let (turn_time, lag, recipe, event, opponent, waits, started) = Default::default();
+        Self {
+            turns,
+            level,
+            turn_time,
+            match_time,
+            lag,
+            recipe,
+            event,
+            opponent,
+            waits,
+            timeline,
+            started,
+            saved,
+        }
     }
 
-    /// The engine's options at `level`.
+    /// The engine's options at `level`. They differ from game to game, unless the user gives a seed.
     pub(super) fn options(&self, level: Level) -> Result<Options> {
-        level.options(self.turns.game.variant(), &self.recipe.assignments())
+        let seed = format!("seed={}", self.round());
+        let chosen =
+            [vec![seed], self.recipe.assignments(), vec![format!("level={level}")]].concat();
+        Options::chosen(self.turns.game.variant(), &chosen)
     }
 
-    pub fn read(path: &Path) -> Result<Self> {
-        let saved: SavedGame = read_versioned(path, SavedGame::VERSION)?;
-        let time = Duration::from_millis;
-        let clock = |left: Option<u64>, since: Option<u64>| {
-            left.map(|left| Clock { running_since: since.map(time), ..Clock::new(time(left)) })
-        };
-        let sheet = || {
-            let game = saved.game()?;
-            let (mut later, mut undone) =
-                (game.clone(), Action::parse_all(&saved.undone, game.position().side_to_move())?);
-            // Moves that were put right by hand may leave no room for what was undone.
-            undone
-                .truncate(undone.iter().take_while(|&&action| later.apply(action).is_ok()).count());
-            let level = saved.level.map_or(Ok(Level::TOP), Level::try_from);
-            anyhow::Ok(Self {
-                turns: Turns { game, seat: saved.color, undone },
-                level: level.map_err(anyhow::Error::msg)?,
-                turn_time: saved.turn_ms.map(time),
-                match_time: saved.match_ms.or(saved.clock_ms).map(time),
-                clock: clock(saved.clock_ms, saved.running_at_ms),
-                persons_clock: clock(saved.persons_clock_ms, saved.persons_running_at_ms),
-                lag: saved.operator_lag_ms.map(time),
-                recipe: saved.recipe.clone(),
-            })
-        };
-        sheet().with_context(|| format!("cannot read {}", path.display()))
+    /// A number that differs from game to game.
+    pub fn round(&self) -> u64 {
+        self.timeline.0.first().map_or(0, |stamp| stamp.at)
     }
 
-    pub(super) fn to_json(&self, now: Duration) -> Result<String> {
-        let ms = |time: Duration| time.as_millis().try_into().unwrap_or(u64::MAX);
-        let left = |clock: Option<Clock>| clock.map(|clock| ms(clock.at(now, false).left));
-        let since = |clock: Option<Clock>| clock?.running_since.map(|_| ms(now));
-        let (variant, position) = (self.turns.game.variant(), self.turns.position());
-        let (size, side) = (position.size(), position.side_to_move());
-        let saved = SavedGame {
+    pub fn parse(text: &str) -> Result<Self> {
+        let saved: SavedGame = parse_versioned(text, SavedGame::VERSION)?;
+        let (game, time) = (saved.game()?, Duration::from_millis);
+        let (mut later, mut undone) =
+            (game.clone(), Action::parse_all(&saved.undone, game.position().side_to_move())?);
+        // Moves that were put right by hand may leave no room for what was undone.
+        undone.truncate(undone.iter().take_while(|&&action| later.apply(action).is_ok()).count());
+        let mut notes = saved.notes;
+        notes.resize(later.actions().len(), Note::default());
+        let mut stamps = saved.stamps;
+        let running =
+            [(saved.running_at_ms, Player::Mizi), (saved.persons_running_at_ms, Player::Person)];
+        let (at, runs) = running.into_iter().find_map(|(at, player)| Some((at?, player))).unzip();
+        if stamps.is_empty() {
+            let (set_mizis, set_persons) = (saved.clock_ms, saved.persons_clock_ms);
+            let (at, did) = (at.unwrap_or(0), "saved".to_owned());
+            stamps.push(Stamp { at, did, runs, hands: None, set_mizis, set_persons });
+        }
+        Ok(Self {
+            // Before version 4 that was not saved, and is the only way to have moves left to redo.
+            waits: saved.waits || (saved.version < 4 && !undone.is_empty()),
+            turns: Turns { game, seat: saved.color, undone, notes },
+            level: saved.level.map_or(Ok(Level::TOP), Level::try_from)?,
+            turn_time: saved.turn_ms.map(time),
+            match_time: saved.match_ms.or(saved.clock_ms).map(time),
+            lag: saved.operator_lag_ms.map(time),
+            recipe: saved.recipe,
+            event: saved.event,
+            opponent: saved.opponent,
+            timeline: Timeline(stamps),
+            started: saved.started_ms.map(time),
+            saved: time(saved.saved_ms.or(at).unwrap_or(0)),
+        })
+    }
+
+    pub fn to_saved(&self) -> SavedGame {
+        SavedGame {
             version: SavedGame::VERSION,
-            terms: StoredTerms { rule: variant, size, swap2: variant.opening.has_swap2() },
+            terms: StoredTerms::of(&self.turns.game),
             color: self.turns.seat,
-            clock_ms: left(self.clock),
+            clock_ms: self.timeline.left(Player::Mizi, self.saved).map(milliseconds),
             moves: self.turns.words().join(" "),
-            undone: Action::words(self.turns.undone.clone(), side).join(" "),
+            undone: Action::words(self.turns.undone.clone(), self.turns.position().side_to_move())
+                .join(" "),
             level: Some(self.level.0),
-            turn_ms: self.turn_time.map(ms),
-            match_ms: self.match_time.map(ms),
-            operator_lag_ms: self.lag.map(ms),
-            running_at_ms: since(self.clock),
-            persons_clock_ms: left(self.persons_clock),
-            persons_running_at_ms: since(self.persons_clock),
+            turn_ms: self.turn_time.map(milliseconds),
+            match_ms: self.match_time.map(milliseconds),
+            operator_lag_ms: self.lag.map(milliseconds),
             recipe: self.recipe.clone(),
-        };
-        Ok(serde_json::to_string_pretty(&saved)? + "\n")
+            event: self.event.clone(),
+            opponent: self.opponent.clone(),
+            waits: self.waits,
+            started_ms: self.started.map(milliseconds),
+            saved_ms: Some(milliseconds(self.saved)),
+            notes: self.turns.notes.clone(),
+            stamps: self.timeline.0.clone(),
+            ..SavedGame::default()
+        }
+    }
+
+    pub fn to_json(&self) -> String {
+        serde_json::to_string_pretty(&self.to_saved()).expect("its keys are text") + "\n"
     }
 }

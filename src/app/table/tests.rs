@@ -1,13 +1,10 @@
 //! Whole games at the table, on a clock that the test winds.
 
-use std::path::Path;
-use std::sync::{Arc, Mutex};
-
 use rand::RngExt;
 
 use super::*;
+use crate::engine::Engine;
 use crate::engine::search::{Budget, StopSignal};
-use crate::engine::{Engine, Options};
 use crate::game::naive::rng;
 use crate::game::{Action, Color, Point, Size, Variant, parse_moves};
 
@@ -15,71 +12,85 @@ const SECOND: Duration = Duration::from_secs(1);
 const HANDS: Duration = Duration::from_secs(5);
 const MATCH_TIME: Duration = Duration::from_secs(30 * 60);
 
-#[derive(Clone, Default)]
-struct Time(Arc<Mutex<Duration>>);
+/// A table with what a front end would have.
+struct Sitting {
+    table: Table,
+    now: Duration,
+    job: Option<(u64, Box<Job>)>,
+    file: String,
+}
 
-impl Time {
-    fn pass(&self, time: Duration) {
-        *self.0.lock().unwrap() += time;
-    }
-
-    fn open(&self, mut sheet: ScoreSheet, file: Option<&Path>) -> Table {
+impl Sitting {
+    fn open(mut sheet: ScoreSheet, now: Duration) -> Self {
         sheet.recipe.options = Some([("memory".to_owned(), "2".to_owned())].into());
-        let (time, thread) = (self.clone(), std::thread::current());
-        let host = Host {
-            file: file.map(claim),
-            is_watching: false,
-            now: Box::new(move || *time.0.lock().unwrap()),
-            wake: Arc::new(move || thread.unpark()),
-        };
-        Table::open(sheet, host).unwrap()
+        let table = Table::open(sheet, false, now).unwrap();
+        let mut sitting = Self { table, now, job: None, file: String::new() };
+        sitting.pass(Duration::ZERO);
+        sitting
     }
 
-    fn reopen(&self, file: &Path) -> Table {
-        self.open(ScoreSheet::read(file).unwrap(), Some(file))
+    fn pass(&mut self, time: Duration) {
+        self.now += time;
+        for event in self.table.take_events(self.now) {
+            match event {
+                Event::Order(Order::Start(id, job)) => self.job = Some((id, job)),
+                Event::Changed => self.file = self.table.sheet.to_json(),
+                _ => {}
+            }
+        }
+    }
+
+    fn crash(&mut self, downtime: Duration) {
+        *self = Self::open(ScoreSheet::parse(&self.file).unwrap(), self.now + downtime);
+    }
+
+    fn time_left(&self) -> Duration {
+        self.table.clock(Player::Mizi, self.now).unwrap().0
+    }
+
+    fn answer_with(&mut self, turn: Turn) -> Vec<Action> {
+        let (job, actions) = (self.job.take().unwrap().0, turn.actions.clone());
+        self.table.hear(News { job, answer: Answer::Turn(turn), is_final: true }, self.now);
+        self.pass(Duration::ZERO);
+        actions
+    }
+
+    fn answer(&mut self, nodes: u64) -> Vec<Action> {
+        let Job { game, options, .. } = &*self.job.as_ref().unwrap().1;
+        let limits = Limits::default().nodes(nodes);
+        let turn =
+            Engine::new(options.clone()).decide(game, &limits, &StopSignal::default(), |_| {});
+        self.answer_with(turn)
+    }
+
+    fn refuses(&mut self, request: Request) -> bool {
+        self.table.act(request, self.now).is_err()
+    }
+
+    fn acts(&mut self, requests: impl IntoIterator<Item = Request>) -> String {
+        for request in requests {
+            self.table.act(request, self.now).unwrap();
+            self.pass(Duration::ZERO);
+        }
+        self.table.sheet.turns.words().join(" ")
     }
 }
 
 fn sheet(person: Color, is_swap2: bool) -> ScoreSheet {
     let variant = Variant::default().with_swap2(is_swap2);
-    ScoreSheet::new(Turns::new(variant, Size::default(), person), None)
-}
-
-fn claim(path: &Path) -> Output {
-    Output::claim(path, None::<&Path>, true).unwrap()
+    ScoreSheet::new(Turns::new(variant, Size::default(), person), None, SECOND)
 }
 
 fn operated(turns: Turns, match_time: Duration) -> ScoreSheet {
-    ScoreSheet { lag: Some(HANDS), ..ScoreSheet::new(turns, Some(match_time)) }
+    ScoreSheet { lag: Some(HANDS), ..ScoreSheet::new(turns, Some(match_time), SECOND) }
 }
 
 fn stone(text: &str) -> Request {
     Request::Stone(text.parse().unwrap())
 }
 
-impl Table {
-    fn time_left(&self) -> Duration {
-        self.clocks()[0].unwrap().left
-    }
-
-    fn drain(&mut self) {
-        while self.poll().unwrap().is_some() {}
-    }
-
-    fn await_answer(&mut self) -> Vec<Action> {
-        loop {
-            match self.poll().unwrap() {
-                Some(Event::Moved(answer) | Event::Hint(answer)) => return answer.actions,
-                Some(_) => {}
-                None => std::thread::park(),
-            }
-        }
-    }
-
-    fn acts(&mut self, actions: impl IntoIterator<Item = Request>) -> String {
-        actions.into_iter().for_each(|action| self.act(action).unwrap());
-        self.sheet.turns.words().join(" ")
-    }
+fn position(text: &str) -> Request {
+    Request::SetPosition(Action::parse_all(text, Color::Black).unwrap())
 }
 
 /// The next stone of a game that fills the board with no five.
@@ -104,166 +115,161 @@ fn twelve_minutes_give_real_thought_and_still_last_a_full_board() {
 
 /// Every search is taken to run to its deadline, and every game has a slip and a crash.
 fn operate_fifty_games(match_time: Duration, downtime: Duration, longest_thought: Duration) {
-    let folder = tempfile::tempdir().unwrap();
-    let (file, settings) = (folder.path().join("game.json"), Options::default().search);
-    let mut full_boards = 0;
+    let (settings, mut full_boards) = (Options::default().search, 0);
     for seed in 0..50 {
-        let (time, fills_board, rng) = (Time::default(), seed % 4 >= 2, &mut rng(seed));
-        let person = Color::after(seed as usize);
-        let turns = Turns::new(Variant::OUTER_OPEN, Size::default(), person);
-        let mut table = time.open(operated(turns, match_time), None);
-        let mut rival = Engine::new(table.sheet.options(Level::TOP).unwrap());
+        let (fills_board, rng) = (seed % 4 >= 2, &mut rng(seed));
+        let turns = Turns::new(Variant::OUTER_OPEN, Size::default(), Color::after(seed as usize));
+        let mut it = Sitting::open(operated(turns, match_time), SECOND);
+        let mut rival = Engine::new(it.table.options.clone());
         let [slip, crash] =
             [(); 2].map(|()| rng.random_range(1..if fills_board { 110 } else { 4 }));
         let (mut real, mut longest) = (match_time, Duration::ZERO);
-        let mut spend = |spent: Duration, is_seen: bool| {
+        let mut spend = |spent: Duration| {
             real = real.checked_sub(spent).unwrap_or_else(|| panic!("game {seed} lost on time"));
-            time.pass(if is_seen { spent } else { Duration::ZERO });
+            spent
         };
-        while let Some(mover) = table.mover() {
-            let position = table.sheet.turns.position().clone();
+        while let Some(mover) = it.table.mover() {
+            let position = it.table.sheet.turns.position().clone();
             let turn = position.moves().len() / 2;
             if mover == Player::Person {
                 let point = match fills_board {
-                    true => drawing_stone(&table),
+                    true => drawing_stone(&it.table),
                     false => {
                         rival.search(&position, &Limits::default().nodes(300)).unwrap().best_move()
                     }
                 };
                 if turn == slip {
                     let wrong = position.board().empty_points().iter().find(|&at| at != point);
-                    table.act(Request::Stone(wrong.unwrap())).unwrap();
-                    table.drain();
-                    spend(SECOND * 6, true);
-                    table.act(Request::Undo(Span::Turn)).unwrap();
-                    spend(SECOND * 4, true);
+                    it.acts([Request::Stone(wrong.unwrap())]);
+                    it.now += spend(SECOND * 6);
+                    it.acts([Request::Undo(Span::Turn)]);
+                    it.now += spend(SECOND * 4);
                 }
-                table.act(Request::Stone(point)).unwrap();
+                it.acts([Request::Stone(point)]);
                 continue;
             }
             if turn == crash {
-                table.host.file = Some(claim(&file));
-                table.drain();
-                drop(table);
-                spend(downtime, true);
-                table = time.reopen(&file);
-                table.host.file = None;
+                it.crash(spend(downtime));
             }
-            let budget =
-                Budget::new(&table.limits(), position.board(), &settings, &StopSignal::default());
-            table.drain();
-            spend(budget.deadline().unwrap(), true);
-            longest = longest.max(budget.deadline().unwrap());
+            let limits = &it.job.as_ref().unwrap().1.limits;
+            let thought = Budget::new(limits, position.board(), &settings, &StopSignal::default())
+                .deadline()
+                .unwrap();
+            // The table counts in milliseconds.
+            it.now += spend(Duration::from_millis(milliseconds(thought)));
+            longest = longest.max(thought);
             if fills_board {
-                table.act(Request::Stone(drawing_stone(&table))).unwrap();
+                let actions = vec![it.table.sheet.turns.game.stone(drawing_stone(&it.table))];
+                it.answer_with(Turn { actions, report: None });
             } else {
-                table.act(Request::MoveNow).unwrap();
-                table.await_answer();
+                it.answer(100);
             }
-            spend(HANDS, false);
+            spend(HANDS);
         }
-        let shown = table.time_left();
-        assert!(shown.abs_diff(real) < SECOND / 100 && real > SECOND * 10, "{shown:?} {real:?}");
+        assert!(it.time_left() == real && real > SECOND * 10, "{:?} {real:?}", it.time_left());
         assert!(longest > longest_thought, "{longest:?}");
-        full_boards += usize::from(table.sheet.turns.position().board().is_full());
+        full_boards += usize::from(it.table.sheet.turns.position().board().is_full());
     }
     assert!(full_boards >= 24, "{full_boards}");
 }
 
 #[test]
 fn a_crash_costs_what_the_real_clock_lost() {
-    let folder = tempfile::tempdir().unwrap();
-    let file = folder.path().join("game.json");
     // A player's clock stops with the program, and so does one that cannot have run all that time.
     for (lag, gap, charged) in [(Some(HANDS), 50, 70), (Some(HANDS), 86_400, 20), (None, 50, 20)] {
-        let time = Time::default();
-        let mut table = time.open(
+        let mut it = Sitting::open(
             ScoreSheet { lag, ..operated(sheet(Color::Black, false).turns, MATCH_TIME) },
-            Some(&file),
+            SECOND,
         );
-        table.act(stone("h8")).unwrap();
-        table.drain();
-        time.pass(SECOND * 20);
-        table.drain();
-        drop(table);
-        time.pass(SECOND * gap);
-        assert_eq!(time.reopen(&file).time_left(), MATCH_TIME - SECOND * charged);
+        it.acts([stone("h8")]);
+        it.pass(SECOND * 20);
+        it.crash(SECOND * gap);
+        assert_eq!(it.time_left(), MATCH_TIME - SECOND * charged);
     }
 }
 
 #[test]
 fn moves_are_taken_back_and_replayed_by_the_stone_or_the_turn() {
-    let mut table = Time::default().open(sheet(Color::Black, false), None);
+    let mut it = Sitting::open(sheet(Color::Black, false), SECOND);
     let (undo, redo) = (Request::Undo, Request::Redo);
-    assert_eq!(table.acts(["h8", "i9", "j8", "k9"].map(stone)), "h8 i9 j8 k9");
-    assert_eq!(table.acts([undo(Span::Turn)]), "h8 i9");
-    assert_eq!(table.acts([undo(Span::Actions(1))]), "h8");
-    table.drain();
-    assert!(table.thought().is_none() && table.act(undo(Span::Actions(2))).is_err());
-    assert_eq!(table.acts([redo(Span::Actions(1)), redo(Span::Turn)]), "h8 i9 j8 k9");
-    assert_eq!(table.acts([undo(Span::Turn), stone("a1")]), "h8 i9 a1");
-    assert!(table.act(redo(Span::Turn)).is_err());
+    assert_eq!(it.acts([position("h8 i9 j8 k9"), undo(Span::Turn)]), "h8 i9");
+    assert_eq!(it.acts([undo(Span::Actions(1))]), "h8");
+    assert!(it.table.thought().is_none() && it.refuses(undo(Span::Actions(2))));
+    assert_eq!(it.acts([redo(Span::Actions(1)), redo(Span::Turn)]), "h8 i9 j8 k9");
+    assert_eq!(it.acts([undo(Span::Turn), stone("a1")]), "h8 i9 a1");
+    assert!(it.refuses(redo(Span::Turn)) && it.refuses(stone("b1")));
 
     let place = |color, points| Request::Place(color, parse_moves(points).unwrap());
-    assert!(table.act(place(Color::White, "b1 h8")).is_err());
-    assert_eq!(table.acts([place(Color::White, "b1 c1")]), "h8 i9 a1 b1 +c1");
-    assert_eq!(table.sheet.turns.position().stone_at(Point::at(2, 0)), Some(Color::White));
-    assert_eq!(table.acts([Request::Resign(None)]), "h8 i9 a1 b1 +c1 black-resigns");
-    assert_eq!(table.sheet.turns.game.ending().unwrap().1, "White wins: Black resigns");
-    assert_eq!(table.acts([undo(Span::Turn), undo(Span::Turn)]), "h8 i9");
+    assert!(it.refuses(place(Color::White, "b1 h8")));
+    assert_eq!(it.acts([place(Color::White, "b1 c1")]), "h8 i9 a1 b1 +c1");
+    assert_eq!(it.table.sheet.turns.position().stone_at(Point::at(2, 0)), Some(Color::White));
+    assert_eq!(it.acts([Request::Resign(None)]), "h8 i9 a1 b1 +c1 black-resigns");
+    assert_eq!(it.table.sheet.turns.game.ending().unwrap().1, "White wins: Black resigns");
+    assert_eq!(it.acts([undo(Span::Turn), undo(Span::Turn)]), "h8 i9");
+    assert_eq!(
+        it.acts([Request::Draw, undo(Span::Turn), Request::Flag(Some(Color::White))]),
+        "h8 i9 white-times-out"
+    );
 }
 
 #[test]
 fn a_person_takes_the_second_seat_of_swap2_in_each_of_its_three_ways() {
-    let mut table = Time::default().open(sheet(Color::White, true), None);
-    table.acts([Request::SetLevel("5".parse().unwrap())]);
-    assert_eq!(table.await_answer().len(), 3);
-    assert!(table.act(stone("a1")).is_err());
+    let mut it = Sitting::open(sheet(Color::White, true), SECOND);
+    assert_eq!(it.answer(2500).len(), 3);
+    assert!(it.refuses(stone("a1")));
     for (color, mover) in [(Color::Black, Player::Mizi), (Color::White, Player::Person)] {
-        table.acts([Request::Choose(Action::Take(color))]);
-        assert_eq!((table.sheet.turns.person(), table.mover()), (color, Some(mover)));
-        table.acts([Request::Undo(Span::Turn)]);
+        it.acts([Request::Choose(Action::Take(color))]);
+        assert_eq!((it.table.sheet.turns.person(), it.table.mover()), (color, Some(mover)));
+        it.acts([Request::Undo(Span::Turn)]);
     }
     // The second added stone gives Black an open three.
-    table.acts([Request::SetPosition(Action::parse_all("h8 a1 i8", Color::Black).unwrap())]);
-    table.acts([Request::Choose(Action::Decline), stone("o1"), stone("j8")]);
-    assert_eq!(table.await_answer(), [Action::Take(Color::Black)]);
-    assert_eq!((table.sheet.turns.person(), table.mover()), (Color::White, Some(Player::Person)));
+    it.acts([position("h8 a1 i8"), Request::Choose(Action::Decline), stone("o1"), stone("j8")]);
+    assert_eq!(it.answer(2500), [Action::Take(Color::Black)]);
+    assert_eq!(
+        (it.table.sheet.turns.person(), it.table.mover()),
+        (Color::White, Some(Player::Person))
+    );
 }
 
 #[test]
 fn a_person_makes_the_offer_of_swap2_and_mizi_takes_the_better_side() {
-    let mut table = Time::default().open(sheet(Color::Black, true), None);
-    table.acts([Request::SetLevel("7".parse().unwrap())]);
+    let mut it = Sitting::open(sheet(Color::Black, true), SECOND);
     for (offer, color) in [(["h8", "a1", "i8"], Color::Black), (["a1", "h8", "o15"], Color::White)]
     {
-        table.acts([Request::NewGame(None)]);
-        table.acts(offer.map(stone));
-        assert_eq!(table.await_answer()[0], Action::Take(color));
-        assert_eq!((table.sheet.turns.person(), table.mover()), (!color, Some(Player::Person)));
+        it.acts([Request::NewGame(None)]);
+        it.acts(offer.map(stone));
+        assert_eq!(it.answer(20_000)[0], Action::Take(color));
+        assert_eq!(
+            (it.table.sheet.turns.person(), it.table.mover()),
+            (!color, Some(Player::Person))
+        );
     }
     // An operator enters two stones that Mizi added, and then the choice is the person's.
-    table.acts([Request::Undo(Span::Actions(2))]);
-    for action in [Request::Choose(Action::Decline), stone("c3"), stone("d4")] {
-        table.acts([action]);
-        table.drain();
-    }
+    it.acts([
+        Request::Undo(Span::Actions(2)),
+        Request::Choose(Action::Decline),
+        stone("c3"),
+        stone("d4"),
+    ]);
     assert_eq!(
-        table.acts([Request::Choose(Action::Take(Color::White))]),
+        it.acts([Request::Choose(Action::Take(Color::White))]),
         "a1 h8 o15 adds-two c3 d4 takes-white"
     );
-    assert_eq!(table.mover(), Some(Player::Person));
+    assert_eq!(it.table.mover(), Some(Player::Person));
 }
 
 #[test]
-fn version_2_reads_as_version_3_which_writes_the_same() {
-    let sample = |name| Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples").join(name);
-    let [old, new] =
-        ["game-v2.json", "game-v3.json"].map(|name| ScoreSheet::read(&sample(name)).unwrap());
-    assert_eq!((old.turns.person(), old.turns.mover()), (Color::White, Some(Player::Mizi)));
-    assert_eq!(new.recipe.assignments(), ["book=off"]);
-    for sheet in [ScoreSheet { recipe: new.recipe.clone(), ..old }, new] {
-        let text = sheet.to_json(Duration::from_millis(1_790_000_000_000)).unwrap();
-        assert_eq!(text, std::fs::read_to_string(sample("game-v3.json")).unwrap());
-    }
+fn versions_2_and_3_read_as_version_4_which_writes_the_same() {
+    let old = [
+        include_str!("../../../tests/samples/game-v2.json"),
+        include_str!("../../../tests/samples/game-v3.json"),
+    ];
+    let [older, old] = old.map(|text| ScoreSheet::parse(text).unwrap());
+    assert_eq!((older.turns.person(), older.turns.mover()), (Color::White, Some(Player::Mizi)));
+    assert_eq!(old.recipe.assignments(), ["book=off"]);
+    assert_eq!(ScoreSheet { recipe: old.recipe.clone(), ..older }.to_json(), old.to_json());
+    let saved = old.to_saved();
+    assert_eq!((saved.clock_ms, &*saved.undone, saved.waits), (Some(750_000), "j9 j8", true));
+    let newest = include_str!("../../../tests/samples/game-v4.json");
+    assert_eq!(ScoreSheet::parse(newest).unwrap().to_json(), newest);
 }

@@ -2,13 +2,9 @@
 
 use anyhow::{Context, Result, ensure};
 
+use crate::app::message::say;
 use crate::game::{Action, Color, Game, Position, Size, Step, Variant};
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Player {
-    Person,
-    Mizi,
-}
+use crate::records::saved::{Note, Player};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Span {
@@ -24,11 +20,13 @@ pub struct Turns {
     pub seat: Color,
     /// What `redo` would bring back, in the order of play.
     pub undone: Vec<Action>,
+    /// For each action of the game, and then each that is undone.
+    pub notes: Vec<Note>,
 }
 
 impl Turns {
     pub fn new(variant: Variant, size: Size, seat: Color) -> Self {
-        Self { game: Game::new(variant, size), seat, undone: Vec::new() }
+        Self { game: Game::new(variant, size), seat, undone: Vec::new(), notes: Vec::new() }
     }
 
     /// A new game like this one.
@@ -38,6 +36,20 @@ impl Turns {
 
     pub fn position(&self) -> &Position {
         self.game.position()
+    }
+
+    pub fn has_begun(&self) -> bool {
+        self.game.actions().len() > 0
+    }
+
+    /// The game's actions, and then those that are undone.
+    pub(super) fn line(&self) -> impl Iterator<Item = Action> {
+        self.game.actions().chain(self.undone.iter().copied())
+    }
+
+    /// Whether `action` ends a game without a stone, which only the person enters.
+    pub(super) fn is_ending(action: Action) -> bool {
+        matches!(action, Action::Resign(_) | Action::Draw | Action::Timeout(_))
     }
 
     /// The person's colour as things stand.
@@ -56,9 +68,9 @@ impl Turns {
         Some(if holder == self.person() { Player::Person } else { Player::Mizi })
     }
 
-    /// Who made each action, the latest first. Mizi never resigns of its own accord.
+    /// Who made each action, the latest first.
     pub(super) fn players(&self) -> impl Iterator<Item = Player> {
-        let is_persons = |(action, seat)| seat == self.seat || matches!(action, Action::Resign(_));
+        let is_persons = |(action, seat)| seat == self.seat || Self::is_ending(action);
         let each = self.game.actions().zip(self.game.actors()).rev();
         each.map(move |it| if is_persons(it) { Player::Person } else { Player::Mizi })
     }
@@ -89,29 +101,42 @@ impl Turns {
     }
 
     fn follow(&mut self, action: Action) {
-        let followed = if self.undone.first() == Some(&action) { 1 } else { self.undone.len() };
-        self.undone.drain(..followed);
+        if self.undone.first() == Some(&action) {
+            self.undone.remove(0);
+        } else {
+            self.undone.clear();
+            self.notes.truncate(self.game.actions().len() - 1);
+            self.notes.push(Note::default());
+        }
     }
 
-    pub(super) fn undo(&mut self, span: Span) -> Result<()> {
+    /// Drops what was undone, and any part of the present turn: Swap2's stones are balanced as a set.
+    pub(super) fn begin_turn_again(&mut self) {
+        (0..self.unfinished()).for_each(|_| _ = self.game.undo());
+        self.undone.clear();
+        self.notes.truncate(self.game.actions().len());
+    }
+
+    /// Returns how many actions that was, as does `redo`.
+    pub(super) fn undo(&mut self, span: Span) -> Result<usize> {
         let persons = self.players().position(|player| player == Player::Person);
         let count = match span {
             Span::Actions(count) => count,
-            Span::Turn => 1 + persons.context("you have made no move to undo")?,
+            Span::Turn => 1 + persons.context(say!("no-move-of-yours"))?,
         };
-        ensure!(count <= self.game.actions().len(), "there are not that many moves to undo");
+        ensure!(count <= self.game.actions().len(), say!("too-many-to-undo"));
         let taken_back = (0..count).filter_map(|_| self.game.undo());
         taken_back.for_each(|action| self.undone.insert(0, action));
-        Ok(())
+        Ok(count)
     }
 
-    pub(super) fn redo(&mut self, span: Span) -> Result<()> {
+    pub(super) fn redo(&mut self, span: Span) -> Result<usize> {
         let count = if let Span::Actions(count) = span { count } else { 1 };
-        ensure!(!self.undone.is_empty(), "there is no move to redo");
-        ensure!(count <= self.undone.len(), "there are not that many moves to redo");
+        ensure!(!self.undone.is_empty(), say!("nothing-to-redo"));
+        ensure!(count <= self.undone.len(), say!("too-many-to-redo"));
         (0..count).try_for_each(|_| self.push(self.undone[0]))?;
         let answer = if span == Span::Turn { self.undone_answer() } else { Vec::new() };
-        answer.into_iter().try_for_each(|action| self.push(action))
+        answer.iter().try_for_each(|&action| self.push(action)).map(|()| count + answer.len())
     }
 
     /// What Mizi did from here, before that was taken back.
@@ -133,6 +158,8 @@ impl Turns {
             }
             turns.enter(action)?;
         }
+        let same = turns.line().zip(self.line()).take_while(|(new, old)| new == old).count();
+        turns.notes[..same].clone_from_slice(&self.notes[..same]);
         *self = turns;
         Ok(())
     }

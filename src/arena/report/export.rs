@@ -91,10 +91,11 @@ pub fn pgn(standings: &Standings<'_>, results: &[ResultRow]) -> String {
             GameResult::White => "0-1",
             GameResult::Draw => "1/2-1/2",
         };
+        let date = quoted(&game.date).replace('-', ".");
         let tags = [
             ("Event", title.as_str()),
             ("Site", "?"),
-            ("Date", "????.??.??"),
+            ("Date", if date.is_empty() { "????.??.??" } else { &date }),
             ("Round", &game.number.to_string()),
             ("White", &first),
             ("Black", &second),

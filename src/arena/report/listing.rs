@@ -24,6 +24,7 @@ pub struct ResultRow {
     pub ending: Ending,
     pub moves: usize,
     pub is_repeat: bool,
+    pub date: String,
 }
 
 #[derive(Default)]
@@ -51,6 +52,7 @@ impl Listing {
             ending,
             moves: game.moves.len(),
             is_repeat,
+            date: game.date.clone(),
         });
         self.message_bytes += game.moves.iter().map(|played| played.message.len()).sum::<usize>();
 

@@ -2,22 +2,25 @@
 
 mod banner;
 mod keyboard;
+mod sitting;
 mod terminal;
+mod wording;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
+use self::sitting::Sitting;
 use self::terminal::Terminal;
 use super::args::{EngineArgs, Use};
 use super::job::resume;
-use crate::app::table::{EVENT_MATCH_TIME, Host, Level, OPERATOR_LAG, ScoreSheet, Table, Turns};
+use super::kept_games::{KeepArgs, NameArgs, now};
+use crate::app::table::{EVENT_MATCH_TIME, Level, OPERATOR_LAG, ScoreSheet, Table, Turns};
 use crate::engine::Options;
 use crate::game::{Color, Size, Variant};
-use crate::sys::files::Output;
+use crate::sys::files::{Output, read_text};
 use crate::sys::recipe::{Recipe, Rerun};
 
 const EVENT_FILE: &str = "mizi-game.json";
@@ -69,6 +72,10 @@ pub struct Args {
     #[arg(long, conflicts_with = "color")]
     watch: bool,
     #[command(flatten)]
+    names: NameArgs,
+    #[command(flatten)]
+    keep: KeepArgs,
+    #[command(flatten)]
     engine: EngineArgs,
 }
 
@@ -78,12 +85,14 @@ pub fn run(args: &Args) -> Result<()> {
     let mut file =
         path.map(|path| Output::claim(&path, args.engine.inputs(), args.force)).transpose()?;
     let match_time = args.match_time.or(args.operator.then_some(EVENT_MATCH_TIME));
+    let (level, options) = args.engine.level_apart();
     let read = |path: &Path| {
-        let sheet = ScoreSheet::read(path)?;
+        let sheet = ScoreSheet::parse(&read_text(path)?)
+            .with_context(|| format!("cannot read {}", path.display()))?;
         Ok((if args.force { Recipe::default() } else { sheet.recipe.clone() }, sheet))
     };
     let plan = |rerun: &mut Rerun, earlier: Option<ScoreSheet>| {
-        Options::resumed(&args.engine.assignments, rerun)?;
+        Options::resumed(&options, rerun)?;
         earlier.iter().for_each(|sheet| args.compare(&sheet.turns, rerun));
         Ok(earlier)
     };
@@ -96,22 +105,20 @@ pub fn run(args: &Args) -> Result<()> {
         let moves = sheet.turns.position().moves().len();
         writeln!(std::io::stdout(), "Resuming {} after {moves} moves.", file.path().display())?;
     }
-    let mut sheet = ScoreSheet {
-        recipe,
-        ..earlier.unwrap_or_else(|| ScoreSheet::new(args.turns(), match_time))
-    };
+    let mut sheet = earlier.unwrap_or_else(|| ScoreSheet::new(args.turns(), match_time, now()));
+    sheet.recipe = recipe;
     // A resumed game keeps whatever the command line does not name.
-    sheet.level = args.level.unwrap_or(sheet.level);
+    sheet.level = args.level.or(level).unwrap_or(sheet.level);
+    args.names.event.iter().for_each(|name| sheet.event.clone_from(name));
+    args.names.opponent.iter().for_each(|name| sheet.opponent.clone_from(name));
     sheet.turn_time = args.turn_time.or(sheet.turn_time);
-    if sheet.clock.is_some() && (args.match_time.is_some() || sheet.lag.is_none()) {
+    if sheet.match_time.is_some() && (args.match_time.is_some() || sheet.lag.is_none()) {
         sheet.match_time = match_time.or(sheet.match_time);
     }
     sheet.lag = args.lag.or(sheet.lag).or(args.operator.then_some(OPERATOR_LAG));
 
-    let this_thread = std::thread::current();
-    let host =
-        Host { is_watching: args.watch, ..Host::new(file, Arc::new(move || this_thread.unpark())) };
-    let terminal = Terminal::new(Table::open(sheet, host)?);
+    let table = Table::open(sheet, args.watch, now())?;
+    let terminal = Terminal::new(Sitting::open(table, file, args.keep.folder(None))?);
     if args.watch { terminal.watch() } else { terminal.play() }
 }
 

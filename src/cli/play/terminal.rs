@@ -3,13 +3,16 @@
 use std::io::{IsTerminal, Stdout, Write};
 use std::time::Duration;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 
 use super::banner::banner;
 use super::keyboard::Keyboard;
-use crate::app::table::command::{Command, HELP, INVITATION};
-use crate::app::table::wording;
-use crate::app::table::{Event, Player, Request, Table};
+use super::sitting::{Sitting, Tidings};
+use super::wording;
+use crate::app::message::{Message, say};
+use crate::app::table::command::{Command, HELP};
+use crate::app::table::{Event, Player, Request, timeline};
+use crate::cli::kept_games::now;
 use crate::engine::Turn;
 use crate::game::{Action, diagram, format_moves};
 
@@ -17,41 +20,41 @@ use crate::game::{Action, diagram, format_moves};
 const TICK: Duration = Duration::from_millis(500);
 
 pub struct Terminal {
-    table: Table,
+    sitting: Sitting,
     out: Stdout,
     /// The last thing printed is a prompt, which still holds.
     is_prompting: bool,
 }
 
 impl Terminal {
-    pub fn new(table: Table) -> Self {
-        Self { table, out: std::io::stdout(), is_prompting: false }
+    pub fn new(sitting: Sitting) -> Self {
+        Self { sitting, out: std::io::stdout(), is_prompting: false }
     }
 
     pub fn watch(mut self) -> Result<()> {
-        writeln!(self.out, "{}", wording::heading(&self.table))?;
+        writeln!(self.out, "{}", wording::heading(&self.sitting.table))?;
         self.draw()?;
-        while self.table.mover().is_some() {
-            match self.table.poll()? {
-                Some(event) => self.show(event)?,
+        loop {
+            match self.sitting.poll()? {
+                Some(tidings) => self.show(tidings)?,
+                None if self.sitting.table.mover().is_none() => return Ok(()),
                 None => std::thread::park_timeout(TICK),
             }
         }
-        Ok(())
     }
 
     pub fn play(mut self) -> Result<()> {
         self.introduce()?;
         let mut keyboard = Keyboard::listen();
         loop {
-            while let Some(event) = self.table.poll()? {
+            while let Some(event) = self.sitting.poll()? {
                 self.show(event)?;
             }
             self.prompt()?;
-            let is_thinking = self.table.thought().is_some();
+            let is_thinking = self.sitting.table.thought().is_some();
             let Some(command) = keyboard.next(is_thinking) else {
                 if is_thinking && keyboard.awaits_undo() {
-                    self.table.act(Request::MoveNow)?;
+                    self.sitting.act(Request::MoveNow)?;
                 }
                 self.update_status()?;
                 std::thread::park_timeout(TICK);
@@ -64,13 +67,16 @@ impl Terminal {
                 Err(refusal) => self.refuse(&refusal)?,
             }
         }
-        self.table.close();
+        self.sitting
+            .close()
+            .or_else(|error| writeln!(self.out, "\nThe game is not saved: {error:#}"))?;
         Ok(writeln!(self.out)?)
     }
 
     fn introduce(&mut self) -> Result<()> {
-        let (heading, seats) = (wording::heading(&self.table), wording::seats(&self.table));
-        writeln!(self.out, "{heading}\n{seats} {INVITATION}")?;
+        let (heading, seats) =
+            (wording::heading(&self.sitting.table), wording::seats(&self.sitting.table));
+        writeln!(self.out, "{heading}\n{seats} {}", say!("type-a-move"))?;
         self.draw()?;
         self.show_clock()
     }
@@ -80,11 +86,11 @@ impl Terminal {
             Command::Act(request) => self.act(request)?,
             Command::ShowBoard => self.draw()?,
             Command::ShowMoves => self.show_moves()?,
-            Command::ShowClock if self.table.clocks()[0].is_none() => {
-                writeln!(self.out, "This game has no clock.")?;
+            Command::ShowClock if self.sitting.table.sheet().match_time.is_none() => {
+                writeln!(self.out, "{}", say!("no-clock"))?;
             }
             Command::ShowClock => self.show_clock()?,
-            Command::ShowLevel => writeln!(self.out, "{}", wording::heading(&self.table))?,
+            Command::ShowLevel => writeln!(self.out, "{}", wording::heading(&self.sitting.table))?,
             Command::Help => writeln!(self.out, "{HELP}")?,
             Command::Quit => {}
         }
@@ -92,10 +98,8 @@ impl Terminal {
     }
 
     fn act(&mut self, request: Request) -> Result<()> {
-        let before = self.table.sheet().turns.words().join(" ");
-        if let Err(refusal) =
-            self.check_for_slip(&request).and_then(|()| self.table.act(request.clone()))
-        {
+        let before = self.sitting.table.sheet().turns.words().join(" ");
+        if let Err(refusal) = self.sitting.act(request.clone()) {
             return self.refuse(&refusal);
         }
         if matches!(request, Request::NewGame(_) | Request::SetPosition(_)) && !before.is_empty() {
@@ -104,14 +108,18 @@ impl Terminal {
         match request {
             Request::NewGame(_) => self.introduce(),
             Request::SetLevel(_) => self.obey(Command::ShowLevel),
-            Request::SetClock(_) => self.show_clock(),
-            Request::Go | Request::MoveNow | Request::Hint => Ok(()),
+            Request::SetClock(..) => self.show_clock(),
+            Request::Go
+            | Request::MoveNow
+            | Request::Hint
+            | Request::SetEvent(_)
+            | Request::SetOpponent(_) => Ok(()),
             Request::Choose(Action::Take(_)) => {
-                Ok(writeln!(self.out, "{}", wording::seats(&self.table))?)
+                Ok(writeln!(self.out, "{}", wording::seats(&self.sitting.table))?)
             }
             // A player sees their stone with Mizi's answer, a second later.
             Request::Stone(_) | Request::Choose(_)
-                if !self.is_operated() && self.table.mover() == Some(Player::Mizi) =>
+                if !self.is_operated() && self.sitting.table.mover() == Some(Player::Mizi) =>
             {
                 Ok(())
             }
@@ -119,51 +127,31 @@ impl Terminal {
         }
     }
 
-    /// Refuses what is more likely a slip of the fingers than meant.
-    fn check_for_slip(&self, request: &Request) -> Result<()> {
-        let turns = &self.table.sheet().turns;
-        match request {
-            Request::Stone(point) if self.table.is_moving() => {
-                let color = turns.position().side_to_move().to_string().to_lowercase();
-                Err(anyhow!(
-                    "it is Mizi's turn: type undo first, or {color} {point} to move for it"
-                ))
-            }
-            // It is one letter away from `now`.
-            Request::NewGame(None) if self.is_operated() && turns.mover().is_some() => {
-                Err(anyhow!("the game is not over: to give it up, type new black or new white"))
-            }
-            _ => Ok(()),
-        }
-    }
-
     fn is_operated(&self) -> bool {
-        self.table.sheet().lag.is_some()
+        self.sitting.table.sheet().lag.is_some()
     }
 
-    /// As a sentence, unless it starts with a point.
     fn refuse(&mut self, refusal: &anyhow::Error) -> Result<()> {
-        let mut text = format!("{refusal:#}");
-        if text.chars().take(2).all(|c| c.is_ascii_alphabetic() || c == ' ') {
-            text[..1].make_ascii_uppercase();
-        }
-        Ok(writeln!(self.out, "{text}.")?)
+        Ok(writeln!(self.out, "{}", Message::from(refusal))?)
     }
 
-    fn show(&mut self, event: Event) -> Result<()> {
+    fn show(&mut self, tidings: Tidings) -> Result<()> {
         if std::mem::take(&mut self.is_prompting) {
             writeln!(self.out)?;
         }
-        match event {
-            Event::RanOn(gap) => writeln!(
+        match tidings {
+            Tidings::Event(Event::RanOn(gap)) => writeln!(
                 self.out,
                 "Mizi's clock was running, and is charged {}. Check it against the real one.",
-                wording::time(gap)
+                timeline::face(gap)
             )?,
-            Event::Moved(answer) => self.show_answer(&answer)?,
-            Event::Hint(answer) => writeln!(self.out, "{}", wording::hint(&answer))?,
-            Event::Kept(path) => writeln!(self.out, "That game is kept in {}.", path.display())?,
-            Event::NotSaved(error) => writeln!(self.out, "The game is not saved: {error:#}")?,
+            Tidings::Event(Event::Moved(answer)) => self.show_answer(&answer)?,
+            Tidings::Event(Event::Hint(answer)) => {
+                writeln!(self.out, "{}", wording::hint(&answer))?
+            }
+            Tidings::Event(_) => {}
+            Tidings::Kept(path) => writeln!(self.out, "That game is kept in {}.", path.display())?,
+            Tidings::NotSaved(error) => writeln!(self.out, "The game is not saved: {error:#}")?,
         }
         Ok(())
     }
@@ -173,7 +161,7 @@ impl Terminal {
         self.draw_board()?;
         let mut news = wording::answer(answer);
         if let Some(Action::Take(_)) = answer.actions.first() {
-            news = format!("{news} {}", wording::seats(&self.table));
+            news = format!("{news} {}", wording::seats(&self.sitting.table));
         }
         writeln!(self.out, "{news}")?;
         let points: Vec<_> = answer.actions.iter().filter_map(|it| it.point()).collect();
@@ -189,11 +177,11 @@ impl Terminal {
     }
 
     fn draw_board(&mut self) -> Result<()> {
-        Ok(write!(self.out, "\n{}", diagram::draw(self.table.sheet().turns.position()))?)
+        Ok(write!(self.out, "\n{}", diagram::draw(self.sitting.table.sheet().turns.position()))?)
     }
 
     fn show_ending(&mut self) -> Result<()> {
-        let turns = &self.table.sheet().turns;
+        let turns = &self.sitting.table.sheet().turns;
         if let Some((_, ending)) = turns.game.ending() {
             writeln!(self.out, "{ending}.\nMoves: {}", format_moves(turns.position().moves(), ""))?;
         }
@@ -201,12 +189,12 @@ impl Terminal {
     }
 
     fn show_moves(&mut self) -> Result<()> {
-        Ok(writeln!(self.out, "{}", wording::move_list(&self.table.sheet().turns))?)
+        Ok(writeln!(self.out, "{}", wording::move_list(&self.sitting.table.sheet().turns))?)
     }
 
     fn show_clock(&mut self) -> Result<()> {
-        if let [Some(clock), _] = self.table.clocks() {
-            writeln!(self.out, "Mizi has {}.", wording::time_left(clock.left))?;
+        if let Some((left, _)) = self.sitting.table.clock(Player::Mizi, now()) {
+            writeln!(self.out, "Mizi has {}.", wording::time_left(left))?;
         }
         Ok(())
     }
@@ -214,16 +202,17 @@ impl Terminal {
     /// While Mizi thinks, a line above the prompt says so.
     fn prompt(&mut self) -> Result<()> {
         if !std::mem::replace(&mut self.is_prompting, true) {
-            let status =
-                wording::thinking(&self.table).map(|status| status + "\n").unwrap_or_default();
-            write!(self.out, "{status}{}", wording::prompt(&self.table))?;
+            let status = wording::thinking(&self.sitting.table)
+                .map(|status| status + "\n")
+                .unwrap_or_default();
+            write!(self.out, "{status}{}", wording::prompt(&self.sitting.table))?;
         }
         Ok(self.out.flush()?)
     }
 
     /// Saving and restoring the cursor leaves a half-typed command as it is.
     fn update_status(&mut self) -> Result<()> {
-        if let Some(status) = wording::thinking(&self.table).filter(|_| can_move_cursor()) {
+        if let Some(status) = wording::thinking(&self.sitting.table).filter(|_| can_move_cursor()) {
             write!(self.out, "\x1b7\x1b[A\r\x1b[K{status}\x1b8")?;
         }
         Ok(self.out.flush()?)

@@ -3,38 +3,17 @@
 use std::io::Write;
 use std::path::Path;
 
-use anyhow::{Context, Error, Result, ensure};
-use serde::Deserialize;
-use serde_json::Value;
+use anyhow::{Context, Result, ensure};
 
 use super::solution::Solution;
 use crate::cli::messages::complain;
-use crate::cli::position::set_up;
-use crate::game::{Color, Position, Variant};
-use crate::records::Terms;
-use crate::sys::files::as_text::Scalar;
+use crate::game::Position;
+use crate::records::{Puzzle, Terms};
 use crate::sys::files::{printable, read_text};
-
-#[derive(Deserialize)]
-struct Puzzle {
-    id: Option<Value>,
-    rule: Option<Scalar>,
-    size: Option<Scalar>,
-    side: Option<Color>,
-    black: String,
-    white: String,
-    /// The label, which only the closing count looks at.
-    result: Option<String>,
-}
 
 fn read_puzzle(line: &str) -> Result<(Puzzle, Terms, Position)> {
     let puzzle: Puzzle = serde_json::from_str(line)?;
-    let [rule, size] = [&puzzle.rule, &puzzle.size].map(|it| it.clone().map(Scalar::into_text));
-    let variant = rule.map(|it| it.parse::<Variant>()).transpose().map_err(Error::msg)?;
-    let terms = Terms::default().stating(variant, size.map(|it| it.parse()).transpose()?);
-    let position =
-        set_up(terms.variant.rule, terms.size, &puzzle.black, &puzzle.white, puzzle.side)?;
-    Ok((puzzle, terms, position))
+    puzzle.set_up(Terms::default()).map(|(terms, position)| (puzzle, terms, position))
 }
 
 /// A bad line is reported and passed over, so that it does not cost the rest of a long run.

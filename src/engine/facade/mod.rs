@@ -6,6 +6,7 @@ mod analysis_tests;
 mod balance;
 pub mod bench;
 pub mod decide;
+mod level;
 mod opening;
 mod ponder;
 mod proving;
@@ -102,7 +103,10 @@ impl Engine {
             return Ok(report.expect("the game goes on, and no move is excluded"));
         }
         let mut board = position.board().clone();
-        let mut budget = Budget::new(limits, &board, &self.options.search, stop);
+        let mut budget = Budget::new(&self.at_level(limits), &board, &self.options.search, stop);
+        if let Some(seen) = self.glance(position, limits, &mut budget) {
+            return Ok(Report::new(vec![seen], &budget));
+        }
         let page = self.book_page(&board);
         let known = self.opening_move(page.as_ref(), &mut board, limits, &mut budget);
         let best = known.unwrap_or_else(|| {

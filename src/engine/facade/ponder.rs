@@ -3,6 +3,7 @@
 use std::thread;
 
 use super::Engine;
+use crate::engine::options::TOP_LEVEL;
 use crate::engine::search::{Budget, Limits, StopSignal, searching_thread};
 use crate::game::Position;
 
@@ -26,7 +27,8 @@ impl Engine {
 
     /// Searches the opponent's choice in `position` until `stop`, or until it is all known.
     pub(crate) fn ponder(&mut self, position: &Position, stop: &StopSignal) {
-        if position.outcome().is_some() {
+        // A lower level would gain the strength that it is meant to lack.
+        if position.outcome().is_some() || self.options.level < TOP_LEVEL {
             return;
         }
         let mut board = position.board().clone();

@@ -46,6 +46,7 @@ impl Engine {
         limits: &Limits,
         stop: &StopSignal,
     ) -> Result<(Swap2, Report), GameOver> {
+        let limits = &self.at_level(limits);
         let report = match step {
             Step::Stone(_) => return Ok(self.offer(position, limits, stop)),
             Step::Choice([_, ..]) => {

@@ -6,7 +6,7 @@ mod jobs;
 pub mod table;
 mod values;
 
-pub use table::{MAX_THREADS, specs};
+pub use table::{MAX_THREADS, TOP_LEVEL, specs};
 pub use values::Options;
 
 use self::field::Field;
@@ -82,6 +82,7 @@ impl Default for Options {
             opening: OpeningRule::Free,
             memory_mb: 0,
             threads: 0,
+            level: 0,
             ponders: false,
             is_uci_like: false,
         };

@@ -8,6 +8,7 @@ use crate::game::OpeningRule;
 use crate::sys::logging;
 
 pub const MAX_THREADS: u64 = 64;
+pub const TOP_LEVEL: u8 = 10;
 
 pub struct Spec {
     pub name: &'static str,
@@ -49,6 +50,8 @@ macro_rules! specs {
 }
 
 static COMMON: &[Spec] = specs! {
+    /// How well it plays, from 1 for a beginner to 10 for its best.
+    level = "10", Integer(1, TOP_LEVEL as u64) => level;
     /// Threads that search together. Gomocup allows one.
     thread_num = "1", Integer(1, MAX_THREADS) => threads;
     /// Megabytes for the tree and the table when the manager sets no limit.

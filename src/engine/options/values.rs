@@ -20,6 +20,7 @@ pub struct Options {
     pub(crate) opening: OpeningRule,
     pub(crate) memory_mb: u64,
     pub(crate) threads: usize,
+    pub(crate) level: u8,
     pub(crate) ponders: bool,
     /// Whether the brain reports as it thinks, in the lines that Rapfi's clients read.
     pub(crate) is_uci_like: bool,

@@ -28,6 +28,8 @@ pub enum Source {
     Force,
     /// The move was known in advance.
     Book,
+    /// A low `level` chose it, and may have overlooked some stones.
+    Glance,
     /// Nothing did: an analysis ended before it came to this move.
     Unsearched,
 }
@@ -40,6 +42,7 @@ impl fmt::Display for Source {
             Self::Proof => "proof",
             Self::Force => "force",
             Self::Book => "book",
+            Self::Glance => "glance",
             Self::Unsearched => "unsearched",
         })
     }

@@ -1,11 +1,13 @@
 // In and out: files, the clipboard and pictures.
 
 import { byId, isTypingIn } from "../dom.js";
-import { MAX_FILE_BYTES } from "./messages.js";
-import { notify } from "./settings.js";
+import { ask } from "./dialogs.js";
+import { notify } from "./notices.js";
+import { say } from "./words.js";
 
 const PICTURE_WIDTH = 1400;
-const TOO_LARGE = `That is over the limit of ${MAX_FILE_BYTES >> 20} MB.`;
+/** The most that the engine reads of a file. */
+const MAX_FILE_BYTES = 16 << 20;
 
 /**
  * @param {string} name
@@ -33,56 +35,45 @@ async function exportPicture(svg) {
 }
 
 /**
- * @param {import("./messages.js").Send} send
+ * @param {import("./connection.js").Send} send
  * @param {import("./stage.js").Stage} stage
  */
 export function setUpExchange(send, stage) {
-  const [chooser, number, flip] = ["file", "game-number", "flip"].map((id) => byId(id, HTMLInputElement));
-  const [encoding, pasted] = [byId("encoding", HTMLSelectElement), byId("pasted", HTMLTextAreaElement)];
+  const refuseSize = () => notify(say("too-large", { most: MAX_FILE_BYTES >> 20 }), true);
 
-  /** @param {File} file */
-  function open(file) {
-    if (file.size > MAX_FILE_BYTES) return notify(TOO_LARGE, true);
+  /**
+   * @param {File} file
+   * @param {{flip?: string, encoding?: string}} reading As the dialog has it, for this file alone.
+   */
+  function open(file, { flip, encoding } = {}) {
+    if (file.size > MAX_FILE_BYTES) return refuseSize();
     const reader = new FileReader();
-    reader.onerror = () => notify(`${file.name} cannot be read.`, true);
+    reader.onerror = () => notify(say("unreadable", { file: file.name }), true);
     reader.onload = () => {
       const data = String(reader.result).replace(/^data:[^,]*,?/, "");
-      send({
-        type: "open",
-        name: file.name,
-        data,
-        game: Number(number.value),
-        flip: flip.checked,
-        encoding: encoding.value || null,
-      });
+      send({ type: "open", name: file.name, data, flip: Boolean(flip), encoding: encoding || null });
     };
     reader.readAsDataURL(file);
   }
 
   /** @param {string} text */
   function paste(text) {
-    if (new Blob([JSON.stringify(text)]).size > MAX_FILE_BYTES) notify(TOO_LARGE, true);
+    if (new Blob([JSON.stringify(text)]).size > MAX_FILE_BYTES) refuseSize();
     else if (text.trim()) send({ type: "paste", text });
   }
 
   /** @param {DataTransfer | null} transfer */
   function take(transfer) {
-    if (!transfer?.files.length) return paste(transfer?.getData("text/plain") ?? "");
-    // The dialog keeps the file, so that another of its games can be chosen.
-    chooser.files = transfer.files;
-    number.value = "1";
-    open(transfer.files[0]);
+    if (transfer?.files.length) open(transfer.files[0]);
+    else paste(transfer?.getData("text/plain") ?? "");
   }
 
-  const dialog = byId("open-dialog", HTMLDialogElement);
-  chooser.onchange = () => {
-    number.value = "1";
-  };
-  dialog.onclose = () => {
-    if (dialog.returnValue !== "open") return;
-    if (pasted.value.trim()) paste(pasted.value);
-    else if (chooser.files?.length) open(chooser.files[0]);
-    pasted.value = "";
+  byId("open", HTMLElement).onclick = async () => {
+    const [fields, file] = [(await ask("open-dialog"))?.fields, byId("file", HTMLInputElement).files?.[0]];
+    if (!fields) return;
+    if (!fields.pasted.trim() && file) open(file, fields);
+    else if (fields.flip) open(new File([fields.pasted], "pasted"), { flip: fields.flip });
+    else paste(fields.pasted);
   };
   addEventListener("dragover", (event) => event.preventDefault());
   addEventListener("drop", (event) => {
@@ -97,8 +88,8 @@ export function setUpExchange(send, stage) {
   byId("copy", HTMLElement).onclick = () => {
     const copied = navigator.clipboard.writeText(stage.act?.scene.text ?? "");
     copied.then(
-      () => notify("The position is on the clipboard."),
-      () => notify("The browser did not allow copying.", true),
+      () => notify(say("copied")),
+      () => notify(say("not-copied"), true),
     );
   };
 }

@@ -1,12 +1,14 @@
 // The panel of a game against Mizi, casual or at an event.
 
 import { opposite } from "../board.js";
-import { byId, each, fieldsOf, make } from "../dom.js";
+import { byId, each, make, write } from "../dom.js";
+import { ask, sizeOf } from "./dialogs.js";
+import { say, worded } from "./words.js";
 
 /** @typedef {import("./messages.js").GameView} GameView */
 
 const LOW_MS = 20_000;
-const CHOICES = { black: "Take Black", white: "Take White", add: "Add two stones" };
+const isOperating = () => document.body.dataset.mode === "operate";
 
 /** @param {number} ms */
 function clockFace(ms) {
@@ -16,7 +18,7 @@ function clockFace(ms) {
 
 export class GamePanel {
   /**
-   * @param {import("./messages.js").Send} send
+   * @param {import("./connection.js").Send} send
    * @param {import("./stage.js").Stage} stage
    */
   constructor(send, stage) {
@@ -27,13 +29,14 @@ export class GamePanel {
     /** @type {GameView | undefined} */
     this.view = undefined;
     this.shownAt = 0;
-    this.isOperating = false;
+    this.offered = "";
     /** @type {Record<string, () => void>} */
     this.keys = {
       ArrowLeft: () => this.command("undo"),
       ArrowRight: () => this.command("redo"),
       "Ctrl-z": () => this.command("undo"),
       "Ctrl-y": () => this.command("redo"),
+      "Ctrl-Shift-z": () => this.command("redo"),
       " ": () => this.view?.turn !== "person" && this.command(this.view?.turn === "waiting" ? "go" : "now"),
     };
     each("[data-command]", (button) =>
@@ -41,21 +44,15 @@ export class GamePanel {
     );
     byId("examine", HTMLElement).onclick = () => send({ type: "examine", review: false });
     byId("examine-review", HTMLElement).onclick = () => send({ type: "examine", review: true });
-    this.#onEntry("set-mizis-clock", (text) => this.command(`clock ${text}`));
-    this.#onEntry("set-persons-clock", (text) => send({ type: "opponentsClock", text }));
-    const dialog = byId("new-game", HTMLDialogElement);
-    dialog.onclose = () => {
-      const { rule, size, color, level, minutes, swap2 } = fieldsOf(dialog);
-      if (dialog.returnValue !== "start") return;
-      send({
-        type: "newGame",
-        rule,
-        size,
-        color,
-        level: Number(level),
-        minutes: Number(minutes),
-        swap2: Boolean(swap2),
-      });
+    byId("ask-new-game", HTMLElement).onclick = () => this.#askNewGame();
+    byId("ask-end", HTMLElement).onclick = () => this.#askEnd();
+    const clocks = byId("set-clocks", HTMLFormElement);
+    clocks.onsubmit = (event) => {
+      event.preventDefault();
+      const [mizis, persons] = ["set-mizis-clock", "set-persons-clock"].map((id) => byId(id, HTMLInputElement));
+      send({ type: "clocks", mizis: mizis.value, persons: persons.value });
+      clocks.reset();
+      if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
     };
     setInterval(() => this.#showClocks(), 200);
   }
@@ -65,18 +62,31 @@ export class GamePanel {
     this.send({ type: "command", text });
   }
 
-  /** What the dialog for a new game starts with: the terms of the present one. */
-  terms() {
-    if (!this.view) return {};
-    const { scene, level, swap2, mizisClock } = this.view;
-    const size = scene.width === scene.height ? scene.width : `${scene.width}x${scene.height}`;
-    return {
-      rule: scene.rule,
-      size,
-      level,
-      swap2,
-      ...(this.isOperating ? { minutes: 30 } : mizisClock ? {} : { minutes: 0 }),
-    };
+  async #askNewGame() {
+    if (!this.view) return;
+    const { terms, isLive } = this.view;
+    byId("giving-up", HTMLFieldSetElement).disabled = !isLive;
+    const fields = (await ask("new-game", { ...terms, opponent: "" }))?.fields;
+    if (!fields) return;
+    const { rule, size, color, level, minutes, swap2, event, opponent, givesUp } = fields;
+    this.send({
+      type: "newGame",
+      rule,
+      size: sizeOf(size),
+      color: color === "black" ? "black" : "white",
+      level: Number(level),
+      minutes: Number(minutes),
+      swap2: Boolean(swap2),
+      event,
+      opponent,
+      givesUp: Boolean(givesUp),
+    });
+  }
+
+  async #askEnd() {
+    byId("own-flag", HTMLElement).hidden = !this.view?.personsClock;
+    const button = (await ask("end-game"))?.button;
+    if (button && this.view) this.command(button.replace("mizi", opposite(this.view.person)));
   }
 
   /** @param {GameView} view */
@@ -84,22 +94,18 @@ export class GamePanel {
     const before = this.view;
     this.view = view;
     this.shownAt = performance.now();
-    const { scene, turn, answer, steps } = view;
-    this.element.classList.toggle("operating", this.isOperating);
-    byId("game-terms", HTMLElement).textContent =
-      `${scene.rule}${view.swap2 ? " with Swap2" : ""}, ${scene.width}×${scene.height}`;
-    byId("status", HTMLElement).textContent = view.status;
-    const large = byId("answer", HTMLElement);
-    const words = answer ?? (turn === "thinking" ? "…" : "–");
-    if (large.textContent !== words) large.textContent = words;
-    large.classList.toggle("long", words.length > 3);
-    this.#showSeat("persons-seat", this.isOperating ? "Opponent" : "You", view.person, turn === "person");
-    this.#showSeat(
-      "mizis-seat",
-      `Mizi, level ${view.level}`,
-      opposite(view.person),
-      turn === "thinking" || turn === "waiting",
-    );
+    const { scene, turn, answer, steps, terms } = view;
+    if (view.round !== before?.round) this.placing.value = "";
+    const named = { rule: scene.rule, size: `${scene.width}×${scene.height}` };
+    write("game-terms", terms.swap2 ? say("terms-swap2", named) : say("terms", named));
+    write("game-rule", say(`rule-${scene.rule}`));
+    write("status", view.status.map(worded).join(" "));
+    const words = worded(answer) || (turn === "thinking" ? "…" : "–");
+    write("answer", words).classList.toggle("long", words.length > 3);
+    const person = terms.opponent || (isOperating() ? say("opponent") : say("you"));
+    this.#showSeat("persons-seat", person, view.person, turn === "person");
+    const isMizis = turn === "thinking" || turn === "waiting";
+    this.#showSeat("mizis-seat", say("mizi-at-level", { level: terms.level }), opposite(view.person), isMizis);
     this.#showClocks();
 
     /** @type {Record<string, boolean>} */
@@ -108,14 +114,13 @@ export class GamePanel {
       redo: view.canRedo,
       hint: turn === "person",
       now: turn === "thinking",
-      go: turn === "waiting",
-      resign: turn !== "over",
     };
     each("[data-command]", (button) => {
       const [word] = (button.dataset.command ?? "").split(" ");
-      button.toggleAttribute(word === "go" ? "hidden" : "disabled", !allowed[word]);
+      button.toggleAttribute("disabled", !allowed[word]);
     });
-    if (String(before?.choices) !== String(view.choices)) this.#showChoices(view.choices);
+    byId("ask-end", HTMLButtonElement).disabled = turn === "over";
+    this.#showOffers(view);
     if (String(before?.steps) !== String(steps)) this.#showMoves(steps);
     this.stage.show({
       scene,
@@ -130,22 +135,8 @@ export class GamePanel {
    * @param {GameView} view
    */
   #click(at, { turn, steps }) {
-    if (this.isOperating && this.placing.value) this.command(`${this.placing.value} ${at}`);
+    if (isOperating() && this.placing.value) this.command(`${this.placing.value} ${at}`);
     else if (turn === "person" || turn === "waiting") this.send({ type: "stone", at, steps: steps.length });
-  }
-
-  /**
-   * @param {string} id
-   * @param {(text: string) => void} act
-   */
-  #onEntry(id, act) {
-    const input = byId(id, HTMLInputElement);
-    input.onkeydown = ({ key }) => {
-      if (key !== "Enter") return;
-      act(input.value);
-      input.value = "";
-      input.blur();
-    };
   }
 
   /**
@@ -158,7 +149,10 @@ export class GamePanel {
     const seat = byId(id, HTMLElement);
     seat.classList.toggle("active", isActive);
     seat.children[0].className = `dot ${color}`;
-    seat.children[1].replaceChildren(name, make("span", { class: "unseen" }, ` plays ${color}`));
+    seat.children[1].replaceChildren(
+      name,
+      make("span", { class: "unseen" }, say("plays-color", { color: say(color) })),
+    );
   }
 
   #showClocks() {
@@ -173,16 +167,26 @@ export class GamePanel {
     }
   }
 
-  /** @param {string[]} choices */
-  #showChoices(choices) {
-    const buttons = Object.entries(CHOICES)
-      .filter(([word]) => choices.includes(word))
-      .map(([word, label]) => {
-        const button = make("button", { type: "button", class: "primary" }, label);
-        button.onclick = () => this.command(word);
-        return button;
-      });
-    byId("choices", HTMLElement).replaceChildren(...buttons);
+  /**
+   * What can be done only now goes in a row that is always there, so that no other button moves.
+   * @param {GameView} view
+   */
+  #showOffers({ choices, turn, nextLevel, terms }) {
+    const labels = { black: say("take-black"), white: say("take-white"), add: say("add-two") };
+    /** @type {[string, import("./messages.js").Request][]} */
+    const offers = choices.map((text) => [labels[text], { type: "command", text }]);
+    if (turn === "waiting") offers.push([say("let-think"), { type: "command", text: "go" }]);
+    if (nextLevel)
+      offers.push([say("next-level", { level: nextLevel }), { type: "newGame", ...terms, level: nextLevel }]);
+    if (turn === "over" && !isOperating()) offers.push([say("play-again"), { type: "newGame", ...terms }]);
+    if (JSON.stringify(offers) === this.offered) return;
+    this.offered = JSON.stringify(offers);
+    const buttons = offers.map(([label, request], index) => {
+      const button = make("button", { type: "button", class: (turn !== "over" || !index) && "primary" }, label);
+      button.onclick = () => this.send(request);
+      return button;
+    });
+    byId("offers", HTMLElement).replaceChildren(...buttons);
   }
 
   /** @param {string[]} steps */

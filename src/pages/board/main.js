@@ -1,13 +1,17 @@
 // Joins the page's parts to the engine, and hands out the keys.
 
-import { byId, each, isTypingIn, make } from "../dom.js";
+import { byId, each, isTypingIn } from "../dom.js";
 import { connect } from "./connection.js";
+import { ask, listRules } from "./dialogs.js";
 import { download, setUpExchange } from "./exchange.js";
 import { GamePanel } from "./game.js";
-import { RULES } from "./messages.js";
-import { notify, setUpSettings } from "./settings.js";
+import { showLists } from "./lists.js";
+import { notify, showLink, showTroubles } from "./notices.js";
+import { setUpSettings } from "./settings.js";
+import { guardAgainstSlips } from "./slips.js";
 import { Stage } from "./stage.js";
 import { StudyPanel } from "./study.js";
+import { worded } from "./words.js";
 
 /** @typedef {import("./messages.js").Room} Room */
 
@@ -16,16 +20,19 @@ const ROOMS = ["play", "analyse", "operate"];
 /** The address keeps the room, so that a reload comes back to it. */
 const addressedRoom = () => ROOMS.find((room) => location.hash === `#${room}`) ?? null;
 
-each("select.rules", (select) => select.append(...RULES.map((rule) => make("option", {}, rule))));
-const send = connect(onUpdate, (isConnected) => {
-  byId("offline", HTMLElement).hidden = isConnected;
-  if (isConnected) send({ type: "enter", room: addressedRoom() });
-});
+listRules();
+guardAgainstSlips();
+const send = connect(onUpdate, onOpen, showLink);
 const stage = new Stage();
 const game = new GamePanel(send, stage);
 const study = new StudyPanel(send, stage);
 const panel = () => (study.element.hidden ? game : study);
 const typed = byId("typed", HTMLInputElement);
+
+function onOpen() {
+  study.comment.sendAgain();
+  send({ type: "enter", room: addressedRoom() });
+}
 
 /** @param {import("./messages.js").Update} update */
 function onUpdate(update) {
@@ -33,9 +40,11 @@ function onUpdate(update) {
   else if (update.type === "game") game.show(update);
   else if (update.type === "study") study.show(update);
   else if (update.type === "search") study.showSearch(update);
-  else if (update.type === "notice") notify(update.text, update.isError);
-  else if (update.type === "file") download(update.name, new Blob([update.text], { type: "application/x-go-sgf" }));
-  else if (update.games > 1) notify(`This is game ${update.game} of ${update.games}. Choose another under Open.`);
+  else if (update.type === "notice") notify(worded(update.message), update.isError);
+  else if (update.type === "troubles") showTroubles(update.troubles);
+  else if (update.type === "lists") showLists(send, update);
+  else if (update.type === "beat") study.comment.onBeat();
+  else download(update.name, new Blob([update.text], { type: "application/x-go-sgf" }));
 }
 
 /** @param {Room} room */
@@ -43,37 +52,26 @@ function showRoom(room) {
   history.replaceState(null, "", `#${room}`);
   game.element.hidden = room === "analyse";
   study.element.hidden = room !== "analyse";
-  game.isOperating = room === "operate";
+  document.body.dataset.mode = room;
   each("[data-room]", (button) => button.setAttribute("aria-current", String(button.dataset.room === room)));
-}
-
-/** @param {string} id */
-function openDialog(id) {
-  const dialog = byId(id, HTMLDialogElement);
-  for (const [name, value] of Object.entries(panel().terms())) {
-    const field = dialog.querySelector(`[name="${name}"]`);
-    if (field) Object.assign(field, typeof value === "boolean" ? { checked: value } : { value });
-  }
-  dialog.returnValue = "";
-  dialog.showModal();
 }
 
 /** @param {string} id */
 const press = (id) => () => byId(id, HTMLElement).click();
 /** @type {Record<string, () => void>} */
 const KEYS = {
-  "Ctrl-o": () => openDialog("open-dialog"),
+  "Ctrl-o": press("open"),
   "Ctrl-s": press("save"),
   "Ctrl-c": press("copy"),
   "#": press("numbers"),
-  "?": () => openDialog("help"),
+  "?": () => ask("help"),
 };
 
 /** @param {KeyboardEvent} event */
 function onKey(event) {
-  const { key, target, ctrlKey, metaKey, altKey } = event;
+  const { key, target, ctrlKey, metaKey, altKey, shiftKey } = event;
   // On many keyboards [ and # need AltGr, which counts as Ctrl and Alt.
-  const name = (ctrlKey || metaKey) && !altKey ? `Ctrl-${key.toLowerCase()}` : key;
+  const name = (ctrlKey || metaKey) && !altKey ? `Ctrl-${shiftKey ? "Shift-" : ""}${key.toLowerCase()}` : key;
   const isForElement =
     isTypingIn(target) ||
     (name === " " && target instanceof HTMLElement && target.matches("button, summary")) ||
@@ -88,11 +86,15 @@ function onKey(event) {
   }
 }
 
-typed.addEventListener("keydown", ({ key }) => {
-  if (key !== "Enter" && key !== "Escape") return;
-  if (key === "Enter" && typed.value.trim()) panel().command(typed.value);
+typed.addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" && event.key !== "Escape") return;
+  const text = event.key === "Enter" ? typed.value.trim() : "";
+  // The key would go on to press a button of the help.
+  event.preventDefault();
   typed.value = "";
   typed.blur();
+  if (/^(help\b|\?$)/i.test(text)) ask("help");
+  else if (text) panel().command(text);
 });
 addEventListener("keydown", onKey);
 addEventListener("hashchange", () => send({ type: "enter", room: addressedRoom() }));
@@ -105,6 +107,9 @@ each("#rule, #lines, #tool, #placing", (select) =>
   select.addEventListener("change", () => select.matches(":hover") && select.blur()),
 );
 each("[data-room]", (button) => button.addEventListener("click", () => location.assign(`#${button.dataset.room}`)));
-each("[data-dialog]", (button) => button.addEventListener("click", () => openDialog(button.dataset.dialog ?? "")));
+byId("ask-help", HTMLElement).onclick = () => ask("help");
+byId("list", HTMLElement).onclick = () => send({ type: "list" });
+byId("dismiss", HTMLElement).onclick = () => send({ type: "dismiss" });
+byId("tools", HTMLElement).onclick = () => byId("tools", HTMLElement).togglePopover(false);
 setUpSettings(() => stage.draw());
 setUpExchange(send, stage);

@@ -1,7 +1,8 @@
 // What a search has found: marks for the board, and the list beside it.
 
 import { RED } from "../board.js";
-import { byId, make } from "../dom.js";
+import { byId, make, write } from "../dom.js";
+import { say, worded } from "./words.js";
 
 /**
  * @typedef {import("./messages.js").SearchView} SearchView
@@ -12,14 +13,6 @@ import { byId, make } from "../dom.js";
 const MOST_ROWS = 20;
 /** Further on, a line that is no proof rests on a handful of visits. */
 const PREVIEW_MOVES = 12;
-const WAITING = {
-  none: "",
-  analysis: "",
-  solve: "Solving…",
-  defences: "Trying every move…",
-  balance: "Balancing…",
-  review: "Reviewing…",
-};
 
 /** @param {number} count */
 function brief(count) {
@@ -62,8 +55,10 @@ export function marksOf({ kind, lines, open }) {
     const ink = inkOf(variation, lines[0]);
     if (kind === "defences" && proof?.result === "loss")
       marks.push({ at, kind: "text", ink: RED, text: String(proof.plies) });
-    else if (proof) marks.push({ at, kind: "disc", ink, text: proof.result, detail: `in ${proof.plies}` });
-    else
+    else if (proof) {
+      const text = proof.result === "win" ? say("short-win") : say("short-loss");
+      marks.push({ at, kind: "disc", ink, text, detail: say("short-plies", { plies: proof.plies }) });
+    } else
       marks.push({
         at,
         kind: "disc",
@@ -77,7 +72,7 @@ export function marksOf({ kind, lines, open }) {
 
 export class SearchList {
   /**
-   * @param {import("./messages.js").Send} send
+   * @param {import("./connection.js").Send} send
    * @param {(at: string | undefined) => void} point
    */
   constructor(send, point) {
@@ -90,10 +85,9 @@ export class SearchList {
 
   /** @param {SearchView} search */
   show({ kind, isRunning, summary, lines, progress }) {
-    byId("summary", HTMLElement).textContent = summary || (isRunning ? WAITING[kind] : "");
-    const stop = byId("stop", HTMLElement);
-    stop.hidden = kind === "none" || kind === "analysis";
-    stop.textContent = isRunning ? "Stop" : "Clear";
+    const isAsked = kind !== "none" && kind !== "analysis";
+    write("summary", worded(summary) || (isRunning && isAsked ? say(`searching-${kind}`) : ""));
+    write("stop", isRunning ? say("stop") : say("clear")).hidden = !isAsked;
     const bar = byId("progress", HTMLProgressElement);
     bar.hidden = kind !== "review" || !isRunning;
     bar.value = progress ?? 0;
@@ -103,8 +97,8 @@ export class SearchList {
     while (this.list.children.length > this.lines.length) this.list.lastChild?.remove();
     this.lines.forEach(({ move, line, proof, win_rate, visits }, index) => {
       const cells = (this.list.children[index] ?? this.#addRow(index)).children[0].children;
-      const rate = win_rate === null ? "unsearched" : `${(win_rate * 100).toFixed(1)}%`;
-      const worth = proof ? `${proof.result} in ${proof.plies}` : rate;
+      const rate = win_rate === null ? say("unsearched") : `${(win_rate * 100).toFixed(1)}%`;
+      const worth = proof ? say(`proof-${proof.result}`, { plies: proof.plies }) : rate;
       [move, worth, visits ? brief(visits) : "", line.split(" ").slice(1, PREVIEW_MOVES).join(" ")].forEach(
         (text, column) => {
           cells[column].textContent = text;
@@ -122,11 +116,7 @@ export class SearchList {
       make("span", { class: "faint" }),
     ];
     const play = make("button", { type: "button", class: "line" }, ...cells);
-    const keep = make(
-      "button",
-      { type: "button", "aria-label": "Add this line to the tree", title: "Add this line to the tree" },
-      "+",
-    );
+    const keep = make("button", { type: "button", "aria-label": say("keep-line"), title: say("keep-line") }, "+");
     play.onclick = () => this.send({ type: "play", moves: this.lines[index].move, stay: false });
     keep.onclick = () => this.send({ type: "play", moves: preview(this.lines[index]).join(" "), stay: true });
     play.onpointerenter = play.onfocus = () => this.point(this.lines[index].move);

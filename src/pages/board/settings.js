@@ -1,21 +1,6 @@
-// What this browser remembers of the person's taste, and the notices that it shows them.
+// What this browser remembers of the person's taste.
 
-import { byId, make } from "../dom.js";
-
-const NOTICE_MS = 5000;
-const MOST_NOTICES = 3;
-
-/**
- * @param {string} text
- * @param {boolean} isError
- */
-export function notify(text, isError = false) {
-  const list = byId("notices", HTMLElement);
-  const notice = make("p", { class: isError && "error" }, text);
-  list.append(notice);
-  if (list.children.length > MOST_NOTICES) list.firstChild?.remove();
-  setTimeout(() => notice.remove(), NOTICE_MS);
-}
+import { byId } from "../dom.js";
 
 export function showsNumbers() {
   return localStorage.getItem("numbers") !== "off";

@@ -2,7 +2,10 @@
 
 import { BoardView, lineOfStones } from "../board.js";
 import { byId } from "../dom.js";
+import { notify } from "./notices.js";
 import { showsNumbers } from "./settings.js";
+import { isRepeat } from "./slips.js";
+import { say, worded } from "./words.js";
 
 /**
  * @typedef {import("../board.js").Mark} Mark
@@ -11,6 +14,7 @@ import { showsNumbers } from "./settings.js";
  * @property {import("./messages.js").Scene} scene
  * @property {Mark[]} marks
  * @property {Color | undefined} hand The colour of the stone that a click would place.
+ * @property {boolean} [takesStones] Whether a click on a stone means anything.
  * @property {(at: string) => string[] | undefined} [lineAt] The line to preview from a point.
  * @property {(at: string, isSecondary: boolean) => void} onClick
  */
@@ -22,15 +26,24 @@ export class Stage {
     this.act = undefined;
     /** @type {string | undefined} */
     this.pointed = undefined;
+    /** @type {string | undefined} Where a finger came down, which is truer than where it rolls to. */
+    this.touched = undefined;
+    this.hasTaughtTap = false;
     const { svg } = this.view;
-    svg.onpointermove = (event) => this.point(event.pointerType === "touch" ? undefined : this.view.pointAt(event));
-    svg.onpointerleave = () => this.point(undefined);
+    svg.onpointermove = (event) => event.pointerType !== "touch" && this.point(this.view.pointAt(event));
+    svg.onpointerleave = (event) => event.pointerType !== "touch" && this.point(undefined);
     // The candidates are redrawn many times a second, so a whole click may never land on one element.
-    svg.onpointerdown = (event) => event.pointerType !== "touch" && event.button === 0 && this.#click(event, false);
-    svg.onpointerup = (event) => event.pointerType === "touch" && this.#click(event, false);
+    svg.onpointerdown = (event) => {
+      const at = this.view.pointAt(event);
+      this.touched = event.pointerType === "touch" && event.isPrimary ? at : undefined;
+      if (event.pointerType !== "touch" && event.button === 0 && !isRepeat()) this.#click(at);
+    };
+    svg.onpointerup = () => this.touched && this.#tap(this.touched);
     svg.oncontextmenu = (event) => {
       event.preventDefault();
-      this.#click(event, true);
+      const at = this.view.pointAt(event);
+      this.touched = undefined;
+      if (at) this.act?.onClick(at, true);
     };
   }
 
@@ -39,9 +52,12 @@ export class Stage {
     const { text, last, side, ending, stones } = act.scene;
     if (text !== this.act?.scene.text) {
       /** @param {Color} color */
-      const list = (color) => stones.flatMap((stone) => (stone.color === color ? [stone.at] : [])).join(" ") || "none";
-      this.view.svg.setAttribute("aria-label", `The board. Black: ${list("black")}. White: ${list("white")}.`);
-      byId("spoken", HTMLElement).textContent = `${last ? `${last}. ` : ""}${ending ?? `${side} to move`}.`;
+      const list = (color) => stones.flatMap((it) => (it.color === color ? [it.at] : [])).join(" ") || say("none");
+      this.view.svg.setAttribute("aria-label", say("board-label", { black: list("black"), white: list("white") }));
+      const state = worded(ending) || say("to-move", { color: say(side) });
+      byId("spoken", HTMLElement).textContent = `${last ? `${last}. ` : ""}${state}`;
+      // A finger's aim was taken at another position.
+      if (this.touched) this.pointed = undefined;
     }
     this.act = act;
     this.draw();
@@ -71,16 +87,33 @@ export class Stage {
       stones.push({ at: pointed, color: hand, isGhost: true });
     /** @type {Mark[]} */
     const fouls = scene.fouls.map(({ at, text }) => ({ at, kind: "cross", text }));
-    const marks = line ? [] : [...fouls, ...this.act.marks];
+    /** @type {Mark[]} */
+    const allowed = scene.allowed.flatMap((at) => (hand && at !== pointed ? { at, kind: "dot", ink: "#1d7a58" } : []));
+    /** @type {Mark[]} */
+    const aim = this.touched && pointed ? [{ at: pointed, kind: "ring", ink: "#1d56bd" }] : [];
+    const marks = [...(line ? [] : [...allowed, ...fouls, ...this.act.marks]), ...aim];
     this.view.draw({ ...scene, stones, marks, last: scene.last ?? undefined });
   }
 
   /**
-   * @param {MouseEvent} event
-   * @param {boolean} isSecondary
+   * A finger hides its point, so its first tap only aims.
+   * @param {string} at
    */
-  #click(event, isSecondary) {
-    const at = this.view.pointAt(event);
-    if (at) this.act?.onClick(at, isSecondary);
+  #tap(at) {
+    const isAimed = at === this.pointed;
+    this.point(isAimed || !this.#takes(at) ? undefined : at);
+    if (isAimed) this.#click(at);
+    else if (this.pointed && !this.hasTaughtTap) notify(say("tap-again"));
+    this.hasTaughtTap ||= isAimed;
+  }
+
+  /** @param {string} at */
+  #takes(at) {
+    return this.act?.takesStones || !this.act?.scene.stones.some((stone) => stone.at === at);
+  }
+
+  /** @param {string | undefined} at */
+  #click(at) {
+    if (at && this.#takes(at)) this.act?.onClick(at, false);
   }
 }

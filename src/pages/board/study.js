@@ -1,10 +1,13 @@
 // The panel of the analysis board.
 
 import { opposite } from "../board.js";
-import { byId, each, fieldsOf, make } from "../dom.js";
+import { byId, each, make, write } from "../dom.js";
 import { GraphView } from "../graph.js";
+import { CommentBox } from "./comment.js";
+import { ask, sizeOf } from "./dialogs.js";
 import { marksOf, preview, SearchList } from "./search.js";
 import { TreeView } from "./tree.js";
+import { say, worded } from "./words.js";
 
 /**
  * @typedef {import("./messages.js").StudyView} StudyView
@@ -27,7 +30,11 @@ const BUTTONS = {
   "next-mistake": { type: "mistake", by: 1 },
   promote: { type: "promote" },
   remove: { type: "remove" },
-  restore: { type: "restore" },
+  undo: { type: "undo" },
+  redo: { type: "redo" },
+  rotate: { type: "transform", how: "rotate" },
+  mirror: { type: "transform", how: "mirror" },
+  flip: { type: "transform", how: "flip" },
 };
 /** @type {Record<string, Request>} */
 const KEYS = {
@@ -41,12 +48,14 @@ const KEYS = {
   "]": BUTTONS["next-mistake"],
   Escape: BUTTONS.stop,
   Delete: BUTTONS.remove,
-  "Ctrl-z": BUTTONS.restore,
+  "Ctrl-z": BUTTONS.undo,
+  "Ctrl-y": BUTTONS.redo,
+  "Ctrl-Shift-z": BUTTONS.redo,
 };
 
 export class StudyPanel {
   /**
-   * @param {import("./messages.js").Send} send
+   * @param {import("./connection.js").Send} send
    * @param {import("./stage.js").Stage} stage
    */
   constructor(send, stage) {
@@ -55,11 +64,12 @@ export class StudyPanel {
     this.element = byId("study", HTMLElement);
     this.tool = byId("tool", HTMLSelectElement);
     this.lines = byId("lines", HTMLSelectElement);
-    this.comment = byId("comment", HTMLTextAreaElement);
+    this.comment = new CommentBox(send);
+    this.number = byId("game-number", HTMLInputElement);
     /** @type {StudyView | undefined} */
     this.view = undefined;
     /** @type {SearchView} */
-    this.search = { type: "search", kind: "none", isRunning: false, summary: "", lines: [], open: [], progress: null };
+    this.search = { kind: "none", isRunning: false, summary: null, lines: [], open: [], progress: null };
     this.list = new SearchList(send, (at) => stage.point(at));
     this.tree = new TreeView((node) => send({ type: "go", node }));
     this.graph = new GraphView(
@@ -75,9 +85,10 @@ export class StudyPanel {
     each("[data-step]", (button) =>
       button.addEventListener("click", () => send({ type: "step", by: Number(button.dataset.step) })),
     );
-    each("[data-turn]", (button) =>
-      button.addEventListener("click", () => send({ type: "transform", how: button.dataset.turn ?? "" })),
+    each("[data-game]", (button) =>
+      button.addEventListener("click", () => this.#pick(Number(this.number.value) + Number(button.dataset.game))),
     );
+    this.number.onchange = () => this.#pick(Number(this.number.value));
     byId("analyse", HTMLElement).onclick = toggle;
     byId("side", HTMLElement).onclick = () =>
       this.view && send({ type: "toMove", color: opposite(this.view.scene.side) });
@@ -85,11 +96,14 @@ export class StudyPanel {
     rule.onchange = () => send({ type: "rule", rule: rule.value });
     this.lines.onchange = () => send({ type: "analyse", lines: Number(this.lines.value) });
     this.tool.onchange = () => this.#draw();
-    this.comment.oninput = () => this.view && send({ type: "comment", node: this.view.node, text: this.comment.value });
-    const dialog = byId("new-study", HTMLDialogElement);
-    dialog.onclose = () => {
-      const { rule, size } = fieldsOf(dialog);
-      if (dialog.returnValue === "start") send({ type: "newStudy", rule, size });
+    // A tool must not go on working from behind a closed panel.
+    byId("editing", HTMLDetailsElement).ontoggle = () => {
+      if (!byId("editing", HTMLDetailsElement).open) this.tool.value = "play";
+      if (!this.element.hidden) this.#draw();
+    };
+    byId("ask-new-study", HTMLElement).onclick = async () => {
+      const fields = (await ask("new-study", { rule: rule.value }))?.fields;
+      if (fields) send({ type: "newStudy", rule: fields.rule, size: sizeOf(fields.size) });
     };
     stage.view.svg.addEventListener("wheel", (event) => this.#onWheel(event));
   }
@@ -99,26 +113,34 @@ export class StudyPanel {
     this.send({ type: "play", moves, stay: false });
   }
 
-  terms() {
-    return this.view ? { rule: this.view.scene.rule } : {};
+  /** @param {number} game */
+  #pick(game) {
+    const games = this.view?.collection?.games ?? 1;
+    this.send({ type: "pick", game: Math.min(Math.max(Math.round(game), 1), games) });
   }
 
   /** @param {StudyView} view */
   show(view) {
-    const isBeingTyped = document.activeElement === this.comment && view.node === this.view?.node;
-    if (!isBeingTyped) this.comment.value = view.comment;
+    this.comment.show(view);
+    const { collection } = view;
+    byId("collection", HTMLElement).hidden = !collection;
+    if (collection && String(Object.values(collection)) !== String(Object.values(this.view?.collection ?? {}))) {
+      Object.assign(this.number, { value: collection.game, max: collection.games });
+      write("games-count", say("game-of", { games: collection.games }));
+    }
     if (view.scene.rule !== this.view?.scene.rule) byId("rule", HTMLSelectElement).value = view.scene.rule;
     if (view.lines && view.lines !== this.view?.lines) this.lines.value = String(view.lines);
     this.view = view;
     const { scene, book, line, depth } = view;
-    byId("study-title", HTMLElement).textContent = view.title || `${scene.width}×${scene.height}`;
-    byId("assumed", HTMLElement).textContent = scene.assumed ? `This is taken to be ${scene.assumed}.` : "";
+    write("study-title", view.title || `${scene.width}×${scene.height}`);
+    write("study-rule", say(`rule-${scene.rule}`));
+    write("assumed", worded(scene.assumed));
     this.#showFindings(view.findings);
     byId("analyse", HTMLElement).setAttribute("aria-pressed", String(view.lines > 0));
-    byId("restore", HTMLButtonElement).disabled = !view.canRestore;
-    byId("book", HTMLElement).textContent = book.length
-      ? `Book: ${book.map(({ at, score }) => `${at} ${Math.round(score * 100)}%`).join(", ")}`
-      : "";
+    byId("undo", HTMLButtonElement).disabled = !view.canUndo;
+    byId("redo", HTMLButtonElement).disabled = !view.canRedo;
+    const moves = book.map(({ at, score }) => `${at} ${Math.round(score * 100)}%`).join(", ");
+    write("book", moves && say("book", { moves }));
     const nodes = line.map(({ nodes, chosen }) => nodes[chosen]);
     const mistakes = nodes.flatMap(({ isMistake }, ply) => (isMistake ? [ply] : []));
     this.graph.draw([{ rates: nodes.map(({ rate }) => rate), ink: "#2fa583", isFilled: true }], depth, mistakes);
@@ -134,8 +156,8 @@ export class StudyPanel {
     if (list.dataset.shown === JSON.stringify(findings)) return;
     list.dataset.shown = JSON.stringify(findings);
     const row = (/** @type {StudyView["findings"][0]} */ { words, from, moves }) => {
-      if (!moves.length) return make("p", {}, words);
-      const button = make("button", { type: "button", title: moves.join(" ") }, words);
+      if (!moves.length) return make("p", {}, worded(words));
+      const button = make("button", { type: "button", title: moves.join(" ") }, worded(words));
       button.onclick = () => this.send({ type: "follow", from, moves });
       return button;
     };
@@ -154,11 +176,13 @@ export class StudyPanel {
    * @param {import("./messages.js").Scene} scene
    */
   #showStanding(rate, { ending, side }) {
-    const turn = `${side === "black" ? "Black" : "White"} to move`;
-    const words = ending ?? (rate === null ? turn : `Black ${Math.round(rate * 100)}% · ${turn}`);
-    byId("standing", HTMLElement).textContent = words;
+    const [color, percent] = [say(side), Math.round((rate ?? 0.5) * 100)];
+    const words =
+      worded(ending) || (rate === null ? say("to-move", { color }) : say("rate-and-turn", { color, percent }));
+    write("standing", words);
     byId("scale", HTMLElement).setAttribute("aria-label", words);
-    if (rate !== null) byId("blacks-share", HTMLElement).style.width = `${rate * 100}%`;
+    byId("scale", HTMLElement).classList.toggle("unknown", rate === null);
+    byId("blacks-share", HTMLElement).style.width = `${(rate ?? 0) * 100}%`;
   }
 
   #draw() {
@@ -177,6 +201,7 @@ export class StudyPanel {
       scene,
       marks,
       hand: tool === "black" || tool === "white" ? tool : tool === "play" && !scene.ending ? scene.side : undefined,
+      takesStones: tool !== "play" && tool !== "exclude",
       lineAt: (at) => {
         const variation = this.search.lines.find(({ move }) => move === at);
         return variation && tool === "play" ? preview(variation) : undefined;

@@ -11,6 +11,7 @@ use crate::game::{Color, Point, format_moves, parse_moves};
 const TAUGHT_MOVES: usize = 8;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(as = "LineJson"))]
 #[serde(into = "LineJson", try_from = "LineJson")]
 pub struct Line {
     /// Never empty.
@@ -116,6 +117,7 @@ impl Line {
 }
 
 #[derive(Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct LineJson {
     #[serde(rename = "move")]
     point: Point,
@@ -124,6 +126,10 @@ struct LineJson {
     win_rate: Option<f64>,
     draw_rate: Option<f64>,
     visits: u64,
+    #[cfg_attr(
+        test,
+        ts(type = r#"{ result: "win" | "loss", plies: number, by: string | null } | null"#)
+    )]
     proof: Option<ProofJson>,
     line: String,
 }

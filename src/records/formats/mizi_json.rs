@@ -1,15 +1,15 @@
-//! Mizi's own games: one that a table saved, or one of an event's folder.
+//! Mizi's own JSON: a game that a table saved, a game of an event, or a suite of puzzles.
 
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-use crate::game::{Action, Color, Game, Size, Variant};
+use super::puzzle::Puzzle;
 use crate::records::played::PlayedGame;
+use crate::records::saved::{SavedGame, StoredTerms};
 use crate::records::{MainLine, Notes, Terms};
 use crate::sys::files::read_text;
-use crate::sys::recipe::Recipe;
 
 /// The fields that tell the two kinds apart.
 #[derive(Deserialize)]
@@ -17,39 +17,6 @@ struct Head {
     version: u32,
     /// Only a game of an event has them.
     seats: Option<[usize; 2]>,
-}
-
-/// Version 1 ends at `moves`, and version 2 lacks `recipe`.
-#[derive(Serialize, Deserialize)]
-pub struct SavedGame {
-    pub version: u32,
-    #[serde(flatten)]
-    pub terms: StoredTerms,
-    /// The person's seat.
-    pub color: Color,
-    pub clock_ms: Option<u64>,
-    pub moves: String,
-    #[serde(default)]
-    pub undone: String,
-    pub level: Option<u8>,
-    pub turn_ms: Option<u64>,
-    pub match_ms: Option<u64>,
-    pub operator_lag_ms: Option<u64>,
-    /// Set if the clock was running: the Unix time at which it showed `clock_ms`.
-    pub running_at_ms: Option<u64>,
-    pub persons_clock_ms: Option<u64>,
-    pub persons_running_at_ms: Option<u64>,
-    #[serde(default)]
-    pub recipe: Recipe,
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct StoredTerms {
-    pub rule: Variant,
-    #[serde(deserialize_with = "crate::sys::files::as_text::deserialize")]
-    pub size: Size,
-    #[serde(default)]
-    pub swap2: bool,
 }
 
 /// As much of an `event.json` as its games need.
@@ -66,24 +33,6 @@ struct Named {
     name: String,
 }
 
-impl StoredTerms {
-    fn stated(&self) -> Terms {
-        Terms::stated(self.rule.with_swap2(self.swap2), self.size)
-    }
-}
-
-impl SavedGame {
-    pub const VERSION: u32 = 3;
-
-    pub fn game(&self) -> Result<Game> {
-        let mut game = Game::new(self.terms.stated().variant, self.terms.size);
-        Action::parse_all(&self.moves, Color::Black)?
-            .into_iter()
-            .try_for_each(|it| game.apply(it))?;
-        Ok(game)
-    }
-}
-
 pub fn is_json(text: &str) -> bool {
     text.trim_start().strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"'))
 }
@@ -95,7 +44,7 @@ pub fn parse(text: &str, path: Option<&Path>, usual: Terms, notes: &mut Notes) -
     ensure!(version <= newest, "version {version} needs a newer Mizi");
     if seats.is_none() {
         let saved: SavedGame = serde_json::from_str(text).context(not_a_game)?;
-        return Ok(MainLine::against_mizi(&saved.game()?, saved.color));
+        return saved.main_line();
     }
     let played: PlayedGame = serde_json::from_str(text).context(not_a_game)?;
     let Some(Event { name, terms, engines }) = path.map(event_of).transpose()?.flatten() else {
@@ -107,6 +56,16 @@ pub fn parse(text: &str, path: Option<&Path>, usual: Terms, notes: &mut Notes) -
     let mut line = played.main_line(terms.stated(), names);
     (line.info.event, line.info.round) = (name, played.number.to_string());
     Ok(line)
+}
+
+/// `None` unless `text` starts with a puzzle.
+pub fn puzzles(text: &str, usual: Terms) -> Option<impl Iterator<Item = Result<MainLine>>> {
+    let mut puzzles = serde_json::Deserializer::from_str(text).into_iter::<Puzzle>().peekable();
+    puzzles.peek()?.as_ref().ok()?;
+    Some(puzzles.map(move |puzzle| {
+        let (terms, position) = puzzle?.set_up(usual)?;
+        Ok(MainLine::of_position(terms, &position))
+    }))
 }
 
 /// The terms of the event that `record` is a game of, for its psq files that name no rule.

@@ -7,6 +7,7 @@ pub mod move_text;
 pub mod offsets;
 pub mod playok;
 pub mod psq;
+pub mod puzzle;
 pub mod renju_net;
 pub mod renlib;
 pub mod yixin;

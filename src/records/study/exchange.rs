@@ -74,7 +74,7 @@ impl Stored {
 impl Study {
     /// It starts at the end of the main line. Ids follow the order of the record's nodes.
     pub fn new(record: &Record) -> Self {
-        let mut study = Self { terms: record.terms, nodes: Vec::new(), current: ROOT };
+        let mut study = Self { terms: record.terms, nodes: Default::default(), current: ROOT };
         let (mut path, first_key): (Vec<(NodeId, u32)>, _) = (Vec::new(), study.first_key());
         let has_findings = record.tree.has_findings();
         for source in record.tree.nodes() {
@@ -87,7 +87,7 @@ impl Study {
                 study.restore(&mut node, key);
             }
             parent.into_iter().for_each(|parent| study.nodes[parent].children.push(id));
-            study.nodes.push(node);
+            study.nodes.push_back_mut(node);
             path.push((id, key));
         }
         study.leave(&mut path, 0);
@@ -123,7 +123,7 @@ impl Study {
             node.clear(MIZIS_MOVE);
             let is_bare = node.children.is_empty() && node.properties().count() == 1;
             if let Some(parent) = node.parent.filter(|_| is_bare) {
-                self.nodes.pop();
+                self.nodes.drop_last_mut();
                 self.nodes[parent].children.pop();
             }
         }
@@ -192,16 +192,6 @@ impl Study {
             color = !color;
         }
         Ok((first_new < self.nodes.len()).then_some(first_new))
-    }
-
-    /// Each node of the tree before its children, with its depth.
-    fn preorder(&self) -> impl Iterator<Item = (NodeId, usize)> {
-        let mut stack = vec![(ROOT, 0)];
-        std::iter::from_fn(move || {
-            let (id, depth) = stack.pop()?;
-            stack.extend(self.nodes[id].children.iter().rev().map(|&child| (child, depth + 1)));
-            Some((id, depth))
-        })
     }
 
     fn flatten(&self, mut additions: BTreeMap<NodeId, Stored>) -> Result<(Record, usize)> {

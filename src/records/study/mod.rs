@@ -6,6 +6,7 @@ mod node;
 mod tests;
 
 use anyhow::{Result, bail, ensure};
+use rpds::Vector;
 
 pub use self::node::{Node, NodeId};
 use super::findings::Finding;
@@ -15,17 +16,62 @@ use crate::game::{Action, Color, Game, Point, Position, Symmetry, Variant};
 
 pub const ROOT: NodeId = 0;
 
+/// A copy shares its nodes until they change, and so costs next to nothing.
 #[derive(Clone)]
 pub struct Study {
     pub terms: Terms,
     /// A node that is removed stays here, so that no id is ever used again.
-    pub nodes: Vec<Node>,
+    pub nodes: Vector<Node>,
     current: NodeId,
 }
 
 impl Study {
     pub fn current(&self) -> NodeId {
         self.current
+    }
+
+    /// Whether it has no stone, and no word of anyone's.
+    pub fn is_empty(&self) -> bool {
+        self.nodes[ROOT].children.is_empty()
+            && self.nodes[ROOT].properties().all(|it| it.name == "RU")
+    }
+
+    /// All of it but Mizi's findings.
+    pub fn own_text(&self) -> String {
+        let nodes = self.preorder().map(|(id, depth)| format!("{depth}{}", self.nodes[id].text));
+        nodes.chain([self.terms.to_string()]).collect()
+    }
+
+    /// Each node of the tree before its children, with its depth.
+    fn preorder(&self) -> impl Iterator<Item = (NodeId, usize)> {
+        let mut stack = vec![(ROOT, 0)];
+        std::iter::from_fn(move || {
+            let (id, depth) = stack.pop()?;
+            stack.extend(self.nodes[id].children.iter().rev().map(|&child| (child, depth + 1)));
+            Some((id, depth))
+        })
+    }
+
+    /// Unlike its id, this outlasts saving and opening: each step from the root, as the child's
+    /// index and its move.
+    pub fn place_of(&self, id: NodeId) -> String {
+        let step = |pair: &[NodeId]| {
+            let index = self.nodes[pair[0]].children.iter().position(|&it| it == pair[1]);
+            let point = self.nodes[pair[1]].played(self.terms.size).and_then(|it| it.1);
+            format!(
+                "{}:{} ",
+                index.unwrap_or(0),
+                point.map(|it| it.to_string()).unwrap_or_default()
+            )
+        };
+        self.path_to(id).windows(2).map(step).collect()
+    }
+
+    pub fn find_place(&self, place: &str) -> Option<NodeId> {
+        let step = |id: NodeId, word: &str| {
+            self.nodes[id].children.get(word.split_once(':')?.0.parse::<usize>().ok()?).copied()
+        };
+        place.split_whitespace().try_fold(ROOT, step).filter(|&id| self.place_of(id) == place)
     }
 
     /// From the root to `id`.
@@ -87,7 +133,8 @@ impl Study {
     }
 
     pub fn set_variant(&mut self, variant: Variant) {
-        for node in &mut self.nodes {
+        for id in 0..self.nodes.len() {
+            let node = &mut self.nodes[id];
             node.clear("RU");
             if variant != self.terms.variant {
                 node.forget_findings();
@@ -120,7 +167,7 @@ impl Study {
     fn add_child(&mut self, parent: NodeId) -> Result<NodeId> {
         ensure!(self.path_to(parent).len() < MAX_DEPTH, "the line is too long");
         let id = self.nodes.len();
-        self.nodes.push(Node { parent: Some(parent), ..Node::default() });
+        self.nodes.push_back_mut(Node { parent: Some(parent), ..Node::default() });
         self.nodes[parent].children.push(id);
         Ok(id)
     }
@@ -216,7 +263,8 @@ impl Study {
 
     pub fn transform(&mut self, symmetry: Symmetry) {
         let size = self.terms.size;
-        for node in &mut self.nodes {
+        for id in 0..self.nodes.len() {
+            let node = &mut self.nodes[id];
             node.map(|property| Some(points::transformed(property, size, symmetry)));
             let lines = node.findings.iter_mut().flat_map(Finding::lines_mut);
             lines.flat_map(|line| &mut line.moves).for_each(|at| *at = symmetry.apply(*at, size));

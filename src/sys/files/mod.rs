@@ -27,7 +27,7 @@ pub use self::{
     atomic::create_new,
     bytes::{check_size, open_within},
     folder::FolderClaim,
-    json::read_versioned,
+    json::{parse_versioned, read_versioned},
     output::{InUse, Output},
     printable::{excerpt, printable},
     text::{MAX_TEXT_BYTES, decode_as, read_text},

@@ -1,24 +1,24 @@
 //! Noting in the study what the searches find.
 
-use anyhow::Result;
+use std::time::Duration;
 
 use super::{RATE_SAVE_DELAY, SAVE_DELAY, StudyRoom, searches};
 use crate::app::board::messages::{SearchKind, SearchView};
+use crate::app::jobs::{Answer, News};
 use crate::app::review::Remark;
-use crate::app::worker::{Answer, News};
 use crate::records::findings::Finding;
 
 impl StudyRoom {
-    pub(super) fn take_findings(&mut self) -> Result<()> {
-        self.worker.take_news().into_iter().try_for_each(|news| self.take_news(news))
-    }
-
-    fn take_news(&mut self, News { answer, is_final }: News) -> Result<()> {
-        let id = self.study.current();
-        let side = self.study.position_at(id)?.side_to_move();
+    pub fn hear(&mut self, news: News, now: Duration) {
+        let (id, is_wanted, News { answer, is_final, .. }) =
+            (self.study.current(), self.jobs.wants(&news), news);
+        let Some(position) = is_wanted.then(|| self.study.position_at(id).ok()).flatten() else {
+            return;
+        };
+        let side = position.side_to_move();
         let nodes = if let Answer::Lines(report) = &answer { report.nodes } else { 0 };
         if let Answer::Remark(remark, _) = &answer {
-            self.take_remark(remark);
+            self.take_remark(remark, now);
         }
         let view = searches::view_of(answer, side, self.judged);
         let view = SearchView { kind: self.search.kind, is_running: !is_final, ..view };
@@ -38,19 +38,18 @@ impl StudyRoom {
             let before = percent(node.blacks_win_rate());
             node.note(finding);
             if is_final || percent(node.blacks_win_rate()) != before {
-                self.note_change(RATE_SAVE_DELAY);
+                self.note_change(now + RATE_SAVE_DELAY);
             }
         }
         (self.search, self.is_search_changed) = (view, true);
-        Ok(())
     }
 
-    fn take_remark(&mut self, remark: &Remark) {
+    fn take_remark(&mut self, remark: &Remark, now: Duration) {
         self.judged = [self.judged[0] + 1, self.judged[1] + usize::from(remark.fault().is_some())];
         if let (Some(&id), Some(verdict)) = (self.reviewed.get(remark.number - 1), &remark.verdict)
         {
             self.study.nodes[id].note(Finding::Verdict(verdict.clone()));
-            self.note_change(SAVE_DELAY);
+            self.note_change(now + SAVE_DELAY);
         }
     }
 }

@@ -1,25 +1,25 @@
-//! The analysis board: a study, and the searches that are run on it.
+//! The analysis board: a study, its history, and the searches that are run on it.
 
+mod edits;
 mod findings;
 mod searches;
 mod view;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
-use super::messages::{NodeId, SearchKind, SearchView, StudyRequest, Turning, Update};
-use crate::app::worker::{Job, Task, Wake, Worker};
+use super::messages::{Collection, NodeId, SearchKind, SearchView, StudyRequest, Update};
+use crate::app::jobs::{Job, Jobs, Order, Task};
+use crate::app::message::say;
 use crate::engine::{Options, Query};
-use crate::game::{Point, Size, Symmetry, Variant};
-use crate::records::study::{ROOT, Study};
-use crate::records::{Hints, MainLine, Notes, Record, Source, Terms, limit_of, parse_points};
-use crate::sys::files::Output;
+use crate::game::{Point, Size, Variant};
+use crate::records::study::Study;
+use crate::records::{Record, Terms};
 
 const MAX_NODES: usize = 1_000_000;
 const USUAL_LINES: usize = 5;
 const MAX_LINES: usize = 20;
-const MAX_COMMENT_BYTES: usize = 1 << 16;
 /// The most that a crash can cost of the study.
 const SAVE_DELAY: Duration = Duration::from_millis(700);
 /// A study that is only being looked through changes by its win rates, which can wait longer.
@@ -27,124 +27,125 @@ const RATE_SAVE_DELAY: Duration = Duration::from_secs(5);
 
 pub struct StudyRoom {
     study: Study,
-    /// The study before the latest change that lost part of it.
-    earlier: Option<Study>,
-    file: Output,
-    save_at: Option<Instant>,
-    saved_node: usize,
+    /// The study before each edit, and after each that was undone. They share what is unchanged.
+    past: Vec<Study>,
+    future: Vec<Study>,
+    /// The node whose comment is being typed, which is all one edit.
+    commented: Option<NodeId>,
+    /// Where the study is among the games of its file.
+    pub collection: Option<Collection>,
+    save_at: Option<Duration>,
     options: Options,
-    worker: Worker,
+    jobs: Jobs,
     lines: usize,
     excluded: Vec<Point>,
     /// What is to be asked next, and the search that is shown.
     wanted: Option<Task>,
     search: SearchView,
-    /// The node of each move under review, and how many moves have been judged, and faulted.
+    /// The node of each move under review, and how many have been judged, and faulted.
     reviewed: Vec<NodeId>,
     judged: [usize; 2],
+    notices: Vec<Update>,
     is_study_changed: bool,
     is_search_changed: bool,
 }
 
-fn empty(variant: Variant, size: Size) -> Result<Record> {
-    Record::from_line(&MainLine::new(Terms::stated(variant, size)))
-}
-
 impl StudyRoom {
-    /// Takes up the study in `file`, if there is one, at its `node`th node.
-    pub fn open(file: Output, node: usize, chosen: &[String], wake: Wake) -> Result<Self> {
-        let record = match file.holds_something() {
-            true => {
-                Source::File(file.path().to_owned())
-                    .read_one(1, Hints { is_own: true, ..Hints::default() }, &mut Notes::default())?
-                    .0
-            }
-            false => empty(Variant::default(), Size::default())?,
-        };
-        let (mut study, options) =
-            (Study::new(&record), Options::chosen(Variant::default(), chosen)?);
+    /// Takes up `record`, if there is one, at its `node`th node.
+    pub fn open(record: Option<&Record>, node: NodeId, chosen: &[String]) -> Result<Self> {
+        let empty = Record::empty(Terms::stated(Variant::default(), Size::default()))?;
+        let mut study = Study::new(record.unwrap_or(&empty));
         study.go(node).ok();
         Ok(Self {
-            saved_node: study.current(),
             study,
-            earlier: None,
-            file,
+            past: Vec::new(),
+            future: Vec::new(),
+            commented: None,
+            collection: None,
             save_at: None,
-            options,
-            worker: Worker::new(wake),
+            options: Options::chosen(Variant::default(), chosen)?,
+            jobs: Jobs::default(),
             lines: USUAL_LINES,
             excluded: Vec::new(),
             wanted: None,
             search: SearchView::default(),
             reviewed: Vec::new(),
             judged: [0; 2],
+            notices: Vec::new(),
             is_study_changed: true,
             is_search_changed: true,
         })
     }
 
-    pub fn terms(&self) -> Terms {
-        self.study.terms
+    pub fn study_of(record: &Record) -> Result<Study> {
+        ensure!(record.tree.nodes().len() <= MAX_NODES, say!("tree-full", most = MAX_NODES));
+        Ok(Study::new(record))
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.study.nodes[ROOT].children.is_empty()
+    pub fn study(&self) -> &Study {
+        &self.study
     }
 
-    pub fn export(&self) -> Result<Record> {
-        self.study.to_annotated_record()
-    }
-
-    pub fn saved_node(&self) -> usize {
-        self.saved_node
+    pub fn is_edited(&self) -> bool {
+        !self.past.is_empty() || !self.future.is_empty()
     }
 
     pub fn show_again(&mut self) {
         (self.is_study_changed, self.is_search_changed) = (true, true);
     }
 
-    pub fn load(&mut self, record: &Record) -> Result<()> {
-        ensure!(
-            record.tree.nodes().len() <= MAX_NODES,
-            "the board takes trees of up to {MAX_NODES} nodes"
-        );
-        self.replace(Study::new(record));
-        Ok(())
+    /// Another study, with a history of its own.
+    pub fn replace(&mut self, study: Study, now: Duration) {
+        (self.past, self.future, self.commented, self.collection) = Default::default();
+        self.study = study;
+        self.leave_position(now);
     }
 
-    fn replace(&mut self, study: Study) {
-        self.earlier = Some(std::mem::replace(&mut self.study, study));
+    /// For when the stones have changed under the searches.
+    fn leave_position(&mut self, now: Duration) {
+        if self.is_reviewing() {
+            self.notices.push(Update::Notice { message: say!("review-stopped"), is_error: false });
+        }
         self.drop_search();
         self.excluded.clear();
-        self.note_change(SAVE_DELAY);
+        self.note_change(now + SAVE_DELAY);
     }
 
-    fn note_change(&mut self, delay: Duration) {
-        let due = Instant::now() + delay;
+    fn note_change(&mut self, due: Duration) {
         (self.save_at, self.is_study_changed) =
             (Some(self.save_at.map_or(due, |at| at.min(due))), true);
     }
 
-    /// The thread is only waited for later, so that the page is not kept waiting too.
+    fn is_reviewing(&self) -> bool {
+        self.search.kind == SearchKind::Review && self.search.is_running
+    }
+
     fn drop_search(&mut self) {
-        self.worker.hurry();
+        self.jobs.cancel();
         (self.search, self.wanted, self.is_search_changed) = (SearchView::default(), None, true);
     }
 
-    pub fn obey(&mut self, request: StudyRequest) -> Result<()> {
+    /// A review goes on, whatever is looked at meanwhile.
+    fn search_afresh(&mut self) {
+        self.is_study_changed = true;
+        if !self.is_reviewing() {
+            self.drop_search();
+        }
+    }
+
+    pub fn obey(&mut self, request: StudyRequest, now: Duration) -> Result<()> {
         let before = self.study.current();
         match request {
             StudyRequest::Analyse { lines } => {
-                (self.lines, self.is_study_changed) = (lines.min(MAX_LINES), true);
-                self.drop_search();
+                self.lines = lines.min(MAX_LINES);
+                self.search_afresh();
             }
             StudyRequest::Exclude { at } => {
                 match self.excluded.iter().position(|&it| it == at) {
                     Some(index) => drop(self.excluded.remove(index)),
                     None => self.excluded.extend(self.study.terms.size.contains(at).then_some(at)),
                 }
-                self.is_study_changed = true;
-                self.drop_search();
+                self.search_afresh();
             }
             StudyRequest::Solve { fours, shortest } => {
                 let query = if fours { self.query().by_fours() } else { self.query() };
@@ -155,14 +156,15 @@ impl StudyRoom {
             StudyRequest::Review => {
                 let nodes = self.study.line();
                 let line = self.study.main_line_to(nodes[nodes.len() - 1])?;
-                ensure!(line.plies() > 0, "there are no moves to review");
+                ensure!(line.plies() > 0, say!("nothing-to-review"));
+                self.remember(self.study.clone());
                 self.ask(Task::Review(Box::new(line)));
                 (self.reviewed, self.judged) = (self.study.move_nodes(&nodes), [0; 2]);
             }
             StudyRequest::Stop
                 if self.search.is_running && self.search.kind != SearchKind::Analysis =>
             {
-                self.worker.hurry()
+                self.jobs.hurry()
             }
             StudyRequest::Stop => self.drop_search(),
             StudyRequest::Go { node } => self.study.go(node)?,
@@ -172,85 +174,13 @@ impl StudyRoom {
             }
             StudyRequest::Variation { by } => self.go_to_sibling(by)?,
             StudyRequest::Mistake { by } => self.go_to_mistake(by)?,
-            request => self.edit(request)?,
+            request => self.edit(request, now)?,
         }
         if self.study.current() != before {
             self.excluded.clear();
-            self.note_change(RATE_SAVE_DELAY);
-            if !(self.search.kind == SearchKind::Review && self.search.is_running) {
-                self.drop_search();
-            }
+            self.note_change(now + RATE_SAVE_DELAY);
+            self.search_afresh();
         }
-        Ok(())
-    }
-
-    fn edit(&mut self, request: StudyRequest) -> Result<()> {
-        let changed = || self.study.clone();
-        match request {
-            StudyRequest::NewStudy { rule, size } => self.load(&empty(rule, size)?)?,
-            StudyRequest::Rule { rule } => {
-                let mut study = changed();
-                study.set_variant(rule);
-                self.replace(study);
-            }
-            StudyRequest::Transform { how } => {
-                let (mut study, size) = (changed(), self.study.terms.size);
-                study.transform(match how {
-                    Turning::Rotate => Symmetry::rotation(size),
-                    Turning::Mirror => Symmetry::MIRROR_COLUMNS,
-                    Turning::Flip => Symmetry::MIRROR_ROWS,
-                });
-                self.replace(study);
-            }
-            StudyRequest::Remove => {
-                let mut study = changed();
-                study.remove()?;
-                self.replace(study);
-            }
-            StudyRequest::Restore => {
-                let earlier = self.earlier.take().context("there is nothing to restore")?;
-                self.replace(earlier);
-            }
-            StudyRequest::Play { moves, stay } => {
-                let is_pass = moves.trim().eq_ignore_ascii_case("pass");
-                let moves = if is_pass {
-                    vec![None]
-                } else {
-                    parse_points(&moves)?.into_iter().map(Some).collect()
-                };
-                ensure!(self.study.nodes.len() + moves.len() <= MAX_NODES, "the tree is full");
-                let added = self.study.add_line(self.study.current(), &moves)?;
-                added.last().filter(|_| !stay).map_or(Ok(()), |&last| self.study.go(last))?;
-            }
-            StudyRequest::Follow { from, moves } => {
-                ensure!(self.study.nodes.len() + moves.len() <= MAX_NODES, "the tree is full");
-                let here = self.study.current();
-                self.study.go(from)?;
-                let added = self.study.add_line(from, &Vec::from_iter(moves.into_iter().map(Some)));
-                let added = added.inspect_err(|_| drop(self.study.go(here)))?;
-                // Stepping forward then follows the line.
-                added.last().map_or(Ok(()), |&last| self.study.go(last))?;
-                self.study.go(added.into_iter().find(|&id| id != here).unwrap_or(here))?;
-            }
-            StudyRequest::Promote => self.study.promote(),
-            StudyRequest::Comment { node, text } => {
-                ensure!(
-                    text.len() <= MAX_COMMENT_BYTES,
-                    "a comment has at most {MAX_COMMENT_BYTES} bytes"
-                );
-                let node =
-                    self.study.nodes.get_mut(node).context("that move is no longer in the tree")?;
-                node.set_comment(&text);
-            }
-            StudyRequest::Edit { at, color } => {
-                self.study.edit(at, color).map(|()| self.drop_search())?
-            }
-            StudyRequest::ToMove { color } => {
-                self.study.set_side(color).map(|()| self.drop_search())?
-            }
-            _ => {}
-        }
-        self.note_change(SAVE_DELAY);
         Ok(())
     }
 
@@ -271,7 +201,7 @@ impl StudyRoom {
         } else {
             line[depth + 1..].iter().find(is_mistake)
         };
-        self.study.go(*found.context("there are no more mistakes that way")?)
+        self.study.go(*found.context(say!("no-more-mistakes"))?)
     }
 
     fn query(&self) -> Query {
@@ -283,24 +213,37 @@ impl StudyRoom {
         self.wanted = Some(task);
     }
 
-    /// Takes in what the search has found, and starts the next one. With no page, none runs.
-    pub fn advance(&mut self, is_watched: bool) -> Result<()> {
-        if !is_watched && self.search.is_running {
+    /// Starts the next search. Returns the updates, and the orders for its worker.
+    pub fn settle(&mut self, is_watched: bool) -> (Vec<Update>, Vec<Order>) {
+        // What was asked for goes on with no page, but an analysis has no end.
+        if !is_watched && self.search.is_running && self.search.kind == SearchKind::Analysis {
             self.drop_search();
         }
-        if self.search.kind != SearchKind::None {
-            self.take_findings()?;
-        } else if is_watched {
-            let position = self.study.position_at(self.study.current())?;
-            let is_due = self.lines > 0 && position.outcome().is_none();
-            if let Some(task) = self.wanted.take().or(is_due.then(|| Task::Study(self.query()))) {
-                let ((kind, limits), options) = (searches::terms_of(&task), self.options_now());
-                self.search = SearchView { kind, is_running: true, ..SearchView::default() };
-                self.is_search_changed = true;
-                self.worker.start(Job { task, game: position.into(), limits, options })?;
-            }
+        if self.search.kind == SearchKind::None && (is_watched || self.wanted.is_some()) {
+            self.start_search();
         }
-        self.save(false)
+        let mut updates = std::mem::take(&mut self.notices);
+        if is_watched && std::mem::take(&mut self.is_search_changed) {
+            updates.push(Update::Search(self.search.clone()));
+        }
+        if is_watched && std::mem::take(&mut self.is_study_changed) {
+            updates.push(self.view().map_or_else(
+                |error| Update::refusal(&error),
+                |view| Update::Study(Box::new(view)),
+            ));
+        }
+        (updates, std::mem::take(&mut self.jobs.orders))
+    }
+
+    fn start_search(&mut self) {
+        let Ok(position) = self.study.position_at(self.study.current()) else { return };
+        let is_due = self.lines > 0 && position.outcome().is_none();
+        if let Some(task) = self.wanted.take().or(is_due.then(|| Task::Study(self.query()))) {
+            let ((kind, limits), options) = (searches::terms_of(&task), self.options_now());
+            self.search = SearchView { kind, is_running: true, ..SearchView::default() };
+            self.is_search_changed = true;
+            self.jobs.start(Job { task, game: position.into(), limits, options });
+        }
     }
 
     fn options_now(&self) -> Options {
@@ -310,23 +253,10 @@ impl StudyRoom {
         options
     }
 
-    pub fn save(&mut self, is_closing: bool) -> Result<()> {
-        if self.save_at.take_if(|at| is_closing || *at <= Instant::now()).is_some() {
-            let (record, node) = self.study.to_record()?;
-            self.file.write(record.to_sgf(), limit_of(Some(self.file.path())))?;
-            self.saved_node = node;
-        }
-        Ok(())
-    }
-
-    pub fn take_updates(&mut self) -> Result<Vec<Update>> {
-        let mut updates = Vec::new();
-        if std::mem::take(&mut self.is_search_changed) {
-            updates.push(Update::Search(self.search.clone()));
-        }
-        if std::mem::take(&mut self.is_study_changed) {
-            updates.push(Update::Study(Box::new(self.view()?)));
-        }
-        Ok(updates)
+    /// The study's text and the current node's place in it, if they are due to be saved.
+    pub fn take_unsaved(&mut self, now: Duration) -> Option<(String, NodeId)> {
+        self.save_at.take_if(|at| *at <= now)?;
+        let saved = self.study.to_record().map(|(record, node)| (record.to_sgf(), node));
+        saved.inspect_err(|error| self.notices.push(Update::refusal(error))).ok()
     }
 }

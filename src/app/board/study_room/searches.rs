@@ -3,10 +3,11 @@
 use std::time::Duration;
 
 use crate::app::board::messages::{SearchKind, SearchView};
-use crate::app::worker::{Answer, Task};
-use crate::engine::search::Limits;
+use crate::app::jobs::{Answer, Task};
+use crate::app::message::{Message, say};
+use crate::engine::search::{Attack, Limits};
 use crate::game::{Color, format_moves};
-use crate::records::findings::Line;
+use crate::records::findings::{Line, Worth};
 
 pub fn terms_of(task: &Task) -> (SearchKind, Limits) {
     let within = |seconds| Limits::default().turn_time(Duration::from_secs_f32(seconds));
@@ -21,20 +22,19 @@ pub fn terms_of(task: &Task) -> (SearchKind, Limits) {
 
 /// `side` is to move. A review has so far judged `done` moves, and found so many `faults`.
 pub fn view_of(answer: Answer, side: Color, [done, faults]: [usize; 2]) -> SearchView {
-    let said = |summary: String| SearchView { summary, ..SearchView::default() };
+    let said = |summary: Message| SearchView { summary: Some(summary), ..SearchView::default() };
     match answer {
         Answer::Lines(report) => {
-            let (nodes, speed) = (report.nodes as f64 / 1e6, report.nodes_per_second() / 1000);
+            let (nodes, speed) = (report.nodes / 1000, report.nodes_per_second() / 1000);
             SearchView {
                 lines: report.variations.iter().map(Line::from).collect(),
-                ..said(format!("{nodes:.1}M nodes, {speed}k a second"))
+                ..said(say!("speed", thousands = nodes, speed = speed))
             }
         }
-        Answer::Proof(None) => said("No proof was found.".to_owned()),
+        Answer::Proof(None) => said(say!("no-proof")),
         Answer::Proof(Some(proved)) => {
             let proved = Line::from(&proved);
-            let summary =
-                format!("{side} to move: {}.", proved.proof_in_words().unwrap_or_default());
+            let summary = proof_in_words(&proved, side);
             SearchView { lines: vec![proved], ..said(summary) }
         }
         Answer::Defences(all) => {
@@ -45,22 +45,33 @@ pub fn view_of(answer: Answer, side: Color, [done, faults]: [usize; 2]) -> Searc
                 it.proof().map(|it| if it.is_win() { (0, it.plies()) } else { (1, !it.plies()) })
             });
             let open = all.iter().filter(|it| it.proved.is_none()).map(|it| it.point).collect();
-            SearchView { lines, open, ..said(format!("{lost} of {} moves lose.", all.len())) }
+            SearchView { lines, open, ..said(say!("defences", lost = lost, all = all.len())) }
         }
         Answer::Balanced(stones, report) => {
             let placed = format_moves(&report.best().line[..stones.stones()], " ");
             SearchView {
                 lines: report.variations.iter().map(Line::from).collect(),
-                ..said(format!("The game is most even after {placed}."))
+                ..said(say!("balanced", moves = placed))
             }
         }
         Answer::Remark(_, left) => {
             let progress = Some(done as f32 / (done + left) as f32);
-            SearchView { progress, ..said(format!("Reviewing: {left} moves to go.")) }
+            SearchView { progress, ..said(say!("reviewing", left = left)) }
         }
-        Answer::Done | Answer::Turn(_) => {
-            said(format!("Reviewed {done} moves. Mistakes: {faults}."))
-        }
+        Answer::Done | Answer::Turn(_) => said(say!("reviewed", moves = done, mistakes = faults)),
         Answer::Failed(reason) => said(reason),
+    }
+}
+
+pub fn proof_in_words(line: &Line, side: Color) -> Message {
+    let plies = line.proof().map_or(0, |it| it.plies());
+    let proof = if line.wins() {
+        say!("proof-win", plies = plies)
+    } else {
+        say!("proof-loss", plies = plies)
+    };
+    match line.worth {
+        Worth::Proved(_, Some(Attack::Fours)) => say!("proved-fours", color = side, proof = proof),
+        _ => say!("proved-threats", color = side, proof = proof),
     }
 }

@@ -3,23 +3,30 @@
 use anyhow::Result;
 
 use super::StudyRoom;
+use super::searches::proof_in_words;
+use crate::app::board::library::players;
 use crate::app::board::messages::{
     BookView, Column, FindingView, Label, NodeId, NodeView, StudyView,
 };
-use crate::app::board::scene::scene;
+use crate::app::board::scene::{scene, standing};
+use crate::app::message::say;
 use crate::engine::Engine;
-use crate::records::findings::Finding;
+use crate::engine::tactics::Proof;
+use crate::game::Color;
+use crate::records::findings::{Fault, Finding, Line, Verdict, Worth};
 use crate::records::points;
 use crate::records::tree::Property;
 
 const SHOWN_SIBLINGS: usize = 5;
 const SHOWN_BOOK_MOVES: usize = 8;
+const MAX_LABEL_CHARS: usize = 40;
 
 impl StudyRoom {
     pub(super) fn view(&self) -> Result<StudyView> {
         let (study, id) = (&self.study, self.study.current());
         let (line, node) = (study.main_line_to(id)?, &study.nodes[id]);
         let position = line.position(usize::MAX)?;
+        let size = study.terms.size;
         let label = |property: Property<'_>| {
             let value = property.value();
             let (point, text) = match property.name {
@@ -30,9 +37,9 @@ impl StudyRoom {
                 "MA" => (&*value, "✕"),
                 _ => return None,
             };
-            let at = points::parse(point, study.terms.size)
-                .filter(|&at| study.terms.size.contains(at))?;
-            Some(Label { at, text: text.chars().take(3).collect() })
+            let text: String = text.chars().take(MAX_LABEL_CHARS).collect();
+            let marked = points::rectangle(point, size)?.filter(move |&at| size.contains(at));
+            Some(marked.map(move |at| Label { at, text: text.clone() }))
         };
         let book = Engine::new(self.options_now()).book_moves(&position);
         let book = book.iter().take(SHOWN_BOOK_MOVES).map(|it| BookView {
@@ -40,17 +47,18 @@ impl StudyRoom {
             score: it.score.value,
             visits: it.visits,
         });
-        let [black, white] =
-            line.info.names.each_ref().map(|name| if name.is_empty() { "?" } else { name });
+        let mut columns: Vec<Column> = study.line().into_iter().map(|id| self.column(id)).collect();
+        if let Some((line, side)) = self.proof_at(id) {
+            let here = columns.iter_mut().flat_map(|it| &mut it.nodes).filter(|it| it.id == id);
+            here.for_each(|it| it.rate = line.blacks_win_rate(side));
+        }
         Ok(StudyView {
             scene: scene(&line, &position)?,
-            title: if [black, white] == ["?"; 2] {
-                String::new()
-            } else {
-                format!("{black} – {white}")
-            },
+            title: players(&line).unwrap_or_default(),
+            collection: self.collection,
+            place: study.place_of(id),
             node: id,
-            line: study.line().into_iter().map(|id| self.column(id)).collect(),
+            line: columns,
             depth: study.path_to(id).len() - 1,
             comment: node.comment(),
             findings: self.finding_views(),
@@ -60,11 +68,17 @@ impl StudyRoom {
                 .filter_map(|&child| study.nodes[child].played(study.terms.size)?.1)
                 .take(study.terms.size.area())
                 .collect(),
-            labels: node.properties().filter_map(label).take(study.terms.size.area()).collect(),
+            labels: node
+                .properties()
+                .filter_map(label)
+                .flatten()
+                .take(study.terms.size.area())
+                .collect(),
             excluded: self.excluded.clone(),
             book: book.collect(),
             lines: self.lines,
-            can_restore: self.earlier.is_some(),
+            can_undo: !self.past.is_empty(),
+            can_redo: !self.future.is_empty(),
         })
     }
 
@@ -72,25 +86,58 @@ impl StudyRoom {
     fn finding_views(&self) -> Vec<FindingView> {
         let (id, mut views) = (self.study.current(), Vec::new());
         let node = &self.study.nodes[id];
-        for finding in node.findings() {
-            let mut show = |words: String, from, moves: &[_]| {
-                views.push(FindingView { words, from, moves: moves.to_vec() })
+        let mut show = |words, from, moves: &[_]| {
+            views.push(FindingView { words, from, moves: moves.to_vec() })
+        };
+        if let Some((line, side)) = self.proof_at(id) {
+            show(proof_in_words(&line, side), id, &line.moves);
+        }
+        if let Some(&Verdict { mover, ref played, ref best, fault: Some(fault) }) = node.verdict() {
+            let (point, from) = (best.point(), node.parent.unwrap_or(id));
+            let reason = match fault {
+                Fault::IgnoredFour => say!("fault-ignored-four", point = point),
+                Fault::Loses => say!("fault-loses", point = point),
+                Fault::WinPassedUp => say!("fault-win-passed-up", point = point),
+                Fault::WinGone => say!("fault-win-gone", point = point),
+                Fault::Falls => say!("fault-falls", point = point),
+                Fault::FallsFar => say!("fault-falls-far", point = point),
             };
-            match finding {
-                Finding::Proof { lines, .. } => {
-                    show(finding.words(), id, lines.first().map_or(&[], |it| &it.moves))
-                }
-                Finding::Verdict(verdict) if verdict.fault.is_some() => {
-                    show(verdict.advice(), id, &[]);
-                    for lesson in finding.lessons() {
-                        show(lesson.words, node.parent.unwrap_or(id), lesson.moves);
-                    }
-                }
-                Finding::Defences { .. } => show(finding.words(), id, &[]),
-                _ => {}
-            }
+            show(reason, id, &[]);
+            show(
+                say!("better-line", point = played.point(), standing = standing(best, mover)),
+                from,
+                best.taught(),
+            );
+            show(
+                say!("what-follows", point = played.point(), standing = standing(played, mover)),
+                from,
+                played.taught(),
+            );
         }
         views
+    }
+
+    /// The node's own proof, or what is left of an earlier one whose line leads to it.
+    fn proof_at(&self, id: NodeId) -> Option<(Line, Color)> {
+        let mut known: Option<(Line, Color)> = None;
+        for node in self.study.path_to(id).into_iter().map(|id| &self.study.nodes[id]) {
+            let own = node.findings().iter().find(|it| matches!(it, Finding::Proof { .. }));
+            let rest = known.and_then(|(line, side)| {
+                let Worth::Proved(proof, attack) = line.worth else { return None };
+                let is_followed =
+                    node.played(self.study.terms.size) == Some((side, Some(line.point())));
+                let plies = proof.plies().saturating_sub(1);
+                let worth = Worth::Proved(
+                    if proof.is_win() { Proof::Loss(plies) } else { Proof::Win(plies) },
+                    attack,
+                );
+                (is_followed && line.moves.len() > 1)
+                    .then(|| (Line { moves: line.moves[1..].to_vec(), worth, visits: 0 }, !side))
+            });
+            known =
+                own.and_then(Finding::standing).map(|(line, side)| (line.clone(), side)).or(rest);
+        }
+        known
     }
 
     fn column(&self, id: NodeId) -> Column {

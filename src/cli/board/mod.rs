@@ -1,16 +1,23 @@
 //! `mizi board`: a board in the browser.
 
+mod host;
+mod server;
+mod state_folder;
+
 use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
 
+use self::host::Host;
+use self::server::Server;
+use self::state_folder::StateFolder;
 use super::args::{EngineArgs, Use};
 use super::job::stop_on_ctrl_c;
+use super::kept_games::{KeepArgs, now};
 use super::messages::{complain, tell};
 use super::position::{GameArgs, describe};
-use super::server::Server;
-use crate::app::board::{Desk, StateFolder};
+use crate::app::board::{Desk, Settings};
 use crate::engine::MAX_THREADS;
 
 /// Play, analyse, review or operate on a board in the browser.
@@ -30,12 +37,14 @@ pub struct Args {
     /// Only print the address, which is the first line of the output.
     #[arg(long)]
     no_open: bool,
-    /// Where the board keeps its games [default: mizi/board-1 in the system's folder for state]
+    /// Where the board keeps its state, and by default its finished games too [default: mizi/board-1 in the system's folder for state]
     #[arg(long, value_name = "DIR")]
     state: Option<PathBuf>,
     /// Use that folder even if it holds other files.
     #[arg(long)]
     force: bool,
+    #[command(flatten)]
+    keep: KeepArgs,
     #[command(flatten)]
     engine: EngineArgs,
 }
@@ -47,16 +56,21 @@ pub fn run(args: &Args) -> Result<()> {
     args.engine.refuse_idle(Use::Playing);
     let threads =
         std::thread::available_parallelism().map_or(1, |cores| cores.get() as u64).min(MAX_THREADS);
-    let options = [&[format!("thread_num={threads}")], &args.engine.assignments[..]].concat();
-    let mut folder = StateFolder::open(args.state.as_deref(), args.force)?;
+    let (level, chosen) = args.engine.level_apart();
+    let settings =
+        Settings { options: [vec![format!("thread_num={threads}")], chosen].concat(), level };
+    let games = args.keep.folder(args.state.as_deref());
+    let mut folder = StateFolder::open(args.state.as_deref(), games, args.force)?;
     let (server, place) = (Server::bind(args.port, &mut folder)?, folder.path.clone());
-    let (mut desk, inputs) = Desk::open(folder, &options)?;
-    game.iter().try_for_each(|game| desk.present(&game.record))?;
+    let mut desk = Desk::open(&mut folder, &settings, now())?;
+    game.iter().try_for_each(|game| desk.present(&game.record, now()))?;
+    let (inputs, arrivals) = std::sync::mpsc::channel();
+    let host = Host::new(desk, folder, inputs.clone());
 
     let (address, stop) = (server.address(), stop_on_ctrl_c()?);
     writeln!(std::io::stdout(), "{address}")?;
     game.iter().for_each(|game| tell(format!("Using {}.", describe(game.line.terms))));
-    tell(format!("The board keeps its games in {}. Ctrl-C ends it.", place.display()));
+    tell(format!("The board keeps its state in {}. Ctrl-C ends it.", place.display()));
     let ended = stop.clone();
     std::thread::spawn(move || {
         server.run(inputs).inspect_err(complain).ok();
@@ -65,5 +79,5 @@ pub fn run(args: &Args) -> Result<()> {
     if !args.no_open && open::that_detached(&address).is_err() {
         tell("No browser could be started, so open the address yourself.");
     }
-    desk.run(&stop)
+    host.run(&arrivals, &stop)
 }

@@ -1,8 +1,10 @@
-//! How the state of a game is put into words.
+//! How the terminal puts the state of a game into words.
 
 use std::time::Duration;
 
-use super::{Player, Table, Turns};
+use crate::app::table::timeline::face;
+use crate::app::table::{Player, Table, Turns};
+use crate::cli::kept_games::now;
 use crate::engine::Turn;
 use crate::engine::search::Variation;
 use crate::game::{Action, Color, Point, Step, diagram, format_moves};
@@ -41,34 +43,27 @@ pub fn prompt(table: &Table) -> String {
         _ if turns.game.is_settled() => "Your move".to_owned(),
         _ => format!("Place a {color} stone"),
     };
-    let clock = table.clocks()[0].map_or(String::new(), |clock| {
-        let running = if clock.running_since.is_some() { ", running" } else { "" };
-        format!("Mizi has {}{running}. ", time_left(clock.left))
+    let clock = table.clock(Player::Mizi, now()).map_or(String::new(), |(left, is_running)| {
+        let running = if is_running { ", running" } else { "" };
+        format!("Mizi has {}{running}. ", time_left(left))
     });
     format!("[{}] {clock}{request}> ", turns.game.variant())
 }
 
 /// Rounded up, as a game clock does.
 pub fn time_left(left: Duration) -> String {
-    time(left.saturating_add(Duration::from_millis(999)))
-}
-
-pub fn time(time: Duration) -> String {
-    match time.as_secs() {
-        seconds @ ..3600 => format!("{}:{:02}", seconds / 60, seconds % 60),
-        seconds => format!("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60),
-    }
+    face(left.saturating_add(Duration::from_millis(999)))
 }
 
 /// `None` unless Mizi is thinking.
 pub fn thinking(table: &Table) -> Option<String> {
     let thought = table.thought()?;
-    let subject = match table.sheet.turns.position().moves().last() {
+    let subject = match table.sheet().turns.position().moves().last() {
         _ if thought.is_hint => " about a hint".to_owned(),
         last => last.map(|last| format!(" about {last}")).unwrap_or_default(),
     };
     let leaning = thought.leader.as_ref().map(|best| format!(", {}", outlook(best)));
-    let elapsed = time(table.now().saturating_sub(thought.since));
+    let elapsed = face(now().saturating_sub(thought.since));
     Some(format!("Mizi is thinking{subject}: {elapsed}{}", leaning.unwrap_or_default()))
 }
 

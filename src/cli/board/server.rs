@@ -14,7 +14,9 @@ use axum::http::{HeaderMap, Method, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use tokio::sync::Semaphore;
 
-use crate::app::board::{Input, Memo, StateFolder};
+use super::host::Arrival;
+use super::state_folder::StateFolder;
+use crate::app::board::Input;
 use crate::pages::assets;
 use crate::sys::files::MAX_TEXT_BYTES;
 
@@ -35,7 +37,7 @@ pub struct Server {
 struct Shared {
     port: u16,
     token: String,
-    desk: Sender<Input>,
+    desk: Sender<Arrival>,
     seats: Arc<Semaphore>,
     pages: AtomicUsize,
 }
@@ -45,21 +47,19 @@ impl Server {
     pub fn bind(port: Option<u16>, folder: &mut StateFolder) -> Result<Self> {
         let bind = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
         let wanted =
-            port.unwrap_or(if folder.memo.port == 0 { USUAL_PORT } else { folder.memo.port });
+            port.unwrap_or(if folder.address.port == 0 { USUAL_PORT } else { folder.address.port });
         let listener = match bind(wanted) {
             Err(error) if error.kind() == ErrorKind::AddrInUse && port.is_none() => bind(0),
             listener => listener,
         };
         let listener = listener.with_context(|| format!("cannot listen on port {wanted}"))?;
         let port = listener.local_addr()?.port();
-        let is_same = port == folder.memo.port && folder.memo.token.len() == 32;
+        let is_same = port == folder.address.port && folder.address.token.len() == 32;
         let token = match is_same {
-            true => folder.memo.token.clone(),
+            true => folder.address.token.clone(),
             false => format!("{:016x}{:016x}", getrandom::u64()?, getrandom::u64()?),
         };
-        let mut memo: Memo = folder.memo.clone();
-        (memo.port, memo.token) = (port, token.clone());
-        folder.remember(memo)?;
+        folder.remember(port, token.clone())?;
         Ok(Self { listener, port, token })
     }
 
@@ -68,7 +68,7 @@ impl Server {
     }
 
     /// Serves for ever, and passes what pages say to `desk`.
-    pub fn run(self, desk: Sender<Input>) -> Result<()> {
+    pub fn run(self, desk: Sender<Arrival>) -> Result<()> {
         let Self { listener, port, token } = self;
         let seats = Arc::new(Semaphore::new(MAX_PAGES));
         let shared = Arc::new(Shared { port, token, desk, seats, pages: AtomicUsize::new(0) });
@@ -141,7 +141,7 @@ async fn answer(State(shared): State<Arc<Shared>>, request: Request) -> Response
             .on_upgrade(async move |socket| {
                 let page = shared.pages.fetch_add(1, Ordering::Relaxed);
                 relay(socket, page, &shared.desk).await;
-                shared.desk.send(Input::Left(page)).ok();
+                shared.desk.send(Arrival::Input(Input::Left(page))).ok();
                 drop(seat);
             }),
         Err(rejection) => rejection.into_response(),
@@ -149,15 +149,15 @@ async fn answer(State(shared): State<Arc<Shared>>, request: Request) -> Response
 }
 
 /// Passes messages both ways until either end goes.
-async fn relay(mut socket: WebSocket, page: usize, desk: &Sender<Input>) -> Option<()> {
+async fn relay(mut socket: WebSocket, page: usize, desk: &Sender<Arrival>) -> Option<()> {
     let (outbox, mut updates) = tokio::sync::mpsc::channel::<String>(MAX_QUEUED_UPDATES);
-    desk.send(Input::Joined(page, Box::new(move |text| outbox.try_send(text.to_owned()).is_ok())))
+    desk.send(Arrival::Page(page, Box::new(move |text| outbox.try_send(text.to_owned()).is_ok())))
         .ok()?;
     loop {
         tokio::select! {
             update = updates.recv() => socket.send(Message::text(update?)).await.ok()?,
             message = socket.recv() => if let Message::Text(text) = message?.ok()? {
-                desk.send(Input::Said(page, text.as_str().to_owned())).ok()?;
+                desk.send(Arrival::Input(Input::Said(page, text.as_str().to_owned()))).ok()?;
             },
         }
     }
