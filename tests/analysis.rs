@@ -17,8 +17,8 @@ use serde_json::{Value, json};
 
 use self::net::OWN_NET;
 
-/// Black ignores an open three at move 7, and White then fails to use it.
-const CARELESS: &str = "h8i9j9i10i7i11o1a15";
+/// In an even game Black ignores an open three at move 7, and White then fails to use it.
+const CARELESS: &str = "h8i9j10i10g6i11o1a15";
 
 fn mizi(args: &str) -> String {
     let net: &[&str] = if args.starts_with("convert") { &[] } else { &OWN_NET };

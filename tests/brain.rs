@@ -36,14 +36,14 @@ fn it_reads_a_notepad_config_beside_itself_from_a_path_with_spaces() {
     let program = folder.path().join(Path::new(BRAIN).file_name().unwrap());
     std::fs::hard_link(BRAIN, &program).unwrap();
     let log = folder.path().join("a log.txt");
-    let config = format!("\u{FEFF}# Mine\r\nSEARCH alphabeta\r\nlevel 9\r\nlog {}", log.display());
+    let config = format!("\u{FEFF}# Mine\r\nSEARCH alphabeta\r\ndepht 9\r\nlog {}", log.display());
     let bytes: Vec<u8> = config.encode_utf16().flat_map(u16::to_le_bytes).collect();
     std::fs::write(folder.path().join("mizi.conf"), bytes).unwrap();
 
     let (mut brain, said) = converse(&program, b"START 15\nINFO max_node 3000\nTURN 7,7\n");
     assert!(brain.wait().unwrap().success());
     assert!(
-        said.starts_with("MESSAGE skipped mizi.conf line 3: there is no option \"level\"\nOK\n"),
+        said.starts_with("MESSAGE skipped mizi.conf line 3: there is no option \"depht\"\nOK\n"),
         "{said}"
     );
     assert!(said.contains("by alphabeta") && !said.contains("DEBUG"), "{said}");

@@ -125,7 +125,7 @@ fn no_two_files_import_each_other() {
         files[from].iter().any(|path| home(&files, path) == *to)
     };
     let module = |path: &str| path.split("::").map(str::to_owned).collect();
-    assert!(uses(&module("engine::facade::swap2"), &module("game::board")));
+    assert!(uses(&module("engine::facade::analysis"), &module("game::board")));
     let mut mutual = Vec::new();
     for (file, paths) in &files {
         let others = paths.iter().map(|path| home(&files, path));

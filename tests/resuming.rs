@@ -30,8 +30,11 @@ fn each_job_keeps_its_options_and_knows_its_net_by_its_contents() {
         let desk = Desk::new();
         desk.write("a.net", NETS[0]);
         desk.succeed(&format!("{job} -o book=off -o net=a.net"));
-        let saved = fs::read(desk.path("job")).unwrap();
+        let first = fs::read(desk.path("job")).unwrap();
         let said = told(&desk, job);
+        // Only a game changes by being opened, since it notes when it was saved.
+        let saved = fs::read(desk.path("job")).unwrap();
+        assert!(saved == first || job.starts_with("play"), "{job}");
         assert!(
             said.contains("option book stays off") && said.contains("option net stays a.net"),
             "{job}: {said}"
@@ -59,7 +62,7 @@ fn each_job_keeps_its_options_and_knows_its_net_by_its_contents() {
 fn a_resumed_game_is_played_with_the_options_that_it_began_with() {
     let desk = Desk::new();
     let play =
-        |rest: &str| desk.type_in(&format!("play --rule outer-open --level 5 {rest}"), "g2\n");
+        |rest: &str| desk.type_in(&format!("play --rule outer-open --level 7 {rest}"), "g2\n");
     assert!(play("--save with.json").contains("by book"));
     desk.succeed("play --rule outer-open --save without.json -o book=off");
     assert!(!play("--save without.json").contains("by book"));

@@ -3,9 +3,10 @@
 use super::message::Message;
 use super::review::Remark;
 use crate::engine::search::{Defence, Limits, Variation};
-use crate::engine::{Balance, Options, Query, Report, Turn};
+use crate::engine::{Balance, Options, Query, Question, Report, Turn};
 use crate::game::Game;
 use crate::records::MainLine;
+use crate::records::findings::Ruling;
 
 pub struct Job {
     pub task: Task,
@@ -20,6 +21,8 @@ pub enum Task {
     Hint,
     Ponder,
     Study(Query),
+    /// The questions of an opening rule, with this many stones.
+    Advise(usize),
     Prove(Query),
     Defences(Query),
     Balance(Balance, Query),
@@ -38,12 +41,14 @@ pub enum Order {
 
 pub enum Answer {
     Lines(Report),
+    Advice(Vec<Question>),
     Turn(Turn),
     Proof(Option<Variation>),
     Defences(Vec<Defence>),
     Balanced(Balance, Report),
     /// With the number of moves that are left to review.
     Remark(Box<Remark>, usize),
+    Rulings(Vec<Ruling>),
     Done,
     Failed(Message),
 }

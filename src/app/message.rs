@@ -3,11 +3,12 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::mem::discriminant;
 use std::sync::LazyLock;
 
 use serde::Serialize;
 
-use crate::game::{Color, IllegalMove, Point, RefusedMove, Step};
+use crate::game::{Action, Color, Game, IllegalMove, Point, RefusedMove, Step, Zone, format_moves};
 use crate::pages::assets::CATALOGUE;
 
 static WORDS: LazyLock<BTreeMap<&str, String>> =
@@ -59,6 +60,74 @@ impl From<Color> for Argument {
     }
 }
 
+impl From<Zone> for Argument {
+    fn from(zone: Zone) -> Self {
+        Self::Message(match zone {
+            Zone::Anywhere => say!("zone-anywhere"),
+            Zone::Outer => say!("zone-outer"),
+            Zone::Centre => say!("zone-centre"),
+            Zone::Within(side) => say!("zone-within", side = usize::from(side)),
+            Zone::Beyond(side) => say!("zone-beyond", side = usize::from(side)),
+        })
+    }
+}
+
+impl Message {
+    /// What one player does in a turn, such as `takes White and plays g7`.
+    pub fn of_turn(actions: &[Action]) -> Self {
+        let is_same =
+            |a: &Action, b: &Action| a.at().is_some() && discriminant(a) == discriminant(b);
+        let groups = actions
+            .chunk_by(|a, b| is_same(a, b) || matches!(a, Action::Decline | Action::Propose));
+        let deed = |group: &[Action]| {
+            let moves = format_moves(&Vec::from_iter(group.iter().filter_map(|it| it.at())), " ");
+            match *group {
+                [Action::Take(color)] => say!("does-take", color = color),
+                [Action::Declare(count)] => say!("does-declare", count = usize::from(count)),
+                [Action::Decline] => say!("does-decline"),
+                [Action::Propose] => say!("does-propose"),
+                [Action::Decline, ..] => say!("does-add", moves = moves),
+                [Action::Propose | Action::Offer(_), ..] => say!("does-offer", moves = moves),
+                [Action::Pick(_)] => say!("does-pick", moves = moves),
+                [Action::Pass(_)] => say!("does-pass"),
+                [_] => say!("does-play", moves = moves),
+                _ => say!("does-place", moves = moves),
+            }
+        };
+        let deeds =
+            groups.map(deed).reduce(|first, then| say!("does-both", first = first, then = then));
+        deeds.unwrap_or(say!("none"))
+    }
+
+    pub fn of_hint(actions: &[Action]) -> Self {
+        match *actions {
+            [Action::Stone(_, point)] => say!("hint-play", point = point),
+            _ => say!("hint-turn", turn = Self::of_turn(actions)),
+        }
+    }
+
+    /// What the present step of an opening asks of its player.
+    pub fn of_step(game: &Game) -> Option<Self> {
+        let side = game.position().side_to_move();
+        Some(match game.expected().filter(|_| !game.is_settled())?.1 {
+            Step::Stone(zone) if game.variant().opening.has_swaps() => {
+                say!("step-even-stone", color = side, zone = zone)
+            }
+            Step::Stone(zone) => say!("step-stone", color = side, zone = zone),
+            Step::Choice([(_, Step::Offers(_)), ..]) => {
+                say!("step-choice-or-offers", count = game.likely_offers())
+            }
+            Step::Choice([]) => say!("step-choice", color = side),
+            Step::Choice(_) => say!("step-choice-or-add", color = side),
+            Step::Declaration(most) => say!("step-declare", most = usize::from(most)),
+            Step::Offers(_) => say!("step-offers", count = game.offers_due()),
+            Step::Pick => {
+                say!("step-pick", moves = format_moves(&Vec::from_iter(game.offers()), " "))
+            }
+        })
+    }
+}
+
 impl From<&anyhow::Error> for Message {
     /// An error of a lower layer has no code, and is quoted.
     fn from(error: &anyhow::Error) -> Self {
@@ -77,6 +146,18 @@ impl From<&anyhow::Error> for Message {
             Some(&RefusedMove::NotOuter(point)) => say!("not-outer", point = point),
             Some(&RefusedMove::Forbidden(point)) => say!("forbidden", point = point),
             Some(RefusedMove::Unexpected(Step::Choice(_))) => say!("choose-first"),
+            Some(&RefusedMove::OutOfZone(point, zone)) => {
+                say!("out-of-zone", point = point, zone = zone)
+            }
+            Some(&RefusedMove::Offered(point, twin)) => {
+                say!("offered-already", point = point, twin = twin)
+            }
+            Some(&RefusedMove::Unexpected(Step::Declaration(most))) => {
+                say!("declare-first", most = usize::from(most))
+            }
+            Some(RefusedMove::Unexpected(Step::Offers(_))) => say!("offer-first"),
+            Some(RefusedMove::Unexpected(Step::Pick)) => say!("pick-first"),
+            Some(RefusedMove::Unexpected(Step::Stone(_))) => say!("stone-first"),
             Some(RefusedMove::NoChoice) => say!("no-choice"),
             _ => say!("failed", reason = as_sentence(format!("{error:#}"))),
         }

@@ -84,6 +84,9 @@ fn run(job: Job, engine: &mut Engine, stop: &StopSignal, send: impl Fn(Answer)) 
             Answer::Done
         }
         Task::Study(query) => Answer::Lines(engine.study(position, limits, &query, stop, lines)?),
+        Task::Advise(lines) => Answer::Advice(
+            engine.advise(&game, limits, lines, stop, |it| send(Answer::Advice(it.to_vec()))),
+        ),
         Task::Prove(query) => Answer::Proof(engine.prove(position, limits, &query, stop)?),
         Task::Defences(query) => {
             let observe = |all: &[Defence]| send_if_due(&|| Answer::Defences(all.to_vec()));
@@ -94,7 +97,9 @@ fn run(job: Job, engine: &mut Engine, stop: &StopSignal, send: impl Fn(Answer)) 
         }
         Task::Review(line) => {
             let observe = |remark: &Remark, left| send(Answer::Remark(remark.clone().into(), left));
-            Reviewer { engine, limits, stop }.review(&line, line.imposed_moves() + 1, observe)?;
+            let mut reviewer = Reviewer { engine, limits, stop };
+            reviewer.review(&line, line.imposed_moves() + 1, observe)?;
+            send(Answer::Rulings(reviewer.rulings(&line)));
             Answer::Done
         }
     })

@@ -11,9 +11,9 @@ use super::host::{FLOOD_BYTES, Output, Process};
 use super::stall::StallWatch;
 use super::transcript::{LINES_ON_RECORD, Log, Transcript};
 use super::{Event, Launcher};
-use crate::brain::protocol::Xy;
+use crate::brain::protocol::{Xy, actions};
 use crate::engine::search::StopSignal;
-use crate::game::{Clock, Point, Rule, Size};
+use crate::game::{Clock, Game, Point, Rule, Size};
 use crate::records::played::{Conduct, Ending};
 
 /// A brain that has said `ERROR`, and then done nothing for this long, is not going to move.
@@ -34,9 +34,15 @@ pub enum Fault {
     Stalled,
 }
 
-pub struct Answer {
+pub enum Said {
     /// One move; or in Swap2 any number, where none means `SWAP`.
-    pub moves: Vec<Xy>,
+    Moves(Vec<Xy>),
+    /// The words after `ACTIONS`.
+    Actions(String),
+}
+
+pub struct Answer {
+    pub said: Said,
     pub time: Duration,
     pub message: String,
     pub win_rate: Option<f32>,
@@ -142,21 +148,47 @@ impl<'a> Brain<'a> {
     pub fn ask(&mut self, moves: &[Point], has_opening: bool) -> Result<Answer, Fault> {
         let request =
             move_request(moves, !std::mem::replace(&mut self.has_moved, true) && has_opening);
-        self.exchange(request, |line| Some(vec![parse_move(line)?]))
+        self.exchange(request, |line| Some(Said::Moves(vec![parse_move(line)?])))
     }
 
     pub fn ask_swap2(&mut self, moves: &[Point]) -> Result<Answer, Fault> {
         let stones = moves.iter().map(|point| format!("{},{}", point.x(), point.y()));
         let request =
             ["SWAP2BOARD".to_owned()].into_iter().chain(stones).chain(["DONE".to_owned()]);
-        self.exchange(request.collect(), parse_swap2)
+        self.exchange(request.collect(), |line| parse_swap2(line).map(Said::Moves))
+    }
+
+    pub fn ask_opening(&mut self, game: &Game) -> Result<Answer, Fault> {
+        let request =
+            format!("OPENING {} {}", game.variant().opening, actions::write(game.actions()));
+        self.exchange(vec![request.trim_end().to_owned()], |line| {
+            let (word, rest) = keyword(line);
+            (word == "ACTIONS").then(|| Said::Actions(rest.to_owned()))
+        })
+    }
+
+    /// Whether it says that it knows the event's opening rule. `START` after the question shows that
+    /// a brain which says nothing has heard it.
+    pub fn knows_opening(&mut self) -> Result<bool, Fault> {
+        let Event { rule, size, start_time, .. } = self.event;
+        self.send(vec![format!("OPENINGRULE {}", rule.opening), start_line(*size)]);
+        self.stalls.resume();
+        let deadline = Instant::now() + *start_time;
+        loop {
+            let (text, _) = self.receive(deadline, String::new)?;
+            match keyword(&text).0.as_str() {
+                "OPENINGRULE" => return Ok(true),
+                "OK" | "ERROR" | "UNKNOWN" => return Ok(false),
+                _ => {}
+            }
+        }
     }
 
     /// Sends `question`, and runs the clock until a line comes that `parse` takes.
     fn exchange(
         &mut self,
         question: Vec<String>,
-        parse: fn(&str) -> Option<Vec<Xy>>,
+        parse: fn(&str) -> Option<Said>,
     ) -> Result<Answer, Fault> {
         // What was said out of turn is no answer to this request.
         while let Ok(output) = self.process.output.try_recv() {
@@ -186,14 +218,14 @@ impl<'a> Brain<'a> {
             let (text, at) =
                 self.receive(asked + allowed, late).map_err(|fault| self.blame_error(fault))?;
             match (keyword(&text), parse(&text)) {
-                (_, Some(moves)) => {
+                (_, Some(said)) => {
                     let time = at.saturating_duration_since(asked);
                     self.set_suspended(true);
                     (self.has_answered, self.error) = (true, None);
                     self.conduct.overruns += u32::from(time > limit);
                     self.clock.iter_mut().for_each(|clock| clock.charge(time));
                     self.check_memory()?;
-                    return Ok(Answer { moves, time, message, win_rate });
+                    return Ok(Answer { said, time, message, win_rate });
                 }
                 ((word, rest), _) if word == "MESSAGE" => {
                     (message, win_rate) = (kept(rest), chatter::win_rate(rest).or(win_rate));

@@ -142,6 +142,13 @@ impl Event {
             !self.swap2 || self.openings.is_empty(),
             "Swap2 starts from the empty board, so it takes no openings"
         );
+        self.rule.check_swap2(self.swap2)?;
+        let has_own_start = self.rule.opening.usual_rule().is_some();
+        ensure!(
+            !has_own_start || self.openings.is_empty(),
+            "{} starts from the empty board, so it takes no openings",
+            self.rule
+        );
         if let Some(sprt) = self.sprt {
             ensure!(self.engines.len() == 2, "an SPRT needs exactly two engines");
             sprt.check()?;

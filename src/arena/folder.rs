@@ -111,7 +111,8 @@ impl Folder {
         let game: PlayedGame = read_versioned(&path, PlayedGame::VERSION)
             .context("delete a damaged game to have it played again")?;
         let [first, second] = fixture.seats;
-        let is_swapped = self.event.swap2 && game.seats == [second, first];
+        let is_swapped = self.event.rule.with_swap2(self.event.swap2).opening.has_swaps()
+            && game.seats == [second, first];
         let fits = game.number == fixture.number && (game.seats == fixture.seats || is_swapped);
         ensure!(fits, "{} is not a game of this event", path.display());
         Ok(game)

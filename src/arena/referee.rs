@@ -7,14 +7,15 @@ use std::time::Instant;
 
 use anyhow::{Context, Result};
 
-use super::brain::{Answer, Brain, Fault};
+use super::brain::{Answer, Brain, Fault, Said};
 use super::transcript::Log;
 use super::{Event, Fixture, Launcher};
 use crate::arena::live::GameInProgress;
-use crate::brain::protocol::Xy;
+use crate::brain::protocol::{Xy, actions};
 use crate::engine::search::{Limits, StopSignal};
 use crate::engine::{Engine, Options};
-use crate::game::{Action, Color, Game, Outcome, RefusedMove, Swap2};
+use crate::game::{Action, Color, Game, IllegalMove, Outcome, RefusedMove, Swap2};
+use crate::records::decisions;
 use crate::records::played::{Ending, Move, PlayedGame};
 
 /// What the solver gets after each move, when games are adjudicated.
@@ -110,7 +111,7 @@ impl<'a> Referee<'a> {
         for color in Color::BOTH {
             self.brains[color.index()].start(round).map_err(|fault| (color, fault))?;
         }
-        let has_opening = !self.live.moves.is_empty() || event.swap2;
+        let has_opening = !self.live.moves.is_empty() || !self.game.is_settled();
         let solver = event
             .adjudicate
             .then(|| Engine::new(Options::default().with_small_tables(ADJUDICATION_NODES)));
@@ -125,8 +126,11 @@ impl<'a> Referee<'a> {
                 return Ok(conclusion);
             }
             let (brain, moves) = (&mut self.brains[side.index()], self.game.position().moves());
-            let answer =
-                if is_settled { brain.ask(moves, has_opening) } else { brain.ask_swap2(moves) };
+            let answer = match is_settled {
+                true => brain.ask(moves, has_opening),
+                false if event.swap2 => brain.ask_swap2(moves),
+                false => brain.ask_opening(&self.game),
+            };
             answer.and_then(|answer| self.accept(answer)).map_err(|fault| (side, fault))?;
         }
         Ok(match self.game.position().outcome() {
@@ -152,38 +156,61 @@ impl<'a> Referee<'a> {
 
     /// The answer's time and message go with its first move.
     fn accept(&mut self, mut answer: Answer) -> Result<(), Fault> {
-        let illegal = |Xy(x, y), why: &str| {
-            Fault::Forfeit(Ending::Illegal, format!("played {x},{y}, which is {why}"))
-        };
-        let points = answer
-            .moves
-            .iter()
-            .map(|&xy| xy.on(self.venue.event.size).ok_or_else(|| illegal(xy, "off the board")));
-        let (points, shown) = (points.collect::<Result<Vec<_>, _>>()?, self.live.moves.len());
         let win_rate = answer.win_rate.filter(|_| self.game.is_settled());
-        let actions = match self.game.is_settled() {
-            true => Some(points.iter().map(|&at| self.game.stone(at)).collect()),
-            false => Swap2::Place(points).actions(&self.game),
-        };
-        let miscounted = || format!("answered {shown} stones of Swap2 with {}", answer.moves.len());
-        let blacks_seat = self.game.seat_of(Color::Black);
-        for action in actions.ok_or_else(|| Fault::Forfeit(Ending::Illegal, miscounted()))? {
-            let applied = self.game.apply(action);
-            let Action::Stone(_, at) = action else { continue };
-            let is_zoned = matches!(applied, Err(RefusedMove::NotOuter(_)));
-            applied.map_err(|_| {
-                illegal(at.into(), if is_zoned { "not on the outer two lines" } else { "occupied" })
+        // The game changes only if the whole turn is legal, so that a forfeit falls on the right colour.
+        let (mut game, mover) = (self.game.clone(), self.game.mover());
+        for action in self.actions_of(&answer.said)? {
+            let is_its_turn = game.mover() == mover;
+            let applied = if is_its_turn { game.apply(action) } else { Err(RefusedMove::Over) };
+            applied.map_err(|refusal| match (action, refusal) {
+                _ if !is_its_turn => {
+                    Fault::Forfeit(Ending::Illegal, format!("went on with {action} after its turn"))
+                }
+                (Action::Stone(_, at), RefusedMove::NotOuter(_)) => {
+                    illegal(at.into(), "not on the outer two lines")
+                }
+                (Action::Stone(_, at), RefusedMove::Illegal(IllegalMove::Occupied(_))) => {
+                    illegal(at.into(), "occupied")
+                }
+                _ => Fault::Forfeit(Ending::Illegal, format!("answered {action}, but {refusal}")),
             })?;
+            let Some(at) = action.point() else { continue };
             let (ms, message) =
                 (take(&mut answer.time).as_millis() as u64, take(&mut answer.message));
             self.live.moves.push(Move { at, ms, message, win_rate });
         }
-        if self.game.seat_of(Color::Black) != blacks_seat {
+        let before = std::mem::replace(&mut self.game, game);
+        if self.game.seat_of(Color::Black) != before.seat_of(Color::Black) {
             self.brains.reverse();
             self.live.seats.reverse();
         }
         (self.venue.on_move)(&self.live);
         Ok(())
+    }
+
+    fn actions_of(&self, said: &Said) -> Result<Vec<Action>, Fault> {
+        let (game, forfeit) = (&self.game, |what: String| Fault::Forfeit(Ending::Illegal, what));
+        let moves = match said {
+            Said::Moves(moves) => moves,
+            Said::Actions(text) => {
+                let is_turn = |all: &Vec<Action>| {
+                    !all.is_empty() && all.iter().all(|it| it.is_decision() || it.at().is_some())
+                };
+                let turn = actions::read(text, game.position().side_to_move()).filter(is_turn);
+                return turn.ok_or_else(|| forfeit("answered OPENING with no turn".to_owned()));
+            }
+        };
+        let on_board =
+            |&xy: &Xy| xy.on(self.venue.event.size).ok_or_else(|| illegal(xy, "off the board"));
+        let (points, shown) =
+            (moves.iter().map(on_board).collect::<Result<Vec<_>, _>>()?, self.live.moves.len());
+        let actions = match game.is_settled() {
+            true => Some(points.iter().map(|&at| game.stone(at)).collect()),
+            false => Swap2::Place(points).actions(game),
+        };
+        actions.ok_or_else(|| {
+            forfeit(format!("answered {shown} stones of Swap2 with {}", moves.len()))
+        })
     }
 
     fn finish(
@@ -202,6 +229,7 @@ impl<'a> Referee<'a> {
             conduct: self.brains.map(|brain| brain.conduct),
             opening,
             moves,
+            decisions: decisions::of(self.game.actions()),
             result: winner.into(),
             ending,
             reason,
@@ -210,4 +238,8 @@ impl<'a> Referee<'a> {
                 .to_owned(),
         }
     }
+}
+
+fn illegal(Xy(x, y): Xy, why: &str) -> Fault {
+    Fault::Forfeit(Ending::Illegal, format!("played {x},{y}, which is {why}"))
 }

@@ -5,12 +5,13 @@ use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 
+use super::brain::{Brain, Fault};
 use super::report::Report;
 use super::schedule::pair_of;
 use super::versions::Versions;
-use super::{Fixture, Folder, Launcher, Standings, Venue};
+use super::{Event, Fixture, Folder, Launcher, Standings, Venue};
 use crate::arena::jobs::Shard;
 use crate::arena::live::GameInProgress;
 use crate::engine::search::{StopSignal, searching_thread};
@@ -53,6 +54,9 @@ pub fn run(folder: &Folder, plan: &Plan, mut observe: impl FnMut(Progress<'_>)) 
     let schedule = folder.event.schedule();
     let is_decided = report.standings.is_decided();
     let mut remaining = if is_decided { 0 } else { schedule.fixtures().filter(is_due).count() };
+    if remaining > 0 && folder.event.rule.opening.usual_rule().is_some() {
+        check_opening_rule(&folder.event, plan)?;
+    }
     observe(Progress { standings: &report.standings, game: None, remaining });
 
     let (due, boards) = (Mutex::new(schedule.fixtures().filter(is_due)), Boards::default());
@@ -96,6 +100,28 @@ pub fn run(folder: &Folder, plan: &Plan, mut observe: impl FnMut(Progress<'_>)) 
         }
         Ok(remaining == 0 || report.standings.is_decided())
     })
+}
+
+/// A brain that does not know the rule would forfeit every game, which would measure nothing.
+fn check_opening_rule(event: &Event, plan: &Plan) -> Result<()> {
+    let mut strangers = Vec::new();
+    for (&engine, launcher) in &plan.launchers {
+        let player = &event.engines[engine];
+        let mut brain = Brain::launch(launcher, player, event, &plan.interrupt, None)
+            .with_context(|| format!("engine {}", player.name))?;
+        if !brain.knows_opening().unwrap_or_else(|fault| !matches!(fault, Fault::Forfeit(..))) {
+            strangers.push(player.name.as_str());
+        }
+        brain.say_end();
+        brain.let_go();
+    }
+    let (rule, names) = (event.rule, strangers.join(", "));
+    ensure!(
+        strangers.is_empty(),
+        "{rule} is not known to {names}: give --rule {} with --openings instead",
+        rule.rule
+    );
+    Ok(())
 }
 
 /// `None` if the run was interrupted first.

@@ -10,7 +10,7 @@ use crate::brain::protocol::LineReader;
 use crate::brain::protocol::gtp::{COMMANDS, Command, Dialect, Request};
 use crate::engine::search::{Limits, StopSignal, Variation};
 use crate::engine::{Engine, GameOver, Options};
-use crate::game::{Action, Clock, Color, Game, Overtime, Point, Size, Variant, diagram};
+use crate::game::{Action, Clock, Color, Game, Overtime, Point, Position, Size, Variant, diagram};
 use crate::sys::logging;
 
 /// What the controller does not say.
@@ -216,6 +216,8 @@ impl Session {
         let (started, mut game) = (Instant::now(), self.game.clone());
         if color != side {
             game.apply(Action::Pass(side)).map_err(|refusal| refusal.to_string())?;
+            // Nobody has passed, so there is no draw to take.
+            game = Position::from(game).into();
         }
         let (limits, clock) = (self.settings.limits.clone(), &mut self.clocks[color.index()]);
         let limits = match clock {
@@ -229,6 +231,9 @@ impl Session {
         self.game.apply(action).map_err(|refusal| refusal.to_string())?;
         self.note(turn.report.map(|report| report.best().clone()));
         self.own = Some(color);
-        Ok(action.point().map(|point| self.settings.dialect.vertex(point)).unwrap_or_default())
+        Ok(action
+            .point()
+            .map(|point| self.settings.dialect.vertex(point))
+            .unwrap_or("pass".to_owned()))
     }
 }

@@ -9,13 +9,14 @@ use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::{Value, json};
 
+use super::advice;
 use super::args::{EngineArgs, ExcludeArgs, SgfArgs, Use};
 use super::job::stop_on_ctrl_c;
 use super::position::{NamedPosition, PositionArgs, describe};
 use crate::engine::book::BookMove;
 use crate::engine::search::Limits;
-use crate::engine::{Balance, Engine, Query, Report};
-use crate::game::{diagram, format_moves};
+use crate::engine::{Balance, Engine, Query, Question, Report};
+use crate::game::{diagram, format_moves, opening_name};
 use crate::records::findings::{Finding, Line};
 
 /// As much of a line as fits a terminal.
@@ -26,7 +27,8 @@ const EXAMPLES: &str = "\
 Examples:
   mizi analyze h8i9j8 --lines 5
   mizi analyze game.psq --move 12 --infinite --sgf analysis.sgf
-  mizi analyze h8i9j8 --balance two";
+  mizi analyze h8i9j8 --balance two
+  mizi analyze h8h9i9g9 --rule taraguchi-10";
 
 /// Show the best moves of a position, live. Ctrl-C stops early.
 #[derive(clap::Args)]
@@ -80,8 +82,19 @@ pub fn run(args: &Args) -> Result<()> {
             describe(game.line.terms),
             diagram::symbol(side)
         )?;
+        opening_name(position).map_or(Ok(()), |name| writeln!(out, "The opening is {name}."))?;
         out.write_all(book_line(&book).as_bytes())?;
         live = ProgressBar::no_length().with_style(ProgressStyle::with_template("{msg}")?);
+    }
+    let is_partial = args.balance.is_some() || query != Query::default().lines(args.lines.get());
+    let (mut questions, mut limits) = (Vec::new(), limits);
+    if let Some(opening) = game.line.opening_at(named.plies).filter(|_| !is_partial) {
+        let show = |questions: &[Question]| live.set_message(advice::table(questions));
+        questions = engine.advise(&opening, &limits, args.lines.get(), &stop, show);
+        if !args.json {
+            live.suspend(|| writeln!(out, "{}In free play from here:", advice::table(&questions)))?;
+        }
+        limits = limits.halved().halved();
     }
     let mut due = Duration::ZERO;
     let show = |report: &Report| {
@@ -89,7 +102,7 @@ pub fn run(args: &Args) -> Result<()> {
         if args.json && report.elapsed >= due {
             due = report.elapsed + JSON_INTERVAL;
             // With nobody reading, an analysis with no limit would never end.
-            if writeln!(out, "{}", to_json(&named, report, &book, false)).is_err() {
+            if writeln!(out, "{}", to_json(&named, report, (&book, &questions), false)).is_err() {
                 stop.stop();
             }
         }
@@ -101,7 +114,6 @@ pub fn run(args: &Args) -> Result<()> {
     live.finish_and_clear();
     let report = report?;
 
-    let is_partial = args.balance.is_some() || query != Query::default().lines(args.lines.get());
     let finding = Finding::Analysis {
         side,
         lines: lines_of(&report),
@@ -111,7 +123,7 @@ pub fn run(args: &Args) -> Result<()> {
     };
     let saved = save(&|study| named.note(study, finding.clone()));
     if args.json {
-        writeln!(out, "{}", to_json(&named, &report, &book, true))?;
+        writeln!(out, "{}", to_json(&named, &report, (&book, &questions), true))?;
     } else {
         let placed =
             args.balance.map(|stones| format_moves(&report.best().line[..stones.stones()], " "));
@@ -155,7 +167,12 @@ fn table(report: &Report) -> String {
     text + &format!("{} nodes in {:.1} s", report.nodes, report.elapsed.as_secs_f32())
 }
 
-fn to_json(named: &NamedPosition, report: &Report, book: &[BookMove], is_final: bool) -> Value {
+fn to_json(
+    named: &NamedPosition,
+    report: &Report,
+    (book, questions): (&[BookMove], &[Question]),
+    is_final: bool,
+) -> Value {
     let book_move = |each: &BookMove| json!({ "move": each.point, "score": each.score.value, "visits": each.visits });
     json!({
         "final": is_final,
@@ -165,6 +182,8 @@ fn to_json(named: &NamedPosition, report: &Report, book: &[BookMove], is_final: 
         "side": named.position.side_to_move(),
         "nodes": report.nodes,
         "ms": report.elapsed.as_millis() as u64,
+        "opening": opening_name(&named.position),
+        "questions": advice::to_json(questions),
         "lines": lines_of(report),
         "book": book.iter().map(book_move).collect::<Value>(),
     })

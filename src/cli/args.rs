@@ -165,3 +165,10 @@ impl ExcludeArgs {
         Ok(Query::default().exclude(points))
     }
 }
+
+/// For a command that makes its own first moves, and so has no use for an opening rule's steps.
+pub fn rule_of_play(text: &str) -> Result<Variant, String> {
+    let variant: Variant = text.parse()?;
+    let refusal = |_| Err(format!("this command plays no swaps or zones: give {}", variant.rule));
+    variant.opening.usual_rule().map_or(Ok(variant), refusal)
+}

@@ -57,6 +57,7 @@ pub fn run(args: &Args) -> Result<()> {
         false => (Dialect::Relay, Variant::OUTER_OPEN, RELAY_LAG),
     };
     let (variant, lag) = (args.rule.unwrap_or(variant), args.lag.unwrap_or(lag));
+    anyhow::ensure!(!variant.opening.has_swaps(), "GTP has no way to swap, which {variant} needs");
     let settings = GtpSettings { dialect, variant, size: args.size, lag, limits };
     let folder = args.keep.folder(None);
     gtp::run(settings, args.engine.options(variant, Use::Playing)?, |round| {

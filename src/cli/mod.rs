@@ -1,5 +1,6 @@
 //! The `mizi` command line: one file for each subcommand.
 
+mod advice;
 mod analyze;
 mod args;
 mod bench;

@@ -20,7 +20,7 @@ pub struct Args {
     #[arg(short = 'n', long, default_value_t = 50)]
     count: u64,
     /// freestyle, standard, renju, caro, caro-exact, outer-open or outer-open-exact.
-    #[arg(long, default_value_t)]
+    #[arg(long, default_value_t, value_parser = crate::cli::args::rule_of_play)]
     rule: Variant,
     /// Such as 15, or 20x15.
     #[arg(long, default_value = "15")]

@@ -31,7 +31,7 @@ pub struct Args {
     /// Games in all; each opening is played with both colours [default: 20, or 2000 with --sprt]
     #[arg(long, value_name = "N")]
     games: Option<u32>,
-    /// freestyle, standard, renju, caro, caro-exact, outer-open or outer-open-exact; or 0, 1, 4, 8 or 9.
+    /// freestyle, standard, renju, caro, caro-exact, or an opening rule such as outer-open, outer-open-exact, taraguchi-10, soosyrv-8 or pro; or 0, 1, 4, 8 or 9.
     #[arg(long, default_value_t)]
     rule: Variant,
     /// Such as 15, or 20x15.

@@ -12,7 +12,7 @@ use crate::records::{Entry, Hints, MainLine, Notes, Puzzle, Record, Source, Term
 /// How to read a record.
 #[derive(clap::Args)]
 pub struct ReadArgs {
-    /// freestyle, standard, renju, caro, caro-exact, outer-open or outer-open-exact [default: the
+    /// freestyle, standard, renju, caro, caro-exact, or an opening rule such as outer-open, outer-open-exact, taraguchi-10, soosyrv-8 or pro [default: the
     /// record's, or freestyle]
     #[arg(long)]
     rule: Option<Variant>,
@@ -81,8 +81,19 @@ pub fn read_game(arguments: &[String], number: Option<usize>, hints: Hints) -> R
         tell(format!("{source} holds {count} games. This is the first; --game N takes another."));
     }
     let line = record.main_line()?;
-    if let Some(&Entry::Act(Action::Stone(_, first), _)) = line.entries.first() {
+    if let Some(&Entry::Act(Action::Stone(_, first), _)) =
+        line.entries.first().filter(|_| line.terms.variant.opening.starts_outside())
+    {
         line.terms.variant.check_start(&[first], line.terms.size)?;
+    }
+    if line.terms.variant.opening.usual_rule().is_some()
+        && let Some(moves) = line.moves_in_turn()
+    {
+        // Its stones can still be studied, unless it is the user who says that they follow the rule.
+        match line.terms.variant.check_start(&moves, line.terms.size) {
+            Err(fault) if hints.variant.is_none() => tell(format!("{source}: {fault}.")),
+            checked => checked?,
+        }
     }
     line.overrun().into_iter().for_each(|overrun| tell(format!("{source}: {overrun}.")));
     Ok(NamedGame { source: source.clone(), record, line })

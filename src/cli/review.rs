@@ -13,10 +13,10 @@ use super::position::{GameArgs, describe};
 use crate::app::review::{self, Remark, Reviewer, page};
 use crate::engine::Engine;
 use crate::engine::search::Limits;
-use crate::game::{diagram, format_moves};
+use crate::game::{diagram, format_moves, opening_name};
 use crate::pages::viewer;
 use crate::records::MainLine;
-use crate::records::findings::{Finding, Verdict};
+use crate::records::findings::{Finding, Ruling, Verdict};
 use crate::records::study::Study;
 use crate::sys::files::{Output, printable};
 
@@ -67,23 +67,36 @@ pub fn run(args: &Args) -> Result<()> {
     ensure!(args.from.is_none_or(|from| from <= plies), "the game has only {plies} moves");
 
     let bar = progress_bar(plies.saturating_sub(from.saturating_sub(1)) as u64, !args.json)?;
-    let remarks = Reviewer { engine, limits, stop }.review(line, from, |_, _| bar.inc(1));
+    let mut reviewer = Reviewer { engine, limits, stop };
+    let remarks = reviewer.review(line, from, |_, _| bar.inc(1));
+    let rulings = &if args.from.is_none_or(|from| from <= line.imposed_moves()) {
+        reviewer.rulings(line)
+    } else {
+        Vec::new()
+    };
     bar.finish_and_clear();
     let (remarks, ending) = (remarks?, review::ending(line)?);
 
     // The files are written even if nobody reads the table, and the table even if a file fails.
     let page = |file: Output| {
-        file.write(page::render(line, &remarks, ending.as_deref().unwrap_or_default())?, u64::MAX)
+        file.write(
+            page::render(line, &remarks, rulings, ending.as_deref().unwrap_or_default())?,
+            u64::MAX,
+        )
     };
-    let saved = html.map_or(Ok(()), page).and(save(&|study| note(study, &remarks)));
-    let text =
-        if args.json { json_lines(line, &remarks, ending) } else { table(line, &remarks, ending) };
+    let saved = html.map_or(Ok(()), page).and(save(&|study| note(study, &remarks, rulings)));
+    let text = if args.json {
+        json_lines(line, &remarks, rulings, ending)
+    } else {
+        table(line, &remarks, rulings, ending)
+    };
     std::io::stdout().write_all(text.as_bytes())?;
     saved.and(Interrupted::check(stop, "the earlier moves are not judged"))
 }
 
-fn note(study: &mut Study, remarks: &[Remark]) {
+fn note(study: &mut Study, remarks: &[Remark], rulings: &[Ruling]) {
     let nodes = study.move_nodes(&study.main_line());
+    study.note_rulings(&nodes, rulings);
     for remark in remarks {
         if let (Some(&id), Some(verdict)) = (nodes.get(remark.number - 1), &remark.verdict) {
             study.nodes[id].note(Finding::Verdict(verdict.clone()));
@@ -91,9 +104,16 @@ fn note(study: &mut Study, remarks: &[Remark]) {
     }
 }
 
-fn json_lines(line: &MainLine, remarks: &[Remark], ending: Option<String>) -> String {
+fn json_lines(
+    line: &MainLine,
+    remarks: &[Remark],
+    rulings: &[Ruling],
+    ending: Option<String>,
+) -> String {
     let object = |(index, remark): (usize, &Remark)| {
         let (mut object, is_final) = (remark.to_json(), index + 1 == remarks.len());
+        object["decisions"] =
+            rulings.iter().filter(|it| it.after == remark.number).map(Ruling::to_json).collect();
         object["final"] = is_final.into();
         if is_final {
             (object["rule"], object["assumed"]) =
@@ -106,8 +126,19 @@ fn json_lines(line: &MainLine, remarks: &[Remark], ending: Option<String>) -> St
     remarks.iter().enumerate().map(object).collect()
 }
 
-fn table(line: &MainLine, remarks: &[Remark], ending: Option<String>) -> String {
+fn table(
+    line: &MainLine,
+    remarks: &[Remark],
+    rulings: &[Ruling],
+    ending: Option<String>,
+) -> String {
     let mut text = format!("{}. Each percentage is Black's win rate.\n", describe(line.terms));
+    text.extend(
+        line.position(3)
+            .ok()
+            .and_then(|it| opening_name(&it))
+            .map(|name| format!("The opening is {name}.\n")),
+    );
     for remark in remarks {
         let (number, color, point) = (remark.number, remark.color(), remark.point.to_string());
         let standing = remark.standing();
@@ -117,6 +148,12 @@ fn table(line: &MainLine, remarks: &[Remark], ending: Option<String>) -> String 
             .map_or(standing.clone(), |it| format!("{it:>4}"));
         let row = format!("{number:3}. {color} {point:3} {figure:16}  {}", remark.advice());
         writeln!(text, "{}", row.trim_end()).ok();
+        text.extend(
+            rulings
+                .iter()
+                .filter(|it| it.after == number)
+                .map(|it| format!("     {}\n", it.words())),
+        );
     }
     text.extend(ending.map(|ending| printable(&ending) + ".\n"));
     for remark in remarks {

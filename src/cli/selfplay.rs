@@ -44,7 +44,7 @@ pub struct Args {
 #[derive(clap::Args)]
 pub struct PlayArgs {
     /// Play only this rule [default: a mix of all]
-    #[arg(long)]
+    #[arg(long, value_parser = crate::cli::args::rule_of_play)]
     rule: Option<Variant>,
     /// Play only on this board [default: a mix, mostly 15 and 20]
     #[arg(long)]

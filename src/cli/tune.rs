@@ -53,7 +53,7 @@ pub struct Args {
     #[arg(long, value_name = "N", conflicts_with = "match_time")]
     nodes: Option<u64>,
     /// Play only this rule [default: a mix of all, or freestyle with --engine]
-    #[arg(long)]
+    #[arg(long, value_parser = crate::cli::args::rule_of_play)]
     rule: Option<Variant>,
     /// Play only on this board [default: a mix, mostly 15 and 20, or 15 with --engine]
     #[arg(long)]

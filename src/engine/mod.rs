@@ -9,5 +9,5 @@ pub mod tactics;
 
 pub use facade::{Balance, Engine, GameOver, Query, QueryError, Report, bench, decide::by_urgency};
 #[cfg(feature = "cli")]
-pub use facade::{ProofTree, decide::Turn};
+pub use facade::{ProofTree, decide::Turn, opening::Question, planner::Plan};
 pub use options::{MAX_THREADS, OptionError, Options};

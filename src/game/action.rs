@@ -14,8 +14,10 @@ pub enum Action {
     Pass(Color),
     /// Takes this colour, which is a swap if the player held the other.
     Take(Color),
-    /// Takes no colour, and goes on in the rule's other way: in Swap2, by adding two stones.
+    /// Takes no colour, and goes on to add two stones, as Swap2 allows.
     Decline,
+    /// Keeps Black for good, and goes on to offer moves, as Taraguchi allows.
+    Propose,
     /// Says how many moves are to be offered.
     Declare(u8),
     /// Offers a move for the opponent to pick.
@@ -39,12 +41,25 @@ impl Action {
         }
     }
 
+    /// The point that it names, as a stone or as an offer.
+    pub fn at(self) -> Option<Point> {
+        if let Self::Offer(point) = self { Some(point) } else { self.point() }
+    }
+
+    /// Whether it is a part of an opening rule that leaves no stone on the board.
+    pub fn is_decision(self) -> bool {
+        matches!(
+            self,
+            Self::Take(_) | Self::Decline | Self::Propose | Self::Declare(_) | Self::Offer(_)
+        )
+    }
+
     /// Reads actions as [`Action::words`] gives them, or moves in pos notation, with `side` to
     /// move. Move numbers are skipped.
     pub fn parse_all(text: &str, mut side: Color) -> Result<Vec<Self>, NotationError> {
         let by_color = [Self::Pass, Self::Take, Self::Resign, Self::Timeout];
         let named = by_color.into_iter().flat_map(|action| Color::BOTH.map(action));
-        let named: Vec<Self> = named.chain([Self::Decline, Self::Draw]).collect();
+        let named: Vec<Self> = named.chain([Self::Decline, Self::Propose, Self::Draw]).collect();
         let mut actions = Vec::new();
         for word in text.to_ascii_lowercase().split_whitespace() {
             let number = word.split_once('.').filter(|(number, _)| number.parse::<u16>().is_ok());
@@ -94,6 +109,7 @@ impl fmt::Display for Action {
             Self::Pass(color) => format!("{color}-passes"),
             Self::Take(color) => format!("takes-{color}"),
             Self::Decline => "adds-two".to_owned(),
+            Self::Propose => "proposes".to_owned(),
             Self::Declare(count) => format!("declares-{count}"),
             Self::Offer(point) => format!("offers-{point}"),
             Self::Pick(point) => format!("picks-{point}"),
@@ -102,5 +118,25 @@ impl fmt::Display for Action {
             Self::Timeout(color) => format!("{color}-times-out"),
         };
         f.pad(&word.to_ascii_lowercase())
+    }
+}
+
+#[cfg(feature = "serde")]
+impl serde::Serialize for Action {
+    /// As its word, which does not say a stone's colour.
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+#[cfg(feature = "serde")]
+impl<'de> serde::Deserialize<'de> for Action {
+    /// Only for an action that is no stone.
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let word = String::deserialize(deserializer)?;
+        match Self::parse_all(&word, Color::Black).as_deref() {
+            Ok(&[action]) if !matches!(action, Self::Stone(..)) => Ok(action),
+            _ => Err(serde::de::Error::custom("that is not a decision")),
+        }
     }
 }

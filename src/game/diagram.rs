@@ -23,6 +23,13 @@ pub fn draw_line(position: &Position, line: &[Point]) -> String {
     grid(position.size(), width, cell)
 }
 
+/// With a `?` on each of `offers`.
+pub fn draw_offers(position: &Position, offers: &[Point]) -> String {
+    let cell =
+        |point| if offers.contains(&point) { " ? ".to_owned() } else { cell(position, point) };
+    grid(position.size(), 3, cell)
+}
+
 /// Each `cell` is `width` characters, the last of them a margin.
 pub fn grid(size: Size, width: usize, cell: impl Fn(Point) -> String) -> String {
     lettered_grid(size, width, letter, cell)

@@ -16,7 +16,9 @@ mod line;
 #[cfg(test)]
 pub mod naive;
 mod notation;
-mod opening;
+#[cfg(feature = "cli")]
+mod opening_name;
+mod opening_rule;
 mod pattern;
 mod point;
 mod position;
@@ -27,6 +29,7 @@ mod sequence_tests;
 #[cfg(feature = "serde")]
 mod serialization;
 mod size;
+mod step;
 mod swap2;
 mod symmetry;
 mod tables;
@@ -45,15 +48,18 @@ pub use clock::Overtime;
 pub use color::Color;
 pub use line::{cell, locate};
 pub use notation::{NotationError, format_moves, parse_moves};
-pub use opening::{OFFER_STONES, OpeningRule, RefusedMove, Step, Zone};
+#[cfg(feature = "cli")]
+pub use opening_name::opening_name;
+pub use opening_rule::{OFFER_STONES, OpeningRule};
 pub use pattern::{Pattern, Star};
 pub use point::{Direction, Point};
 pub use position::{IllegalMove, Outcome, Position, Setup};
 pub use rule::{Rule, UnknownRule};
 pub use sequence::Game;
 pub use size::{Size, SizeError};
+pub use step::{RefusedMove, Step, Steps, Zone};
 pub use swap2::Swap2;
-pub use symmetry::{Canonical, Symmetry};
+pub use symmetry::{Canonical, Symmetry, is_same_shape};
 pub use tables::build_tables;
 pub use threat::{Threat, ThreatCounts};
 pub use variant::Variant;

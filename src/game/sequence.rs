@@ -1,7 +1,10 @@
 //! A game as a list of actions, each checked against the rules and the opening rule.
 
-use super::opening::{Step, Steps, Zone};
-use super::{Action, Color, Point, Position, RefusedMove, Size, Variant};
+use super::step::{Step, Steps, Zone};
+use super::{Action, Color, Point, Position, RefusedMove, Rule, Size, Symmetry, Variant};
+
+/// More offers than this are seldom declared.
+const USUAL_OFFERS: u8 = 12;
 
 /// A game from its first action to its last: whose turn it is, and what they may do.
 ///
@@ -30,7 +33,9 @@ impl State {
     }
 
     fn is_open(self) -> bool {
-        self.steps.iter().any(|(_, step)| !matches!(step, Step::Stone(_)))
+        self.steps
+            .iter()
+            .any(|(_, step)| !matches!(step, Step::Stone(Zone::Anywhere | Zone::Outer)))
     }
 
     fn seat_of(self, color: Color) -> Color {
@@ -45,7 +50,7 @@ impl Game {
         Self { variant, ..Self::by_steps(empty, variant.opening.steps()) }
     }
 
-    pub(super) fn by_steps(position: Position, steps: Steps) -> Self {
+    pub(crate) fn by_steps(position: Position, steps: Steps) -> Self {
         let state = State { steps, side: position.side_to_move(), is_swapped: false, declared: 0 };
         Self { variant: position.rule().into(), position, state, history: Vec::new() }
     }
@@ -54,7 +59,7 @@ impl Game {
     pub fn after(variant: Variant, size: Size, moves: &[Point]) -> Result<Self, RefusedMove> {
         let mut game = Self::new(variant, size);
         for &point in moves {
-            if let Some((_, Step::Choice([_, ..]))) = game.expected() {
+            if game.state.next().1.other_way() == Some(Action::Decline) {
                 game.apply(Action::Decline)?;
             }
             game.apply(game.stone(point))?;
@@ -98,7 +103,70 @@ impl Game {
         self.ending().is_none().then(|| self.state.next())
     }
 
-    /// Whether nothing but moves is left of the opening rule.
+    /// The seat that is to act. `None` once the game is over.
+    pub fn mover(&self) -> Option<Color> {
+        self.expected().map(|(holder, _)| self.seat_of(holder))
+    }
+
+    pub(crate) fn steps(&self) -> Steps {
+        self.state.steps
+    }
+
+    pub(crate) fn declared(&self) -> u8 {
+        self.state.declared
+    }
+
+    /// How many more moves have to be offered, if that is the present step.
+    pub fn offers_due(&self) -> usize {
+        let (_, Step::Offers(count)) = self.state.next() else { return 0 };
+        // A tiny board may not have that many distinct points.
+        let (board, symmetries) = (self.position.board(), Symmetry::keeping(self.position.board()));
+        let is_least = |&at: &Point| symmetries.iter().all(|it| it.apply(at, board.size()) >= at);
+        let distinct = board.empty_points().iter().filter(is_least).count();
+        distinct.min(count.unwrap_or(self.state.declared).into()) - self.offers().count()
+    }
+
+    /// How many offers the rest of the opening is likely to call for at most, and at least 1.
+    pub(crate) fn likely_offers(&self) -> usize {
+        let count = |&(_, step): &(Color, Step)| match step {
+            Step::Declaration(most) => most.min(USUAL_OFFERS),
+            Step::Offers(count) | Step::Choice(&[(_, Step::Offers(count)), ..]) => {
+                count.unwrap_or(self.state.declared)
+            }
+            _ => 0,
+        };
+        self.state.steps.iter().map(count).fold(1, u8::max).into()
+    }
+
+    /// What a click on `point` means: an offer, a pick or a stone.
+    pub fn action_at(&self, point: Point) -> Action {
+        match self.state.next().1 {
+            Step::Offers(_) => Action::Offer(point),
+            Step::Pick => Action::Pick(point),
+            _ => self.stone(point),
+        }
+    }
+
+    /// Whether [`Game::enter`] would take `action`.
+    pub fn allows(&self, action: Action) -> bool {
+        self.clone().enter(action).is_ok()
+    }
+
+    /// Every action that answers the present step, without a foul.
+    pub fn legal_actions(&self) -> Vec<Action> {
+        let Some((_, step)) = self.expected() else { return Vec::new() };
+        let tries: Vec<Action> = match step {
+            Step::Choice(_) => {
+                Color::BOTH.map(Action::Take).into_iter().chain(step.other_way()).collect()
+            }
+            Step::Declaration(most) => (1..=most).map(Action::Declare).collect(),
+            _ => self.position.board().empty_points().iter().map(|at| self.action_at(at)).collect(),
+        };
+        let mut game = self.clone();
+        tries.into_iter().filter(|&it| game.enter(it).is_ok() && game.undo().is_some()).collect()
+    }
+
+    /// Whether the opening rule is over, or asks for no more than a first stone near the edge.
     pub fn is_settled(&self) -> bool {
         !self.state.is_open()
     }
@@ -115,8 +183,15 @@ impl Game {
             Some(Action::Resign(it)) => (Some(!it), format!("{} wins: {it} resigns", !it)),
             Some(Action::Timeout(loser)) => (Some(!loser), format!("{} wins on time", !loser)),
             Some(Action::Draw) => (None, "Draw by agreement".to_owned()),
+            _ if self.is_passed_out() => (None, "Draw: both players pass".to_owned()),
             _ => self.position.outcome().map(|outcome| (outcome.winner(), outcome.to_string()))?,
         })
+    }
+
+    /// In renju, a pass by each player in turn is a draw.
+    pub(crate) fn is_passed_out(&self) -> bool {
+        let is_on = self.position.rule() == Rule::Renju && self.position.outcome().is_none();
+        matches!(self.history[..], [.., (Action::Pass(first), _), (Action::Pass(second), _)] if is_on && first != second)
     }
 
     /// A stone of the side to move.
@@ -156,13 +231,18 @@ impl Game {
             }
             (Action::Pass(_), _) if self.is_settled() => later = self.state.steps,
             (Action::Take(color), Step::Choice(_)) => next.is_swapped ^= color != holder,
-            (Action::Decline, Step::Choice(other @ [_, ..])) => later = other,
+            (_, Step::Choice(other)) if step.other_way() == Some(action) => later = other,
             (Action::Declare(count), Step::Declaration(most)) if (1..=most).contains(&count) => {
                 next.declared = count;
             }
-            (Action::Offer(point), Step::Offers(count)) if self.offers().all(|it| it != point) => {
+            (Action::Offer(point), Step::Offers(_)) => {
                 self.position.clone().play(point)?;
-                if self.offers().count() + 1 < count.unwrap_or(next.declared).into() {
+                let images = Symmetry::keeping(self.position.board()).into_iter();
+                let mut images = images.map(|it| it.apply(point, self.position.size()));
+                if let Some(twin) = images.find(|&image| self.offers().any(|it| it == image)) {
+                    return Err(RefusedMove::Offered(point, twin));
+                }
+                if self.offers_due() > 1 {
                     later = self.state.steps;
                 }
             }
@@ -170,7 +250,7 @@ impl Game {
                 self.position.play(point)?;
             }
             (Action::Resign(_) | Action::Draw | Action::Timeout(_), _) => later = self.state.steps,
-            (Action::Take(_) | Action::Decline, Step::Stone(_)) => {
+            (_, Step::Stone(_)) if action.is_decision() || self.is_settled() => {
                 return Err(RefusedMove::NoChoice);
             }
             _ => return Err(RefusedMove::Unexpected(step)),

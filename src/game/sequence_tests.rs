@@ -1,38 +1,11 @@
-//! Games under opening rules, those that are shipped and others as tables.
+//! Games under opening rules, whose rules `app/table/opening_tests.rs` checks against their text.
 
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::Color::{Black, White};
 use super::naive::rng;
-use super::opening::Steps;
 use super::*;
-
-const STONE: Step = Step::Stone(Zone::Anywhere);
-const SWAP: Step = Step::Choice(&[]);
-const SOOSYRV_8: Steps = &[
-    (Black, STONE),
-    (Black, STONE),
-    (Black, STONE),
-    (White, SWAP),
-    (White, STONE),
-    (White, Step::Declaration(8)),
-    (Black, SWAP),
-    (Black, Step::Offers(None)),
-    (White, Step::Pick),
-];
-const TARAGUCHI_2: Steps = &[
-    (Black, STONE),
-    (White, SWAP),
-    (White, STONE),
-    (Black, SWAP),
-    (Black, STONE),
-    (White, SWAP),
-    (White, STONE),
-    (Black, Step::Choice(&[(Black, Step::Offers(Some(2))), (White, Step::Pick)])),
-    (Black, STONE),
-    (White, SWAP),
-];
 
 fn game(steps: Steps, text: &str) -> Result<Game, RefusedMove> {
     let mut game = Game::by_steps(Position::new(Rule::Renju, Size::default()), steps);
@@ -56,13 +29,13 @@ fn each_action_falls_to_the_right_player() {
         (swap2, "h8 h9 j10 takes-black g7 k7", "111212"),
         (swap2, "h8 h9 j10 adds-two g7 k7 takes-white i9 +a1 black-passes", "1112221112"),
         (
-            SOOSYRV_8,
+            OpeningRule::Soosyrv(8).steps(),
             "h8 h9 j10 takes-black g7 declares-2 takes-white offers-a1 offers-b1 picks-b1 c1 d1",
             "111211211221",
         ),
         (
-            TARAGUCHI_2,
-            "h8 takes-black h9 takes-black j10 takes-white g7 adds-two offers-a1 offers-b1 picks-a1 c1",
+            OpeningRule::Taraguchi(2).steps(),
+            "h8 takes-black h9 takes-black j10 takes-white g7 proposes offers-a1 offers-b1 picks-a1 c1",
             "121221122211",
         ),
     ] {
@@ -81,20 +54,32 @@ fn an_action_out_of_place_is_told_what_is_expected() {
             "black-passes h8".into(),
             "h8 is not on the outer two lines",
         ),
-        (swap2, "h8 +h9".into(), "the opening's stones take turns, Black first"),
+        (swap2, "h8 +h9".into(), "the opening's stones take turns, Black first, with no pass"),
         (swap2, "h8 h9 j10 g7".into(), "a colour has to be chosen first"),
         (swap2, "h8 h9 j10 adds-two g7 k7 adds-two".into(), "a colour has to be chosen first"),
-        (swap2, format!("{four} takes-black"), "there is no colour to choose now"),
-        (swap2, "h8 draw h9".into(), "the game is over"),
-        (SOOSYRV_8, format!("{four} declares-9"), "a number from 1 to 8 has to be declared"),
-        (SOOSYRV_8, format!("{four} declares-2 takes-black offers-h8"), "h8 is occupied"),
         (
-            SOOSYRV_8,
-            format!("{four} declares-2 takes-black offers-a1 offers-a1"),
-            "another move has to be offered",
+            swap2,
+            format!("{four} takes-black"),
+            "there is nothing to choose now: a stone is expected",
+        ),
+        (swap2, "h8 draw h9".into(), "the game is over"),
+        (
+            OpeningRule::Soosyrv(8).steps(),
+            format!("{four} declares-9"),
+            "a number from 1 to 8 has to be declared",
         ),
         (
-            SOOSYRV_8,
+            OpeningRule::Soosyrv(8).steps(),
+            format!("{four} declares-2 takes-black offers-h8"),
+            "h8 is occupied",
+        ),
+        (
+            OpeningRule::Soosyrv(8).steps(),
+            format!("{four} declares-2 takes-black offers-a1 offers-a1"),
+            "a1 is the same move as a1, which is on offer",
+        ),
+        (
+            OpeningRule::Soosyrv(8).steps(),
             format!("{four} declares-1 takes-black offers-a1 picks-b1"),
             "one of the offers has to be picked",
         ),
@@ -122,8 +107,12 @@ fn a_refusal_changes_nothing_and_an_undo_restores_everything() {
     };
     for seed in 0..200 {
         let (rng, size) = (&mut rng(seed), Size::square(5).unwrap());
-        let steps =
-            [&[], OpeningRule::OuterOpenSwap2.steps(), SOOSYRV_8, TARAGUCHI_2][seed as usize % 4];
+        let steps = [
+            &[],
+            OpeningRule::OuterOpenSwap2.steps(),
+            OpeningRule::Soosyrv(8).steps(),
+            OpeningRule::Taraguchi(2).steps(),
+        ][seed as usize % 4];
         let (mut game, mut states) =
             (Game::by_steps(Position::new(Rule::Renju, size), steps), Vec::new());
         for _ in 0..300 {
@@ -137,6 +126,7 @@ fn a_refusal_changes_nothing_and_an_undo_restores_everything() {
                 Action::Pass(color),
                 Action::Take(color),
                 Action::Decline,
+                Action::Propose,
                 Action::Declare(rng.random_range(0..4)),
                 Action::Offer(at),
                 Action::Pick(at),

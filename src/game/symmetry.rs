@@ -1,6 +1,6 @@
 //! The rotations and reflections of a board.
 
-use super::{Point, Size};
+use super::{Bitboard, Board, Color, Point, Size};
 
 /// One of a square's eight symmetries, or a rectangle's four.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,11 +32,40 @@ impl Symmetry {
         })
     }
 
+    /// Those that leave `board` as it is.
+    pub fn keeping(board: &Board) -> Vec<Self> {
+        let size = board.size();
+        let keeps = |symmetry: &Self, points: Bitboard| {
+            points.iter().all(|point| points.contains(symmetry.apply(point, size)))
+        };
+        let parts = [board.stones(Color::Black), board.stones(Color::White), *board.empty_points()];
+        Self::all(size).filter(|symmetry| parts.iter().all(|&part| keeps(symmetry, part))).collect()
+    }
+
     pub fn apply(self, point: Point, size: Size) -> Point {
         let x = if self.mirror_x { size.width() - 1 - point.x() } else { point.x() };
         let y = if self.mirror_y { size.height() - 1 - point.y() } else { point.y() };
         if self.transpose { Point::at(y, x) } else { Point::at(x, y) }
     }
+}
+
+/// Whether a stone on `first` makes the same shape as one on `second`, wherever the axis of that
+/// symmetry is. Some referees refuse such a pair of offers.
+pub fn is_same_shape(board: &Board, first: Point, second: Point) -> bool {
+    let place = |at: Point| [at.x() as i32, at.y() as i32];
+    // A symmetry of the stones keeps their centre of mass, so places are measured from that.
+    let stones = board.occupied();
+    let sum = stones.iter().map(place).fold([0, 0], |sum, at| [sum[0] + at[0], sum[1] + at[1]]);
+    let offset = |at: Point| [0, 1].map(|axis| place(at)[axis] * stones.len() as i32 - sum[axis]);
+    let images = |at: Point| {
+        let [x, y] = offset(at);
+        [[x, y], [-x, y], [x, -y], [-x, -y], [y, x], [-y, x], [y, -x], [-y, -x]]
+    };
+    let keeps = |turn: usize, stones: Bitboard| {
+        stones.iter().all(|stone| stones.iter().any(|other| images(stone)[turn] == offset(other)))
+    };
+    let is_kept = |turn| Color::BOTH.into_iter().all(|color| keeps(turn, board.stones(color)));
+    (0..8).any(|turn| images(first)[turn] == offset(second) && is_kept(turn))
 }
 
 /// The one sequence of moves that stands for all those that differ only by symmetry or order.

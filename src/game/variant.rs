@@ -3,14 +3,15 @@
 use std::fmt;
 use std::str::FromStr;
 
+use super::opening_rule::OPENING_NAMES;
 use super::{OpeningRule, Point, RefusedMove, Rule, Size};
 
 /// Some events let an overline win, and some do not.
 const OUTER_OPEN: [(&str, Rule); 2] =
     [("outer-open", Rule::Freestyle), ("outer-open-exact", Rule::Standard)];
 
-/// What a referee enforces. Its text form is a rule's, `outer-open` or `outer-open-exact`, and
-/// leaves out Swap2, which files and flags give apart.
+/// What a referee enforces. Its text form is the name of a rule or of an opening rule, or both
+/// as in `freestyle-pro`. It leaves out Swap2, which files and flags give apart.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(type = "string"))]
 pub struct Variant {
@@ -33,9 +34,18 @@ impl Variant {
         format!("{self}{}", if self.opening.has_swap2() { " with Swap2" } else { "" })
     }
 
+    /// Whether Swap2 can be added to it, if that is `wanted`.
+    #[cfg(feature = "cli")]
+    pub(crate) fn check_swap2(self, wanted: bool) -> anyhow::Result<()> {
+        let is_taken = wanted && self.opening.usual_rule().is_some();
+        anyhow::ensure!(!is_taken, "{self} is an opening rule already, so it cannot go with Swap2");
+        Ok(())
+    }
+
+    /// Whether `moves` start a game, as far as that can be told without the players' choices.
     pub(crate) fn check_start(self, moves: &[Point], size: Size) -> Result<(), RefusedMove> {
-        let first = moves.first().filter(|&&first| !self.opening.allows_first_move(first, size));
-        first.map_or(Ok(()), |&first| Err(RefusedMove::NotOuter(first)))
+        let check = |(ply, &point)| self.opening.zone_of(ply).check(point, size);
+        moves.iter().enumerate().try_for_each(check)
     }
 
     pub(crate) fn first_moves(self, size: Size) -> impl Iterator<Item = Point> {
@@ -63,7 +73,11 @@ impl fmt::Display for Variant {
             .find(|&(_, rule)| self.opening.starts_outside() && rule == self.rule)
         {
             Some((name, _)) => f.pad(name),
-            None => self.rule.fmt(f),
+            None => match self.opening.usual_rule() {
+                None => self.rule.fmt(f),
+                Some(rule) if rule == self.rule => self.opening.fmt(f),
+                Some(_) => f.pad(&format!("{}-{}", self.rule, self.opening)),
+            },
         }
     }
 }
@@ -76,7 +90,14 @@ impl FromStr for Variant {
         {
             return Ok(Self { rule: *rule, opening: OpeningRule::OuterOpen });
         }
-        let with_events = |error| format!("{error}, or outer-open or outer-open-exact");
-        text.parse::<Rule>().map(Self::from).map_err(with_events)
+        let named = |rule: Option<Rule>, name: &str| {
+            let opening: OpeningRule = name.parse().ok()?;
+            Some(Self { rule: opening.usual_rule().map(|usual| rule.unwrap_or(usual))?, opening })
+        };
+        let with_rule = |(at, _)| named(Some(text[..at].parse().ok()?), &text[at..]);
+        text.parse::<Rule>().map(Self::from).or_else(|error| {
+            let found = named(None, text).or_else(|| text.match_indices('-').find_map(with_rule));
+            found.ok_or(format!("{error}, or outer-open or outer-open-exact, or {OPENING_NAMES}"))
+        })
     }
 }

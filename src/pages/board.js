@@ -9,7 +9,7 @@ import { shape } from "./dom.js";
  * @typedef {{at: string, color: Color, label?: string | number, isGhost?: boolean}} Stone
  * @typedef {object} Mark
  * @property {string} at
- * @property {"disc" | "cross" | "ring" | "dot" | "text"} kind
+ * @property {"disc" | "cross" | "ring" | "dot" | "offer" | "text"} kind
  * @property {string} [ink]
  * @property {string} [text]
  * @property {string} [detail] A second, smaller line.
@@ -199,6 +199,9 @@ export class BoardView {
       shape(group, "text", { x: cx, y: cy + down, fill, "font-size": size, "font-weight": 650 }, words);
     if (kind === "ring") {
       shape(group, "circle", { cx, cy, r: RADIUS, fill: "none", stroke: ink, "stroke-width": 0.08 });
+    } else if (kind === "offer") {
+      shape(group, "circle", { cx, cy, r: 0.36, fill: "url(#black-stone)", opacity: 0.72 });
+      write("5?", 0, 0.34, "#fff");
     } else if (kind === "dot") {
       shape(group, "circle", { cx, cy, r: 0.15, fill: ink });
     } else if (kind === "disc") {

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
-use super::Terms;
 use super::formats::Format;
 use super::points::{OPENING_COMMENT, time_in};
 use super::tree::{FINDINGS, Property};
+use super::{Terms, decisions};
 use crate::sys::files::excerpt;
 
 /// The most kinds of dropped thing that are listed.
@@ -57,6 +57,7 @@ impl Dropped {
             "RE" => "the result",
             "DT" => "the date",
             "EV" | "RO" | "PC" => "the event",
+            name if decisions::PROPERTIES.contains(&name) => "the opening's swaps and offers",
             FINDINGS | "SBKV" => "the evaluations",
             name => &format!("the property {}", excerpt(name)),
         };

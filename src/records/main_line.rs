@@ -2,10 +2,11 @@
 
 use anyhow::{Context, Result, ensure};
 
+use super::decisions::{self, Decision};
 use super::{Basis, GameResult, Terms, WonBy, rule_name};
 use crate::game::{
-    Action, Bitboard, Color, Game, IllegalMove, OFFER_STONES, Point, Position, Rule, Setup, Size,
-    Variant,
+    Action, Bitboard, Color, Game, IllegalMove, OFFER_STONES, OpeningRule, Point, Position, Rule,
+    Setup, Size, Variant,
 };
 
 /// No five can be made with fewer stones.
@@ -46,6 +47,7 @@ pub struct MainLine {
     /// The moves that the record marks as given to the players.
     pub opening: usize,
     pub entries: Vec<Entry>,
+    pub decisions: Vec<Decision>,
 }
 
 impl Entry {
@@ -95,6 +97,7 @@ impl MainLine {
         let mut line = Self::new(Terms::stated(game.variant(), game.position().size()));
         line.info.names[game.seat_of(!person).index()] = "Mizi".to_owned();
         line.info.result = game.ending().map(|(winner, _)| winner.into());
+        line.decisions = decisions::of(game.actions());
         for action in game.actions() {
             match action {
                 Action::Stone(..) | Action::Pass(_) => line.entries.push(Entry::Act(action, 0)),
@@ -137,6 +140,7 @@ impl MainLine {
             self.info.names.reverse();
             self.info.result = self.info.result.map(GameResult::swapped);
         }
+        self.decide(Action::Take(color));
         Ok(())
     }
 
@@ -165,6 +169,11 @@ impl MainLine {
         match self.terms.variant {
             _ if self.opening > 0 => self.opening,
             variant if variant.opening.has_swap2() => OFFER_STONES,
+            Variant {
+                opening: OpeningRule::Swap | OpeningRule::Pro | OpeningRule::LongPro,
+                ..
+            } => OFFER_STONES,
+            variant if variant.opening.has_swaps() => RENJU_OPENING_STONES,
             _ if rule_name::has_renju_opening(&self.rule_name) => RENJU_OPENING_STONES,
             _ if is_timed => untimed,
             _ => 0,
@@ -178,10 +187,15 @@ impl MainLine {
 
     /// The same, if the line is nothing but moves that take turns from Black's.
     pub fn moves_in_turn(&self) -> Option<Vec<Point>> {
+        Some(self.first_moves_in_turn()).filter(|moves| moves.len() == self.entries.len())
+    }
+
+    /// As many of them as come first.
+    pub(super) fn first_moves_in_turn(&self) -> Vec<Point> {
         let in_turn = |(ply, entry): (usize, &Entry)| {
             entry.action()?.point().filter(|_| entry.mover() == Some(Color::after(ply)))
         };
-        self.entries.iter().enumerate().map(in_turn).collect()
+        self.entries.iter().enumerate().map_while(in_turn).collect()
     }
 
     /// Refuses a stone that cannot be placed. Judges record the move that forfeits, so one such
@@ -284,7 +298,7 @@ impl MainLine {
         // Stones that are set up are gathered here, and start a game of their own.
         let mut edits: Option<Edits> = None;
         for &entry in &self.entries {
-            if game.expected().is_none() {
+            if game.position().outcome().is_some() {
                 break;
             }
             let (Entry::Act(action, _), Some(mover)) = (entry, entry.mover()) else {
@@ -294,7 +308,12 @@ impl MainLine {
             if let Some(edits) = edits.take() {
                 game = Edits { side: Some(mover), ..edits }.position(rule, self.terms.size)?.into();
             } else if mover != game.position().side_to_move() {
+                game = Position::from(game).into();
                 game.apply(Action::Pass(!mover))?;
+            }
+            // A record may go on after two passes, as one of Go's programs would have it.
+            if game.is_passed_out() {
+                game = Position::from(game).into();
             }
             if number == plies {
                 break;

@@ -4,12 +4,14 @@
 //! is the typed view of its first branch, from which positions are replayed. To be edited or
 //! annotated, it becomes a [`study::Study`].
 
+pub mod decisions;
 mod dropped;
 mod export;
 pub mod findings;
 mod formats;
 mod hints;
 mod main_line;
+mod opening_replay;
 pub mod openings;
 pub mod played;
 pub mod points;

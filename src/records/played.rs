@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::game::{Point, Size, Symmetry};
+use crate::records::decisions::Decision;
 use crate::records::{GameInfo, GameResult, MainLine, Terms, WonBy};
 use crate::sys::files::checksum;
 
@@ -19,6 +20,9 @@ pub struct PlayedGame {
     /// How many of the moves were given.
     pub opening: usize,
     pub moves: Vec<Move>,
+    /// The opening's swaps, declarations and offers. Version 2 lacks them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub decisions: Vec<Decision>,
     pub result: GameResult,
     pub ending: Ending,
     /// The ending in words.
@@ -125,7 +129,13 @@ impl PlayedGame {
             date: self.date.clone(),
             ..GameInfo::default()
         };
-        let mut line = MainLine { terms, info, opening: self.opening, ..MainLine::default() };
+        let mut line = MainLine {
+            terms,
+            info,
+            opening: self.opening,
+            decisions: self.decisions.clone(),
+            ..MainLine::default()
+        };
         self.moves.iter().for_each(|played| line.push(Some(played.at), played.ms));
         line
     }

@@ -6,10 +6,13 @@ use std::borrow::Cow;
 use crate::game::{Color, Point, Size, Symmetry};
 use crate::records::tree::Property;
 
+/// The fifth moves that are offered under one of renju's opening rules.
+pub(super) const OFFER: &str = "OFFER";
+
 /// The properties whose values are points, or rectangles of them.
-const POINT_LISTS: [&str; 17] = [
+const POINT_LISTS: [&str; 18] = [
     "B", "W", "AB", "AW", "AE", "CR", "MA", "SL", "SQ", "TR", "DD", "VW", "TB", "TW", "L", "M",
-    "5A",
+    "5A", OFFER,
 ];
 
 /// How c-gomoku-cli marks a move that the players were given.

@@ -4,7 +4,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::points::{self, OPENING_COMMENT, color_of, time_in};
 use super::tree::{Node, Property, Tree};
-use super::{Basis, Entry, GameInfo, GameResult, MainLine, Terms, WonBy, rule_name};
+use super::{Basis, Entry, GameInfo, GameResult, MainLine, Terms, WonBy, decisions, rule_name};
 use crate::game::{Action, Color, Size, Variant};
 use crate::sys::files::excerpt;
 
@@ -43,7 +43,7 @@ impl Record {
         for (name, value) in facts.into_iter().filter(|(_, value)| !value.is_empty()) {
             tree.add(name, value);
         }
-        let mut before = None;
+        let (mut before, mut plies) = (None, 0);
         for (index, &entry) in line.entries.iter().enumerate() {
             // SGF keeps moves and setups in separate nodes.
             if entry.mover().or(before.and_then(Entry::mover)).is_some() {
@@ -53,6 +53,10 @@ impl Record {
             if index < line.opening && matches!(entry, Entry::Act(Action::Stone(..), 0)) {
                 tree.add("C", OPENING_COMMENT);
             }
+            if entry.mover().is_some() {
+                plies += 1;
+                decisions::write(&mut tree, line.decisions_after(plies), terms.size);
+            }
             before = Some(entry);
         }
         Ok(Self { terms, tree })
@@ -60,7 +64,10 @@ impl Record {
 
     /// Keeps the record's own name for its rule, if that means the same. Returns whether it does not.
     pub fn set_variant(&mut self, variant: Variant, basis: Basis) -> bool {
-        let is_other = self.terms.variant.with_swap2(false) != variant.with_swap2(false);
+        // To name the rule of play says nothing against the record's way of opening.
+        let own = self.terms.variant;
+        let is_within = own.opening.usual_rule().is_some() && variant == own.rule.into();
+        let is_other = own.with_swap2(false) != variant.with_swap2(false) && !is_within;
         if !basis.is_assumed() && (is_other || self.terms.rule_basis.is_assumed()) {
             if self.tree.find("RU").is_some() {
                 self.tree = self.tree.map(|it| (it.name != "RU").then_some(it.raw.into()));
@@ -143,6 +150,8 @@ fn read_node(node: Node<'_>, line: &mut MainLine) -> Result<()> {
             _ => read_fact(property, &mut line.info),
         }
     }
+    let size = line.terms.size;
+    node.properties().filter_map(|it| decisions::read(it, size)).for_each(|it| line.decide(it));
     if let Some(Entry::Act(Action::Stone(..), time)) = line.entries[first..].last_mut() {
         *time = milliseconds;
     }

@@ -26,7 +26,7 @@ test("Firefox plays, operates, opens, analyses, undoes and reviews", async (t) =
 
   await sees("#status", /Your move/);
   await click(page, "h8");
-  await sees("#status", /Mizi played/);
+  await sees("#status", /Mizi plays/);
   await page.click("#ask-end");
   await page.click("#end-game [value=resign]");
   await sees("#status", /Mizi wins/);

@@ -20,7 +20,7 @@ test("the first game is at level 1, speaks plainly, and a win leads to level 2",
   await stones(page, 6);
   await click(page, "f3");
   await stones(page, 8);
-  assert.match(await page.textContent("#status"), /^Mizi played \w+\. Your move\.$/);
+  assert.match(await page.textContent("#status"), /^Mizi plays \w+\. Your move\.$/);
   await click(page, (await page.locator(".stone[data-at=b3]").count()) ? "g3" : "b3");
   await sees(page, "#status", "You win!");
   await button(page, "Try level 2").click();

@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::{Result, bail, ensure};
 
 use super::messages::{Choice, ClockView, GameRequest, GameView, NewGame, Room, Update, Whose};
-use super::scene::{ending, scene, standing};
+use super::scene::{ending_of, scene, standing};
 use super::storage::{GAMES, Saves};
 use crate::app::jobs::{News, Order};
 use crate::app::message::{Message, say};
@@ -15,10 +15,13 @@ use crate::app::table::{
     timeline,
 };
 use crate::engine::{Options, Turn};
-use crate::game::{Action, Color, Point, Size, Step, Variant, format_moves};
+use crate::game::{Action, Color, Point, Rule, Size, Step, Variant, Zone, format_moves};
 use crate::records::saved::milliseconds;
 use crate::records::{MainLine, Record};
 use crate::sys::recipe::{Recipe, Rerun};
+
+/// A larger number can be typed.
+const MOST_CHOICES: usize = 10;
 
 #[derive(Default)]
 pub struct Settings {
@@ -122,6 +125,7 @@ impl GameRoom {
 
     fn start(&mut self, terms: NewGame, now: Duration) -> Result<()> {
         let NewGame { rule, size, color, level, swap2, minutes, event, opponent, gives_up } = terms;
+        rule.check_swap2(swap2)?;
         let time = (minutes > 0).then(|| Duration::from_secs(60 * u64::from(minutes)));
         let mut sheet = ScoreSheet::new(Turns::new(rule.with_swap2(swap2), size, color), time, now);
         (sheet.level, sheet.recipe, sheet.event, sheet.opponent) =
@@ -168,18 +172,10 @@ impl GameRoom {
 
     /// Only an operator hears what Mizi thinks of the game.
     fn told(&self, Turn { actions, report }: &Turn, is_hint: bool) -> Vec<Message> {
-        let moves = format_moves(&points(actions), " ");
-        let (taken, placed) = match (&actions[..], is_hint) {
-            ([Action::Take(color), ..], false) => {
-                (Some(say!("mizi-took", color = *color)), say!("mizi-played", moves = &*moves))
-            }
-            ([Action::Take(color), ..], true) => {
-                (Some(say!("hint-take", color = *color)), say!("hint-play", moves = &*moves))
-            }
-            ([Action::Decline, ..], false) => (None, say!("mizi-added", moves = &*moves)),
-            ([Action::Decline, ..], true) => (None, say!("hint-add", moves = &*moves)),
-            (_, false) => (None, say!("mizi-played", moves = &*moves)),
-            (_, true) => (None, say!("hint-play", moves = &*moves)),
+        let told = if is_hint {
+            Message::of_hint(actions)
+        } else {
+            say!("mizi-turn", turn = Message::of_turn(actions))
         };
         let outlook = match (&actions[..], report) {
             ([Action::Stone(color, _)], Some(report)) if self.room == Room::Operate => {
@@ -187,13 +183,13 @@ impl GameRoom {
             }
             _ => None,
         };
-        [taken, (!moves.is_empty()).then_some(placed), outlook].into_iter().flatten().collect()
+        [told].into_iter().chain(outlook).collect()
     }
 
     fn status(&self, whose: Whose) -> Vec<Message> {
         let (turns, is_event) = (&self.table.sheet().turns, self.room == Room::Operate);
-        let (game, side) = (&turns.game, turns.position().side_to_move());
-        let asked = match (whose, game.expected().map(|(_, step)| step)) {
+        let game = &turns.game;
+        let asked = match (whose, Message::of_step(game)) {
             (Whose::Over, _) => {
                 let verdict =
                     game.ending().and_then(|(winner, _)| winner).map(|winner| {
@@ -203,17 +199,13 @@ impl GameRoom {
                             true => say!("you-win"),
                         }
                     });
-                return verdict
-                    .into_iter()
-                    .chain(ending(game.actions().next_back(), turns.position()))
-                    .collect();
+                return verdict.into_iter().chain(ending_of(game)).collect();
             }
             (Whose::Thinking, _) => say!("mizi-thinks"),
             _ if self.table.thought().is_some() => say!("mizi-thinks-of-hint"),
             (Whose::Waiting, _) => say!("mizi-waits"),
-            (_, Some(Step::Choice(_))) if is_event => say!("opponent-chooses"),
-            (_, Some(Step::Choice(_))) => say!("choose-color"),
-            _ if !game.is_settled() => say!("place-stone", color = side),
+            (_, Some(step)) if is_event => say!("for-opponent", step = step),
+            (_, Some(step)) => step,
             _ if is_event => say!("opponents-move"),
             _ => say!("your-move"),
         };
@@ -236,18 +228,22 @@ impl GameRoom {
             Some(Player::Mizi) if table.is_waiting() => Whose::Waiting,
             Some(Player::Mizi) => Whose::Thinking,
         };
-        let choices = match game.expected().filter(|_| turn != Whose::Thinking) {
-            Some((_, Step::Choice([]))) => vec![Choice::Black, Choice::White],
-            Some((_, Step::Choice(_))) => vec![Choice::Black, Choice::White, Choice::Add],
-            _ => Vec::new(),
-        };
+        let open = if turn == Whose::Thinking { Vec::new() } else { game.legal_actions() };
+        let mut choices: Vec<Choice> =
+            open.iter().filter_map(|&action| Choice::of(action, game)).collect();
+        choices.truncate(MOST_CHOICES);
         let clock = |player| {
             table
                 .clock(player, now)
                 .map(|(left, is_running)| ClockView { ms: milliseconds(left), is_running })
         };
         let mut scene = scene(&MainLine::against_mizi(game, turns.seat), turns.position())?;
-        scene.ending = ending(game.actions().next_back(), turns.position());
+        (scene.ending, scene.offers) = (ending_of(game), game.offers().collect());
+        if !game.is_settled() {
+            let is_limited =
+                matches!(game.expected(), Some((_, Step::Stone(zone))) if zone != Zone::Anywhere);
+            scene.allowed = if is_limited { points(&open) } else { Vec::new() };
+        }
         let has_won =
             self.room == Room::Play && game.ending().is_some_and(|it| it.0 == Some(turns.person()));
         Ok(GameView {
@@ -272,6 +268,8 @@ impl GameRoom {
             can_redo: !turns.undone.is_empty(),
             turn,
             choices,
+            has_passes: game.position().rule() == Rule::Renju,
+            can_pass: game.is_settled() && !open.is_empty(),
             status: self.status(turn),
             answer: in_large_type(&turns.mizis_latest()),
             hint: self.hint.clone(),
@@ -283,12 +281,18 @@ impl GameRoom {
 }
 
 fn points(actions: &[Action]) -> Vec<Point> {
-    actions.iter().filter_map(|it| it.point()).collect()
+    actions.iter().filter_map(|it| it.at()).collect()
 }
 
 fn in_large_type(actions: &[Action]) -> Option<Message> {
     let moves = format_moves(&points(actions), " ").to_uppercase();
     Some(match *actions.first()? {
+        _ if actions.iter().any(|it| {
+            matches!(it, Action::Declare(_) | Action::Offer(_) | Action::Pick(_) | Action::Pass(_))
+        }) =>
+        {
+            Message::of_turn(actions)
+        }
         Action::Take(color) => say!("answer-takes", color = color, moves = moves),
         Action::Decline => say!("answer-adds", moves = moves),
         _ => say!("answer-stones", moves = moves),

@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::app::message::Message;
+use crate::app::message::{Message, say};
 use crate::app::table::Level;
 use crate::engine::Balance;
-use crate::game::{Color, Point, Size, Variant};
+use crate::game::{Action, Color, Game, Point, Size, Variant};
 use crate::records::findings::Line;
 pub use crate::records::study::NodeId;
 
@@ -112,7 +112,7 @@ pub enum StudyRequest {
     Rule {
         rule: Variant,
     },
-    /// Plays moves as they are typed, and goes to the last, or with `stay` only adds them.
+    /// Plays moves or an opening's decisions as they are typed, and goes to the last, or with `stay` only adds them.
     Play {
         moves: String,
         stay: bool,
@@ -265,6 +265,10 @@ pub struct Scene {
     pub fouls: Vec<Label>,
     /// The only points that the opening rule allows, where it limits them.
     pub allowed: Vec<Point>,
+    /// The fifth moves that are on offer.
+    pub offers: Vec<Point>,
+    /// Such as `D4 Kagetsu`.
+    pub opening: Option<String>,
     pub side: Color,
     pub ending: Option<Message>,
     /// The position as text that `mizi solve` and the page take back.
@@ -290,14 +294,29 @@ pub enum Whose {
     Over,
 }
 
-/// A choice of Swap2, as its command.
+/// A button for a decision of the opening.
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(rename_all = "lowercase")]
-pub enum Choice {
-    Black,
-    White,
-    Add,
+pub struct Choice {
+    pub label: Message,
+    pub command: String,
+}
+
+impl Choice {
+    pub fn of(action: Action, game: &Game) -> Option<Self> {
+        let (label, command) = match action {
+            Action::Take(color) => (say!("take", color = color), color.to_string()),
+            Action::Decline => (say!("add-two"), "add".to_owned()),
+            Action::Propose => {
+                (say!("offer-moves", count = game.likely_offers()), "offer".to_owned())
+            }
+            Action::Declare(count) => {
+                (say!("number", count = usize::from(count)), format!("declare {count}"))
+            }
+            _ => return None,
+        };
+        Some(Self { label, command })
+    }
 }
 
 #[derive(Serialize)]
@@ -315,6 +334,9 @@ pub struct GameView {
     pub can_redo: bool,
     pub turn: Whose,
     pub choices: Vec<Choice>,
+    /// Whether the rule allows a pass, and whether one can be made now.
+    pub has_passes: bool,
+    pub can_pass: bool,
     pub status: Vec<Message>,
     /// Mizi's latest turn, if nothing has come after it.
     pub answer: Option<Message>,
@@ -410,6 +432,8 @@ pub enum SearchKind {
     Defences,
     Balance,
     Review,
+    /// An analysis of the opening rule's present step.
+    Opening,
 }
 
 #[derive(Clone, Default, Serialize)]
@@ -421,6 +445,8 @@ pub struct SearchView {
     pub summary: Option<Message>,
     /// For the side to move.
     pub lines: Vec<Line>,
+    /// The answers to the opening's questions that the lines do not show.
+    pub advice: Vec<Message>,
     /// The defences that are still open.
     pub open: Vec<Point>,
     /// From 0 to 1, for a review.

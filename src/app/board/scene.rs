@@ -5,7 +5,9 @@ use anyhow::Result;
 use super::messages::{Label, Scene, Stone};
 use crate::app::message::{Message, say};
 use crate::engine::tactics::Proof;
-use crate::game::{Action, Color, Outcome, Point, Position, format_moves};
+use crate::game::{
+    Action, Color, Game, Outcome, Point, Position, Zone, format_moves, opening_name,
+};
 use crate::records::findings::Line;
 use crate::records::{Basis, MainLine, Record, Terms};
 
@@ -26,12 +28,15 @@ pub fn scene(line: &MainLine, position: &Position) -> Result<Scene> {
         Some(moves) => format_moves(&moves, ""),
         None => Record::from_line(&set_up())?.to_sgf(),
     };
-    let variant = line.terms.variant;
-    let is_limited = variant.opening.starts_outside() && board.ply() == 0;
+    let zone = line.terms.variant.opening.zone_of(board.ply());
+    let allowed =
+        board.empty_points().iter().filter(|&at| zone != Zone::Anywhere && zone.contains(at, size));
     Ok(Scene {
         rule: line.terms.variant.to_string(),
         assumed: assumed(line.terms),
-        allowed: if is_limited { variant.first_moves(size).collect() } else { Vec::new() },
+        allowed: allowed.collect(),
+        offers: line.decisions_after(line.plies()).filter_map(Action::at).collect(),
+        opening: opening_name(position),
         width: size.width(),
         height: size.height(),
         stones: size.points().filter_map(stone).collect(),
@@ -54,8 +59,13 @@ fn assumed(terms: Terms) -> Option<Message> {
     })
 }
 
+pub fn ending_of(game: &Game) -> Option<Message> {
+    let by_passes = game.is_passed_out().then(|| say!("ended-passes"));
+    by_passes.or_else(|| ending(game.actions().next_back(), game.position()))
+}
+
 /// How a game has ended, by its `last` action or on the board.
-pub fn ending(last: Option<Action>, position: &Position) -> Option<Message> {
+fn ending(last: Option<Action>, position: &Position) -> Option<Message> {
     Some(match (last, position.outcome()) {
         (Some(Action::Resign(color)), _) => say!("ended-resigned", color = color),
         (Some(Action::Timeout(color)), _) => say!("ended-on-time", color = color),

@@ -1,5 +1,6 @@
 //! Going over a game, to find where it was won and lost.
 
+mod decisions;
 mod faults;
 pub mod page;
 mod remark;

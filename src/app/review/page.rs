@@ -9,8 +9,14 @@ use crate::game::{Color, Point};
 use crate::pages::chart::{Axis, Chart, Dot, Ink};
 use crate::pages::viewer;
 use crate::records::MainLine;
+use crate::records::findings::Ruling;
 
-pub fn render(line: &MainLine, remarks: &[Remark], ending: &str) -> Result<String> {
+pub fn render(
+    line: &MainLine,
+    remarks: &[Remark],
+    rulings: &[Ruling],
+    ending: &str,
+) -> Result<String> {
     let title = match &line.info.names {
         [black, white] if !black.is_empty() => format!("{black} (Black) against {white} (White)"),
         _ => "Game review".to_owned(),
@@ -32,6 +38,9 @@ pub fn render(line: &MainLine, remarks: &[Remark], ending: &str) -> Result<Strin
                     tr data-ply=(ply) {
                         td { (remark.number) } td { (remark.color()) " " (remark.point) } td { (remark.standing()) }
                         td.wraps.bad[remark.fault().is_some()] { (remark.advice()) }
+                    }
+                    @for ruling in rulings.iter().filter(|it| it.after == remark.number) {
+                        tr { td {} td.wraps.bad[ruling.is_mistake()] colspan="3" { (ruling.words()) } }
                     }
                 } }
             } }

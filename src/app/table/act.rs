@@ -9,7 +9,7 @@ use crate::app::jobs::Task;
 use crate::app::message::say;
 use crate::engine::Turn;
 use crate::engine::search::Limits;
-use crate::game::Action;
+use crate::game::{Action, Rule};
 use crate::records::saved::{Stamp, milliseconds};
 
 const MAX_NAME_CHARS: usize = 200;
@@ -20,8 +20,23 @@ impl Table {
         self.guard(&request)?;
         let (mut turns, person) = (self.sheet.turns.clone(), self.sheet.turns.person());
         match request {
-            Request::Stone(point) => self.make(turns.game.stone(point), now)?,
-            Request::Choose(action) => self.make(action, now)?,
+            Request::Stone(point) => self.make(&[turns.game.action_at(point)], now)?,
+            Request::Choose(action) => self.make(&[action], now)?,
+            Request::Swap(swaps) => {
+                let holder = turns.game.expected().map_or(person, |(holder, _)| holder);
+                self.make(&[Action::Take(if swaps { !holder } else { holder })], now)?;
+            }
+            Request::Offer(points) => {
+                let proposal =
+                    Some(Action::Propose).filter(|&it| points.is_empty() || turns.game.allows(it));
+                self.make(
+                    &Vec::from_iter(
+                        proposal.into_iter().chain(points.into_iter().map(Action::Offer)),
+                    ),
+                    now,
+                )?;
+            }
+            Request::Pass => self.make(&[Action::Pass(turns.position().side_to_move())], now)?,
             Request::Place(color, points) => {
                 let entered =
                     enter(&mut turns, points.into_iter().map(|it| Action::Stone(color, it)))?;
@@ -114,12 +129,17 @@ impl Table {
     fn guard(&self, request: &Request) -> Result<()> {
         let (turns, is_mizis) = (&self.sheet.turns, self.mover() == Some(Player::Mizi));
         bail!(match request {
+            Request::Stone(_) if is_mizis && !self.sheet.waits && !turns.game.is_settled() =>
+                say!("mizis-choice"),
             &Request::Stone(point) if is_mizis && !self.sheet.waits => {
                 // The colour is a word to type, in any language.
                 let color = turns.position().side_to_move().to_string().to_lowercase();
                 say!("mizis-turn", color = color, point = point)
             }
-            Request::Choose(_) if is_mizis && !self.sheet.waits => say!("mizis-choice"),
+            Request::Choose(_) | Request::Swap(_) | Request::Offer(_) | Request::Pass
+                if is_mizis && !self.sheet.waits =>
+                say!("mizis-choice"),
+            Request::Pass if turns.position().rule() != Rule::Renju => say!("no-pass"),
             // It is one letter away from `now`.
             Request::NewGame(None) if self.is_live() => say!("round-not-over"),
             Request::Go if !is_mizis => say!("not-mizis-turn"),
@@ -133,10 +153,10 @@ impl Table {
         })
     }
 
-    fn make(&mut self, action: Action, now: Duration) -> Result<()> {
+    fn make(&mut self, entered: &[Action], now: Duration) -> Result<()> {
         let (mut turns, was_mizis_turn) =
             (self.sheet.turns.clone(), self.mover() == Some(Player::Mizi));
-        let (mut did, stones) = enter(&mut turns, [action])?;
+        let (mut did, stones) = enter(&mut turns, entered.iter().copied())?;
         // An operator who types a move again must get the answer that may be on the real board.
         let actions = turns.undone_answer();
         if !was_mizis_turn && self.sheet.lag.is_some() && !actions.is_empty() {
@@ -144,7 +164,7 @@ impl Table {
             did += &format!(", redo {}", actions.len());
             self.events.push(Event::Moved(Turn { actions, report: None }));
         }
-        // Whoever has entered part of Mizi's Swap2 turn is going to enter the rest.
+        // Whoever has entered part of Mizi's turn is going to enter the rest.
         self.change_to(turns, was_mizis_turn, (did, stones), now);
         Ok(())
     }
@@ -196,7 +216,7 @@ fn enter(turns: &mut Turns, actions: impl IntoIterator<Item = Action>) -> Result
         let is_new = turns.undone.first() != Some(&action);
         turns.enter(action)?;
         stones += usize::from(
-            is_new && turns.players().next() == Some(Player::Mizi) && action.point().is_some(),
+            is_new && turns.players().next() == Some(Player::Mizi) && action.at().is_some(),
         );
     }
     Ok((turns.words()[before..].join(" "), stones))

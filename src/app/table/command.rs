@@ -17,7 +17,11 @@ undo 1, redo 1   The same by one stone, or by any number.
 black h8 i9      Place stones of a colour, in turn or not. So does white.
 position h8 i9   Replace the game with these moves.
 go               Let Mizi think, after the board has been edited.
-black, white     In Swap2, take that colour; or type add to place two stones.
+black, white     Take that colour, where an opening rule asks. So do swap and stay.
+add              In Swap2, place two more stones instead.
+declare 5        Say how many fifth moves are to be offered.
+offer g7 i7      Offer fifth moves. To pick one, type it as a move.
+pass             In renju, give up your move. Two passes in a row draw.
 moves, board     Show the moves so far, or the board.
 hint             Ask what Mizi would play at full strength.
 level 4          Set Mizi's strength, from 1 to 10.
@@ -59,6 +63,15 @@ impl Command {
             ("hint", "") => Request::Hint,
             ("undo", _) | ("u", "") => Request::Undo(span(rest)?),
             ("redo", _) => Request::Redo(span(rest)?),
+            ("swap", "") => Request::Swap(true),
+            ("stay", "") => Request::Swap(false),
+            ("pass", "") => Request::Pass,
+            ("offer", _) => Request::Offer(parse_points(rest)?),
+            ("pick", _) => Request::Stone(rest.parse()?),
+            ("declare", _) => {
+                Request::Choose(Action::Declare(rest.parse().or(Err(say!("give-declared")))?))
+            }
+            ("", _) => Request::Choose(Action::Declare(rest.parse().or(Err(say!("type-a-move")))?)),
             ("add", "") => Request::Choose(Action::Decline),
             ("black" | "white", "") => Request::Choose(Action::Take(color(word)?)),
             ("black" | "white", _) => Request::Place(color(word)?, parse_points(rest)?),

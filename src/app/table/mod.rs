@@ -6,6 +6,8 @@
 mod act;
 pub mod command;
 mod level;
+#[cfg(test)]
+mod opening_tests;
 mod request;
 mod score_sheet;
 #[cfg(test)]
@@ -207,7 +209,7 @@ impl Table {
             note.line =
                 Some(Line::from(best)).map(|line| Line { moves: line.taught().to_vec(), ..line });
         }
-        let stones = turn.actions.iter().filter_map(|it| it.point()).count().max(1);
+        let stones = turn.actions.iter().filter_map(|it| it.at()).count().max(1);
         let did = turns.words()[before..].join(" ");
         self.events.push(Event::Moved(turn));
         self.change_to(turns, false, (did, stones), now);

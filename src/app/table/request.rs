@@ -7,10 +7,15 @@ use crate::game::{Action, Color, Point};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Request {
-    /// A stone of the person's, or of Mizi's while it waits.
+    /// A stone, an offer or a pick: the person's, or Mizi's while it waits.
     Stone(Point),
-    /// A choice of Swap2, likewise.
+    /// A choice or a declaration, likewise.
     Choose(Action),
+    /// Whether to change colours.
+    Swap(bool),
+    /// Fifth moves. Under Taraguchi that is also the choice to offer them.
+    Offer(Vec<Point>),
+    Pass,
     /// Stones of one colour, in turn or not. Mizi then waits for [`Request::Go`].
     Place(Color, Vec<Point>),
     /// Replaces the game's moves, after which Mizi waits too.

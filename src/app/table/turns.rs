@@ -16,7 +16,7 @@ pub enum Span {
 #[derive(Clone)]
 pub struct Turns {
     pub game: Game,
-    /// The person's. In Swap2, Black makes the offer.
+    /// The person's. Under an opening rule, Black is the player who starts.
     pub seat: Color,
     /// What `redo` would bring back, in the order of play.
     pub undone: Vec<Action>,
@@ -81,7 +81,7 @@ impl Turns {
         self.game.actions().skip(self.game.actions().len() - count).collect()
     }
 
-    /// The actions made so far of an offer or an addition.
+    /// The actions made so far of a turn of the opening.
     pub(super) fn unfinished(&self) -> usize {
         self.players().take_while(|&it| !self.game.is_settled() && Some(it) == self.mover()).count()
     }
@@ -110,7 +110,7 @@ impl Turns {
         }
     }
 
-    /// Drops what was undone, and any part of the present turn: Swap2's stones are balanced as a set.
+    /// Drops what was undone, and any part of the present turn: an opening's turn is planned as a whole.
     pub(super) fn begin_turn_again(&mut self) {
         (0..self.unfinished()).for_each(|_| _ = self.game.undo());
         self.undone.clear();
@@ -148,7 +148,7 @@ impl Turns {
         self.undone.iter().copied().take_while(is_mizis).collect()
     }
 
-    /// Replaces the game. If Swap2 needs a choice that `actions` lack, the colours stay as they are.
+    /// Replaces the game. If the opening needs a choice that `actions` lack, the colours stay as they are.
     pub(super) fn set(&mut self, actions: &[Action]) -> Result<()> {
         let mut turns = self.again(self.seat);
         for &action in actions {

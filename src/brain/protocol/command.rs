@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::engine::Balance;
-use crate::game::{Point, Rule, Size};
+use crate::game::{Action, OpeningRule, Point, Rule, Size};
 
 /// Which kind of manager is speaking.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -75,6 +75,16 @@ pub enum Command {
     SetBoard(Vec<(Xy, Owner)>),
     /// `yxswap2step1` to `3`, by the stones on the board: 0, 3 or 5.
     Swap2Step(usize),
+    /// `yxsoosorvstep1` to `6`, with the number that was declared, and the stones and offers.
+    SoosyrvStep {
+        step: u8,
+        count: u8,
+        moves: Vec<Xy>,
+    },
+    /// `OPENING`, with all that has been done so far.
+    Opening(OpeningRule, Vec<Action>),
+    /// `OPENINGRULE`, which asks whether the brain knows one.
+    OpeningRule(OpeningRule),
     /// `yxstop`, or `STOP`.
     Stop,
     /// `yxnbest`.

@@ -1,5 +1,6 @@
 //! Piskvork's protocol, Yixin-Board's dialect of it, and GTP: text to typed commands and back.
 
+pub mod actions;
 mod command;
 #[cfg(feature = "cli")]
 pub mod gtp;

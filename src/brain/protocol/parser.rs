@@ -1,8 +1,8 @@
 //! Lines to commands. A command may span lines, so the parser keeps state.
 
-use super::{Command, Dialect, Info, Owner, RawLine, Xy};
+use super::{Command, Dialect, Info, Owner, RawLine, Xy, actions};
 use crate::engine::Balance;
-use crate::game::{Size, SizeError};
+use crate::game::{Color, Size, SizeError};
 
 #[derive(Default)]
 pub struct Parser {
@@ -47,6 +47,10 @@ enum BoardKind {
     Silent,
     /// Its lines name no owner, and nor do those of the rest.
     Swap2,
+    Soosyrv {
+        step: u8,
+        count: u8,
+    },
     Block,
     Unblock,
 }
@@ -58,6 +62,7 @@ impl BoardKind {
             Self::Move => Command::Board(stones),
             Self::Silent => Command::SetBoard(stones),
             Self::Swap2 => Command::Swap2(points()),
+            Self::Soosyrv { step, count } => Command::SoosyrvStep { step, count, moves: points() },
             Self::Block => Command::Block(points()),
             Self::Unblock => Command::Unblock(points()),
         }
@@ -159,6 +164,23 @@ impl Parser {
             "YXSWAP2STEP1" => Command::Swap2Step(0),
             "YXSWAP2STEP2" => Command::Swap2Step(3),
             "YXSWAP2STEP3" => Command::Swap2Step(5),
+            "YXSOOSORVSTEP1" => Command::SoosyrvStep { step: 1, count: 0, moves: Vec::new() },
+            "YXSOOSORVSTEP2" | "YXSOOSORVSTEP3" | "YXSOOSORVSTEP4" | "YXSOOSORVSTEP5"
+            | "YXSOOSORVSTEP6" => {
+                let step = keyword.as_bytes()[keyword.len() - 1] - b'0';
+                return board(BoardKind::Soosyrv { step, count: rest.parse().unwrap_or(0) });
+            }
+            "OPENINGRULE" => rest.parse().map_or_else(Command::Invalid, Command::OpeningRule),
+            "OPENING" => {
+                match (split_word(rest).0.parse(), actions::read(split_word(rest).1, Color::Black))
+                {
+                    (Ok(rule), Some(actions)) => Command::Opening(rule, actions),
+                    (Err(reason), _) => Command::Invalid(reason),
+                    _ => invalid(
+                        "a rule, and then actions such as 7,7 takes-white declares-2 offers-6,8",
+                    ),
+                }
+            }
             "YXNBEST" => match rest.parse() {
                 Ok(lines @ 1..) => Command::BestMoves(lines),
                 _ => invalid("a number of moves"),
@@ -199,7 +221,11 @@ impl Parser {
             return Err(format!("BOARD has more than {} stones", Size::MAX_AREA));
         }
         if !matches!(kind, BoardKind::Move | BoardKind::Silent) {
-            let name = if kind == BoardKind::Swap2 { "SWAP2BOARD" } else { "YXBLOCK" };
+            let name = match kind {
+                BoardKind::Swap2 => "SWAP2BOARD",
+                BoardKind::Soosyrv { .. } => "YXSOOSORVSTEP",
+                _ => "YXBLOCK",
+            };
             let fault = || format!("{name} takes x,y, not {}", excerpt(&raw.text));
             stones.push((self.xy(&raw.text).ok_or_else(fault)?, Owner::Neither));
             return Ok(stones);

@@ -4,7 +4,7 @@ use super::Dialect;
 use crate::engine::search::Variation;
 use crate::engine::tactics::Proof;
 use crate::engine::{MAX_THREADS, Report};
-use crate::game::{Point, Size, Swap2, format_moves};
+use crate::game::{Action, Color, OpeningRule, Point, Size, Swap2, format_moves};
 
 /// Managers show a message on one line, and some read it into a small buffer.
 const MAX_MESSAGE_CHARS: usize = 240;
@@ -27,6 +27,14 @@ pub enum Reply<'a> {
         answer: &'a Swap2,
         stones: usize,
     },
+    /// The same for Soosyrv.
+    SoosyrvStep {
+        actions: &'a [Action],
+        stones: usize,
+    },
+    /// The answer to `OPENING`.
+    Actions(&'a [Action]),
+    OpeningRule(OpeningRule),
     About,
     Error(&'a str),
     Unknown(&'a str),
@@ -62,6 +70,11 @@ impl Reply<'_> {
                 vec![points.collect::<Vec<_>>().join(" ")]
             }
             Self::Swap2Step { answer, stones } => swap2_step(answer, stones, dialect),
+            Self::SoosyrvStep { actions, stones } => soosyrv_step(actions, stones, dialect),
+            Self::Actions(turn) => {
+                vec![format!("ACTIONS {}", super::actions::write(turn.iter().copied()))]
+            }
+            Self::OpeningRule(rule) => vec![format!("OPENINGRULE {rule}")],
             Self::About => vec![format!(
                 r#"name="Mizi", version="{}", author="The Mizi authors""#,
                 env!("CARGO_PKG_VERSION")
@@ -107,6 +120,31 @@ pub(super) fn tagged(tag: &str, text: &str) -> String {
 pub(super) fn printable(text: &str) -> String {
     let plain = |c: char| if c == ' ' || c.is_ascii_graphic() { c } else { '?' };
     text.chars().take(MAX_MESSAGE_CHARS).map(plain).collect()
+}
+
+/// `YES` is a swap: to Black after three stones, and to White after four.
+fn soosyrv_step(actions: &[Action], stones: usize, dialect: Dialect) -> Vec<String> {
+    let place = |point: Point| coordinates(point, dialect).replace(',', " ");
+    let points = actions.iter().filter_map(|it| it.at()).map(place);
+    let lines = match *actions {
+        [Action::Take(color)] => {
+            vec![format!(
+                "SWAP{} {}",
+                stones - 2,
+                if color == Color::after(stones) { "NO" } else { "YES" }
+            )]
+        }
+        [Action::Stone(_, point), Action::Declare(count)] => {
+            vec![format!("MOVE4 {} {count}", place(point))]
+        }
+        [Action::Pick(point)] => vec![format!("MOVE5C {}", place(point))],
+        [Action::Offer(_), ..] => {
+            let words = ["REFRESH".to_owned()].into_iter().chain(points).chain(["DONE".to_owned()]);
+            words.map(|word| format!("MOVE5 {word}")).collect()
+        }
+        _ => (1..).zip(points).map(|(number, point)| format!("MOVE{number} {point}")).collect(),
+    };
+    lines.into_iter().map(|line| format!("MESSAGE SOOSORV {line}")).collect()
 }
 
 /// `YES` takes Black, and `NO` White.

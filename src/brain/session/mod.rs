@@ -1,6 +1,7 @@
 //! What each command does.
 
 mod analysis;
+mod opening;
 mod swap2;
 
 use std::ops::ControlFlow;
@@ -107,6 +108,11 @@ impl Session {
             Command::Board(stones) => self.move_on_board(&stones, context)?,
             Command::Swap2(moves) => self.swap2(moves, false, context)?,
             Command::Swap2Step(stones) => self.swap2_step(stones, context)?,
+            Command::SoosyrvStep { step, count, moves } => {
+                self.soosyrv_step(step, count, &moves, context)?
+            }
+            Command::Opening(rule, actions) => self.opening(rule, &actions, context)?,
+            Command::OpeningRule(rule) => self.send(Reply::OpeningRule(rule)),
             Command::Takeback(xy) => {
                 self.game()?.take_back(xy)?;
                 self.send(Reply::Ok);

@@ -28,7 +28,11 @@ impl Session {
     ) -> Result<(), Refusal> {
         let (size, started) = (self.game()?.size, context.received.max(self.last_move_sent));
         let points = BrainGame::from_moves(size, &moves, Color::White)?.points();
-        let game = Game::after(Variant::from(self.rule).with_swap2(true), size, &points).ok();
+        let opening = self.engine.options().opening;
+        let opening =
+            if opening.starts_outside() && moves.is_empty() { opening } else { Default::default() };
+        let variant = Variant { rule: self.rule, opening }.with_swap2(true);
+        let game = Game::after(variant, size, &points).ok();
         let is_turn = |game: &Game| {
             points.is_empty() || matches!(game.expected(), Some((_, Step::Choice(_))))
         };

@@ -42,7 +42,7 @@ pub struct Args {
     #[arg(long)]
     swap2: bool,
     /// Any rule [default: outer-open, or freestyle with --swap2]
-    #[arg(long)]
+    #[arg(long, value_parser = crate::cli::args::rule_of_play)]
     rule: Option<Variant>,
     /// Such as 15, or 20x15 [default: 15]
     #[arg(long)]

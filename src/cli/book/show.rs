@@ -32,7 +32,7 @@ pub struct Args {
     #[arg(long)]
     swap2: bool,
     /// The rule of the shipped book [default: outer-open, or freestyle with --swap2]
-    #[arg(long)]
+    #[arg(long, value_parser = crate::cli::args::rule_of_play)]
     rule: Option<Variant>,
 }
 

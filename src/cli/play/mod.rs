@@ -28,13 +28,14 @@ const EXAMPLES: &str = "\
 Examples:
   mizi play --color white --level 4
   mizi play --swap2 --rule standard
+  mizi play --rule taraguchi-10
   mizi play --operator --rule outer-open --color white --save round-1.json";
 
 /// Play against Mizi in the terminal.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// freestyle, standard, renju, caro, caro-exact, outer-open or outer-open-exact [default: freestyle]
+    /// freestyle, standard, renju, caro, caro-exact, or an opening rule such as outer-open, outer-open-exact, taraguchi-10, soosyrv-8 or pro [default: freestyle]
     #[arg(long)]
     rule: Option<Variant>,
     /// Such as 15, or 20x15 [default: 15]
@@ -81,6 +82,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     args.engine.refuse_idle(Use::Playing);
+    args.rule.unwrap_or_default().check_swap2(args.swap2)?;
     let path = args.save.clone().or(args.operator.then(|| EVENT_FILE.into()));
     let mut file =
         path.map(|path| Output::claim(&path, args.engine.inputs(), args.force)).transpose()?;

@@ -14,7 +14,7 @@ use crate::app::table::command::{Command, HELP};
 use crate::app::table::{Event, Player, Request, timeline};
 use crate::cli::kept_games::now;
 use crate::engine::Turn;
-use crate::game::{Action, diagram, format_moves};
+use crate::game::{Action, diagram, format_moves, opening_name};
 
 /// How often the thinking line and the saved clock are brought up to date.
 const TICK: Duration = Duration::from_millis(500);
@@ -114,7 +114,7 @@ impl Terminal {
             | Request::Hint
             | Request::SetEvent(_)
             | Request::SetOpponent(_) => Ok(()),
-            Request::Choose(Action::Take(_)) => {
+            Request::Choose(Action::Take(_)) | Request::Swap(_) => {
                 Ok(writeln!(self.out, "{}", wording::seats(&self.sitting.table))?)
             }
             // A player sees their stone with Mizi's answer, a second later.
@@ -177,7 +177,14 @@ impl Terminal {
     }
 
     fn draw_board(&mut self) -> Result<()> {
-        Ok(write!(self.out, "\n{}", diagram::draw(self.sitting.table.sheet().turns.position()))?)
+        let game = &self.sitting.table.sheet().turns.game;
+        write!(
+            self.out,
+            "\n{}",
+            diagram::draw_offers(game.position(), &Vec::from_iter(game.offers()))
+        )?;
+        let name = opening_name(game.position()).filter(|_| !game.is_settled());
+        Ok(name.map_or(Ok(()), |name| writeln!(self.out, "The opening is {name}."))?)
     }
 
     fn show_ending(&mut self) -> Result<()> {

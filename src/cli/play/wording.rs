@@ -2,12 +2,13 @@
 
 use std::time::Duration;
 
+use crate::app::message::Message;
 use crate::app::table::timeline::face;
 use crate::app::table::{Player, Table, Turns};
 use crate::cli::kept_games::now;
 use crate::engine::Turn;
 use crate::engine::search::Variation;
-use crate::game::{Action, Color, Point, Step, diagram, format_moves};
+use crate::game::{Action, Color, Step, Zone, diagram};
 
 const ACTIONS_PER_LINE: usize = 8;
 
@@ -24,6 +25,9 @@ pub fn seats(table: &Table) -> String {
     match (turns.game.is_settled(), table.sheet().lag) {
         (true, None) => format!("You are {person} ({symbol})."),
         (true, Some(_)) => format!("You are {person} ({symbol}), and Mizi is {}.", !person),
+        _ if !turns.game.variant().opening.has_swap2() => {
+            format!("For now you hold {person} ({symbol}).")
+        }
         _ if person == Color::Black => "You make the offer.".to_owned(),
         _ => "Mizi makes the offer.".to_owned(),
     }
@@ -36,11 +40,24 @@ pub fn prompt(table: &Table) -> String {
     let request = match (table.mover(), turns.game.expected().map(|(_, step)| step)) {
         _ if table.thought().is_some() => "now, undo or help".to_owned(),
         (None, _) => "new, undo or quit".to_owned(),
-        (Some(Player::Mizi), Some(Step::Choice(_))) => "go, or Mizi's choice".to_owned(),
+        (Some(Player::Mizi), Some(Step::Choice(_) | Step::Declaration(_))) => {
+            "go, or Mizi's choice".to_owned()
+        }
         (Some(Player::Mizi), _) => "go, or Mizi's stone".to_owned(),
         (_, Some(Step::Choice([]))) => "Take black or white".to_owned(),
+        (_, Some(Step::Choice([(_, Step::Offers(_)), ..]))) => {
+            "Take black or white, or offer".to_owned()
+        }
         (_, Some(Step::Choice(_))) => "Take black or white, or add".to_owned(),
+        (_, Some(Step::Declaration(most))) => format!("Declare from 1 to {most} fifth moves"),
+        (_, Some(Step::Offers(_))) => {
+            format!("Offer a fifth move ({} to go)", turns.game.offers_due())
+        }
+        (_, Some(Step::Pick)) => "Pick one of the offers".to_owned(),
         _ if turns.game.is_settled() => "Your move".to_owned(),
+        (_, Some(Step::Stone(zone))) if zone != Zone::Anywhere => {
+            format!("Place a {color} stone {zone}")
+        }
         _ => format!("Place a {color} stone"),
     };
     let clock = table.clock(Player::Mizi, now()).map_or(String::new(), |(left, is_running)| {
@@ -80,25 +97,12 @@ pub fn answer(Turn { actions, report }: &Turn) -> String {
             format!("{side} plays {point} ({}, by {}).", outlook(best), best.source)
         }
         ([Action::Stone(side, point)], None) => format!("{side} plays {point}."),
-        _ => format!("Mizi {}.", deed(actions, "s")),
+        _ => format!("Mizi {}.", Message::of_turn(actions)),
     }
 }
 
 pub fn hint(turn: &Turn) -> String {
-    format!("Mizi would {}.", deed(&turn.actions, ""))
-}
-
-/// `s` is the ending of each verb.
-fn deed(actions: &[Action], s: &str) -> String {
-    let points: Vec<Point> = actions.iter().filter_map(|it| it.point()).collect();
-    let stones = format_moves(&points, " ");
-    match actions {
-        [Action::Take(color)] => format!("take{s} {color}"),
-        [Action::Take(color), ..] => format!("take{s} {color} and play{s} {stones}"),
-        [Action::Decline, ..] => format!("add{s} {stones}"),
-        [_] => format!("play{s} {stones}"),
-        _ => format!("place{s} {stones}"),
-    }
+    Message::of_hint(&turn.actions).to_string()
 }
 
 /// In a form that `position` takes.

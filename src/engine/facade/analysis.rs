@@ -48,19 +48,24 @@ impl Engine {
         query: &Query,
     ) -> Result<Bitboard, QueryError> {
         position.outcome().map_or(Ok(()), |outcome| Err(GameOver(outcome)))?;
-        let (board, start) = (position.board(), self.variant(position.board()));
-        let may_start = |&point: &Point| {
-            board.ply() > 0 || start.opening.allows_first_move(point, board.size())
-        };
-        let legal: Bitboard = board.legal_moves().iter().filter(may_start).collect();
+        let board = position.board();
+        let legal = self.in_zone(board, board.legal_moves());
         let moves = if legal.is_empty() { *board.empty_points() } else { legal };
-        let (size, symmetries) = (board.size(), symmetries(board));
+        let (size, symmetries) = (board.size(), Symmetry::keeping(board));
         let excluded = query.excluded.iter().filter(|&&point| size.contains(point));
         let moves = moves
             - excluded
                 .flat_map(|&point| symmetries.iter().map(move |it| it.apply(point, size)))
                 .collect();
         if moves.is_empty() { Err(QueryError::NoMove) } else { Ok(moves) }
+    }
+
+    /// Those of `points` that the opening rule allows for the next stone, if it allows any.
+    pub(super) fn in_zone(&self, board: &Board, points: Bitboard) -> Bitboard {
+        let zone = self.options.opening.zone_of(board.ply());
+        let allowed: Bitboard =
+            points.iter().filter(|&it| zone.contains(it, board.size())).collect();
+        if allowed.is_empty() { points } else { allowed }
     }
 
     /// What the book knows of `position`, best first, with mirror images once.
@@ -115,19 +120,9 @@ impl Engine {
     }
 }
 
-/// Those that leave the position as it is.
-fn symmetries(board: &Board) -> Vec<Symmetry> {
-    let size = board.size();
-    let keeps = |symmetry: &Symmetry, points: Bitboard| {
-        points.iter().all(|point| points.contains(symmetry.apply(point, size)))
-    };
-    let parts = [board.stones(board.side()), board.stones(!board.side()), *board.empty_points()];
-    Symmetry::all(size).filter(|symmetry| parts.iter().all(|&part| keeps(symmetry, part))).collect()
-}
-
 /// One of each set of `moves` that the position's symmetry makes equal.
 pub(super) fn distinct(board: &Board, moves: Bitboard) -> Bitboard {
-    let (size, symmetries) = (board.size(), symmetries(board));
+    let (size, symmetries) = (board.size(), Symmetry::keeping(board));
     let is_least = |&point: &Point| {
         let mut images = symmetries.iter().map(|symmetry| symmetry.apply(point, size));
         images.all(|image| image >= point || !moves.contains(image))

@@ -1,4 +1,4 @@
-//! Finding the stones that leave a position even, for Swap2 and for analysts.
+//! Finding the stones that leave a position even, for analysts.
 
 use super::analysis::distinct;
 use super::query::{Balance, Query, QueryError};
@@ -105,38 +105,18 @@ impl Engine {
 
     /// The sets of stones, by how close the side that is then to move comes to `aim`, each with its
     /// best reply. Those that lasted more rounds come first. It plans on spending `nodes`.
-    pub(super) fn ranked(
+    fn ranked(
         &mut self,
         aim: f32,
         board: &mut Board,
-        mut candidates: Vec<Vec<Point>>,
+        candidates: Vec<Vec<Point>>,
         nodes: u64,
         budget: &mut Budget,
     ) -> Vec<(Vec<Point>, Variation)> {
-        let mut ranked = Vec::new();
-        loop {
-            let (share, mut judged) =
-                (nodes / u64::from(ROUNDS) / candidates.len() as u64, Vec::new());
-            for stones in candidates {
-                let reply = self.judge(board, &stones, budget, share);
-                judged.push((stones, reply));
-                if budget.is_spent() {
-                    break;
-                }
-            }
-            // A round that was cut short counts only if it is the first.
-            if budget.is_spent() && !ranked.is_empty() {
-                return ranked;
-            }
-            judged
-                .sort_by(|a, b| (a.1.win_rate - aim).abs().total_cmp(&(b.1.win_rate - aim).abs()));
-            let count = judged.len();
-            ranked.splice(..count.min(ranked.len()), judged);
-            if budget.is_spent() || count <= 2 {
-                return ranked;
-            }
-            candidates = ranked[..count / 2].iter().map(|entry| entry.0.clone()).collect();
-        }
+        halve(candidates, nodes, (ROUNDS, 2), |stones, share| {
+            let reply = self.judge(board, stones, budget, share);
+            (-(reply.win_rate - aim).abs(), reply, budget.is_spent())
+        })
     }
 
     /// The best reply to `stones`.
@@ -154,6 +134,42 @@ impl Engine {
         stones.iter().for_each(|_| board.unmake());
         reply
     }
+}
+
+/// Successive halving: up to `rounds` that share `nodes`, each of which weighs the better half of
+/// the last, until `fewest` are left. `weigh` gives a score, a finding, and whether time is up.
+/// Those that lasted more rounds come first.
+pub(super) fn halve<C: Clone, F>(
+    mut candidates: Vec<C>,
+    nodes: u64,
+    (rounds, fewest): (u32, usize),
+    mut weigh: impl FnMut(&C, u64) -> (f32, F, bool),
+) -> Vec<(C, F)> {
+    let (mut ranked, mut is_spent) = (Vec::new(), false);
+    for _ in 0..rounds {
+        let (share, mut judged) = (nodes / u64::from(rounds) / candidates.len() as u64, Vec::new());
+        for candidate in candidates {
+            let (score, finding);
+            (score, finding, is_spent) = weigh(&candidate, share);
+            judged.push((score, (candidate, finding)));
+            if is_spent {
+                break;
+            }
+        }
+        // A round that was cut short counts only if it is the first.
+        if is_spent && !ranked.is_empty() {
+            break;
+        }
+        judged.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let count = judged.len();
+        ranked.splice(..count.min(ranked.len()), judged.into_iter().map(|(_, entry)| entry));
+        if is_spent || count <= fewest {
+            break;
+        }
+        candidates =
+            ranked[..(count / 2).max(fewest)].iter().map(|entry| entry.0.clone()).collect();
+    }
+    ranked
 }
 
 /// Those of `moves` that leave a game to play: no five, no foul, no full board, and if it can be

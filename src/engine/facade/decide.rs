@@ -3,14 +3,16 @@
 use std::panic::{self, AssertUnwindSafe};
 
 use super::{Engine, GameOver, Report};
-use crate::engine::search::{Limits, StopSignal};
-use crate::game::{Action, Color, Game, Point, Position};
+use crate::engine::options::OpeningPlay;
+use crate::engine::search::{Budget, Limits, StopSignal};
+use crate::game::{Action, Color, Game, Point, Position, Rule, Step};
 
 /// All that a player does before the opponent acts.
 #[derive(Clone, Debug)]
 pub struct Turn {
     pub actions: Vec<Action>,
-    /// None if the search failed.
+    /// The search for its move, or else of the position that it leaves. There is none in the middle
+    /// of an opening, or if the search failed.
     pub report: Option<Report>,
 }
 
@@ -23,18 +25,81 @@ impl Engine {
         stop: &StopSignal,
         observe: impl FnMut(&Report),
     ) -> Turn {
-        let think = |engine: &mut Self| -> Result<_, GameOver> {
-            if let Some((_, step)) = game.expected().filter(|_| !game.is_settled()) {
-                let (answer, report) = engine.swap2_step(game.position(), step, limits, stop)?;
-                return Ok(answer.actions(game).map(|actions| (actions, report)));
-            }
-            let report = engine.analyze(game.position(), limits, 1, stop, observe)?;
-            Ok(Some((vec![game.stone(report.best_move())], report)))
-        };
-        match self.guarded(think) {
-            Some(Ok(Some((actions, report)))) => Turn { actions, report: Some(report) },
+        match self.guarded(|engine| engine.turn(game, limits, stop, observe)) {
+            Some(Ok((actions, report))) => Turn { actions, report },
             _ => Turn { actions: emergency_turn(game.clone()), report: None },
         }
+    }
+
+    /// The same, less any move that follows the opening's end.
+    pub(crate) fn decide_opening(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        stop: &StopSignal,
+    ) -> Vec<Action> {
+        let actions = self.guarded(|engine| engine.opening_actions(game, limits, stop).0);
+        actions.unwrap_or_else(|| emergency_turn(game.clone()))
+    }
+
+    pub(super) fn turn(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        stop: &StopSignal,
+        observe: impl FnMut(&Report),
+    ) -> Result<(Vec<Action>, Option<Report>), GameOver> {
+        if game.is_settled() {
+            let report = self.analyze(game.position(), limits, 1, stop, observe)?;
+            return Ok((vec![move_or_pass(game, &report)], Some(report)));
+        }
+        let is_minimax = self.options.opening_play == OpeningPlay::Minimax;
+        if let Some((stones, report)) =
+            is_minimax.then(|| self.offer_from_book(game, limits, stop)).flatten()
+        {
+            let stones = (0..).zip(stones).map(|(ply, at)| Action::Stone(Color::after(ply), at));
+            return Ok((stones.collect(), Some(report)));
+        }
+        // The opening's last decision shares its time with the move that may follow.
+        let is_last = matches!(game.steps(), [(_, Step::Pick | Step::Choice(_))]);
+        let limits = &if is_last { limits.halved() } else { limits.clone() };
+        let budget = Budget::new(limits, game.position().board(), &self.options.search, stop);
+        let ((mut actions, plan), mut after) =
+            (self.opening_actions(game, limits, stop), game.clone());
+        if let ([Action::Take(_)], true) = (&actions[..], is_last && is_minimax) {
+            // The search for that move has the last word on whether to take its side.
+            let (report, side) = (
+                self.analyze(game.position(), limits, 1, stop, observe)?,
+                game.position().side_to_move(),
+            );
+            let actions = match report.best().win_rate {
+                0.5.. => vec![Action::Take(side), game.stone(report.best_move())],
+                _ => vec![Action::Take(!side)],
+            };
+            return Ok((actions, Some(report)));
+        }
+        actions.iter().for_each(|&action| _ = after.apply(action));
+        if after.mover() == game.mover() {
+            let report = self.analyze(after.position(), limits, 1, stop, observe)?;
+            actions.push(after.stone(report.best_move()));
+            return Ok((actions, Some(report)));
+        }
+        // Only where the stones are all placed is a plan's last search one of the board as it stands.
+        let is_placed = matches!(after.steps(), [] | [(_, Step::Choice(_))])
+            && actions.len() + usize::from(is_last) > 1;
+        let reply = plan.and_then(|plan| plan.reply).map(|reply| Report::new(vec![reply], &budget));
+        let report = match reply {
+            _ if !is_placed => None,
+            Some(report) => Some(report),
+            None => Some(self.analyze(
+                after.position(),
+                &Limits::default().nodes(1),
+                1,
+                stop,
+                |_| {},
+            )?),
+        };
+        Ok((actions, report))
     }
 
     /// The result of `work`, or `None` if it panics. What the engine remembers is then dropped.
@@ -43,14 +108,24 @@ impl Engine {
     }
 }
 
+/// Renju allows a pass, which is better than a foul, and answers another with a draw.
+fn move_or_pass(game: &Game, report: &Report) -> Action {
+    let (position, best) = (game.position(), report.best());
+    let is_invited =
+        matches!(game.actions().next_back(), Some(Action::Pass(_))) && best.win_rate < 0.5;
+    match position.rule() == Rule::Renju && (is_invited || position.is_forbidden(best.best_move()))
+    {
+        true => Action::Pass(position.side_to_move()),
+        false => game.stone(best.best_move()),
+    }
+}
+
 /// A legal turn that is found without a search.
 fn emergency_turn(mut game: Game) -> Vec<Action> {
-    let mover = |game: &Game| game.expected().map(|(holder, _)| game.seat_of(holder));
-    let (first, mut actions) = (mover(&game), Vec::new());
-    while mover(&game) == first {
+    let (first, mut actions) = (game.mover(), Vec::new());
+    while game.mover() == first {
         let points = by_urgency(game.position()).into_iter();
-        let placed: Vec<_> =
-            points.flat_map(|at| [game.stone(at), Action::Offer(at), Action::Pick(at)]).collect();
+        let placed: Vec<_> = points.map(|at| game.action_at(at)).collect();
         let mut tries = [Action::Take(Color::Black), Action::Declare(1)].into_iter().chain(placed);
         let Some(action) = tries.find(|&action| game.apply(action).is_ok()) else { break };
         actions.push(action);
@@ -73,7 +148,7 @@ pub fn by_urgency(position: &Position) -> Vec<Point> {
 mod tests {
     use super::*;
     use crate::game::naive::position;
-    use crate::game::{Rule, Size, Variant};
+    use crate::game::{Size, Variant};
 
     #[test]
     fn a_panic_is_caught_and_a_legal_turn_is_found_without_a_search() {

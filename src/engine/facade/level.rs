@@ -24,7 +24,7 @@ const LEVELS: [(f32, u64); 9] = [
     (0.0, 2_300),
     (0.0, 12_000),
 ];
-/// What a level that does not search has for weighing Swap2's stones.
+/// What a level that does not search has for an opening's decisions.
 const LEAST_NODES: u64 = 30;
 /// A stone of a four is this much harder to overlook.
 const PLAINNESS_OF_FOURS: f32 = 4.0;

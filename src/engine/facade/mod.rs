@@ -5,9 +5,13 @@ mod analysis;
 mod analysis_tests;
 mod balance;
 pub mod bench;
+mod book_play;
 pub mod decide;
 mod level;
-mod opening;
+pub mod opening;
+#[cfg(test)]
+mod opening_tests;
+pub mod planner;
 mod ponder;
 mod proving;
 mod query;
@@ -110,7 +114,7 @@ impl Engine {
         let page = self.book_page(&board);
         let known = self.opening_move(page.as_ref(), &mut board, limits, &mut budget);
         let best = known.unwrap_or_else(|| {
-            let allowed = *board.empty_points();
+            let allowed = self.in_zone(&board, *board.empty_points());
             let mut relay = |best: &Variation, budget: &Budget| {
                 observe(&Report::new(vec![best.clone()], budget));
             };

@@ -1,110 +1,264 @@
-//! Playing from the book.
+//! The decisions of an opening rule: making them, and advising on them.
 
-use std::time::SystemTime;
+use rand::seq::{IndexedRandom, IteratorRandom};
 
-use rand::rngs::Xoshiro256PlusPlus;
-use rand::{Rng, RngExt, SeedableRng};
+use super::balance::NODES_DIVISOR;
+use super::planner::{Plan, Planner};
+use super::{Engine, Query};
+use crate::engine::options::OpeningPlay;
+use crate::engine::search::{Budget, Limits, StopSignal};
+use crate::game::{Action, Color, Game, Point, Step, Zone};
 
-use super::Engine;
-use crate::engine::book::{self, Book, BookTerms, Purpose};
-use crate::engine::search::{Budget, Limits, Source, Variation};
-use crate::game::{Board, Point, Variant};
+/// Another pass, with three times the nodes, starts only before this share of the limits is used.
+const LAST_START: f32 = 0.25;
+/// Where an analysis starts, so that it soon has something to show.
+const FIRST_ADVICE_NODES: u64 = 50_000;
+/// No pass is planned on more, so that one ends even when everything is proved.
+const MOST_NODES: u64 = 1 << 40;
+/// An analysis lists at least this many fifth moves.
+const LISTED_FIFTHS: usize = 10;
+/// Options whose scores differ by less than this are as good as each other, which gives variety.
+const EQUAL_SCORES: f32 = 0.01;
+/// What it is worth, in win rate, to leave a Swap2 offer that the opponent has prepared. Adding two
+/// stones gives up our choice of side and hands over another, and has to cost less than this.
+const PREPARATION: f32 = 0.06;
+/// Two stones that were weighed with fewer nodes than this are only a guess.
+const LEAST_ADDING_NODES: u64 = 2_000;
 
-/// A search finds a move about as good as its choice if their win rates differ by no more than this,
-/// after this many visits.
-const EQUAL_RIVALS: f32 = 0.02;
-const LEAST_RIVAL_VISITS: u32 = 5000;
-
-/// A book that reaches past a position, and moves that lead there.
-pub(super) struct BookPage {
-    pub book: Book,
-    pub moves: Vec<Point>,
+/// A step of an opening rule, with its options from the best.
+#[derive(Clone, Debug)]
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the commands ask for advice"))]
+pub struct Question {
+    /// The best answers to the questions that come first.
+    pub before: Vec<Action>,
+    pub holder: Color,
+    pub step: Step,
+    pub options: Vec<Plan>,
 }
 
 impl Engine {
-    /// A move that needs no search, if there is one.
-    pub(super) fn opening_move(
+    /// The mover's actions up to the opponent's next, or to the end of the opening, and the plan
+    /// that they are part of, if there is one.
+    pub(super) fn opening_actions(
         &mut self,
-        page: Option<&BookPage>,
-        board: &mut Board,
+        game: &Game,
         limits: &Limits,
-        budget: &mut Budget,
-    ) -> Option<Variation> {
-        page.and_then(|page| self.book_move(page, board, limits, budget)).or_else(|| {
-            let point = book::first_stone(board, self.variant(board))?;
-            Some(Variation::estimated(vec![point], 0.0, Source::Book))
+        stop: &StopSignal,
+    ) -> (Vec<Action>, Option<Plan>) {
+        let (mut game, mover, mut actions) = (game.clone(), game.mover(), Vec::new());
+        let is_forced = matches!(
+            game.steps(),
+            [(Color::Black, Step::Stone(Zone::Centre)), (Color::White, _), ..]
+        );
+        let plan = (self.options.opening_play == OpeningPlay::Minimax && !is_forced)
+            .then(|| self.plan(&game, limits, stop));
+        let mut planned =
+            plan.iter().flat_map(|plan| plan.actions.clone()).collect::<Vec<_>>().into_iter();
+        while !game.is_settled() && game.mover() == mover {
+            let action = planned.find(|&action| game.allows(action));
+            let action = action.or_else(|| self.unplanned(&game, &limits.halved().halved(), stop));
+            let Some(action) = action.filter(|&it| game.apply(it).is_ok()) else { break };
+            actions.push(action);
+        }
+        (actions, plan)
+    }
+
+    fn plan(&mut self, game: &Game, limits: &Limits, stop: &StopSignal) -> Plan {
+        let (mut planner, (holder, step)) = (self.planner(game, limits, stop, 0), game.steps()[0]);
+        if let Step::Offers(_) = step {
+            let count = game.offers().count() + game.offers_due();
+            return deepened(&mut planner, limits, None, |planner, nodes| {
+                planner.offer(count, nodes)
+            });
+        }
+        let mut options = deepened(&mut planner, limits, None, |planner, nodes| {
+            options_in(planner, game, nodes, 1)
+        });
+        let may_add = planner.budget.nodes() >= LEAST_ADDING_NODES;
+        let appeal = |plan: &Plan| match plan.actions[0] {
+            Action::Decline if may_add && plan.reply.is_some() => plan.score(holder) + PREPARATION,
+            Action::Decline => 0.0,
+            _ => plan.score(holder),
+        };
+        // Of stones, only the first two have had the longest search.
+        options.truncate(if let Step::Stone(_) = step { 2 } else { usize::MAX });
+        let best = options.iter().map(appeal).fold(0.0, f32::max);
+        let margin = if let Step::Stone(_) = step { EQUAL_SCORES } else { 0.0 };
+        options
+            .into_iter()
+            .filter(|it| appeal(it) >= best - margin)
+            .choose(&mut planner.rng)
+            .expect("the best is among them")
+    }
+
+    fn planner(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        stop: &StopSignal,
+        least_width: usize,
+    ) -> Planner<'_> {
+        let board = game.position().board().clone();
+        let budget = Budget::new(&self.at_level(limits), &board, &self.options.search, stop);
+        let rng = self.variety(limits, &board);
+        Planner::new(self, board, budget, rng, game.likely_offers().max(least_width))
+    }
+
+    /// One action with no thought for the steps to come: a random one, or else the strongest stone,
+    /// no swap, and the number that suits the colour held.
+    fn unplanned(&mut self, game: &Game, limits: &Limits, stop: &StopSignal) -> Option<Action> {
+        let ((holder, step), legal, position) =
+            (game.expected()?, game.legal_actions(), game.position());
+        if self.options.opening_play == OpeningPlay::Random {
+            let mut rng = self.variety(limits, position.board());
+            // The board is the same for each offer and choice.
+            (0..game.actions().len()).for_each(|_| _ = rand::Rng::next_u64(&mut rng));
+            return legal.choose(&mut rng).copied();
+        }
+        match step {
+            _ if legal.len() == 1 => Some(legal[0]),
+            Step::Choice(_) => Some(Action::Take(holder)),
+            Step::Declaration(_) if holder == Color::White => legal.last().copied(),
+            Step::Declaration(_) => legal.first().copied(),
+            Step::Pick => Some(self.plan(game, limits, stop).actions[0]),
+            Step::Offers(_) => {
+                let limits = (0..game.likely_offers().ilog2().saturating_sub(1))
+                    .fold(limits.clone(), |it, _| it.halved());
+                let mut planned = self.plan(game, &limits, stop).actions.into_iter();
+                planned.find(|it| legal.contains(it)).or(legal.first().copied())
+            }
+            Step::Stone(_) => {
+                let others =
+                    position.size().points().filter(|&at| !legal.contains(&game.stone(at)));
+                let query = Query::default().exclude(others);
+                let best = self.study(position, &self.at_level(limits), &query, stop, |_| {});
+                best.ok().map(|it| game.stone(it.best_move())).or(legal.first().copied())
+            }
+        }
+    }
+
+    /// The question of the present step, and each that follows until something is placed, with `lines`
+    /// stones or more. It passes each interim result to `observe`, and with no limit runs until `stop`.
+    #[cfg(feature = "cli")]
+    pub(crate) fn advise(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        lines: usize,
+        stop: &StopSignal,
+        mut observe: impl FnMut(&[Question]),
+    ) -> Vec<Question> {
+        let mut planner = self.planner(game, limits, stop, LISTED_FIFTHS);
+        deepened(&mut planner, limits, Some(FIRST_ADVICE_NODES), |planner, nodes| {
+            let mut questions = Vec::new();
+            ask(planner, game.clone(), Vec::new(), (nodes, lines), &mut questions);
+            (!planner.budget.is_spent()).then(|| observe(&questions));
+            questions
         })
     }
 
-    /// Any of the book's best moves that the solver finds no fault with.
-    fn book_move(
+    /// What `made` is worth as the present decision, and the best option. Several actions are offers.
+    #[cfg(feature = "cli")]
+    pub(crate) fn assess(
         &mut self,
-        BookPage { book, moves }: &BookPage,
-        board: &mut Board,
+        game: &Game,
+        made: &[Action],
         limits: &Limits,
-        budget: &mut Budget,
-    ) -> Option<Variation> {
-        let mut best = book.best_moves(moves, budget.expected_nodes());
-        let mut rng = self.variety(limits, board);
-        while let Some(chosen) = draw(&mut best, &mut rng) {
-            if self.searcher().0.approves(board, chosen.point, budget) {
-                let reward = chosen.score.value as f32 * 2.0 - 1.0;
-                return Some(Variation::estimated(vec![chosen.point], reward, Source::Book));
+        stop: &StopSignal,
+    ) -> Option<[Plan; 2]> {
+        let declared = if let [Action::Declare(count)] = made { usize::from(*count) } else { 0 };
+        let mut planner = self.planner(game, limits, stop, declared);
+        deepened(&mut planner, limits, None, |planner, nodes| {
+            if let [Action::Offer(_), ..] = made {
+                let (points, best) = (
+                    made.iter().filter_map(|it| it.at()).collect::<Vec<_>>(),
+                    planner.offer(made.len(), nodes / 2),
+                );
+                let mut worst = planner.weigh_each(
+                    &points,
+                    nodes / 2 / made.len() as u64,
+                    Action::Pick,
+                    Color::White,
+                );
+                return Some([worst.swap_remove(0).after(made.iter().copied()), best]);
             }
-        }
-        None
-    }
-
-    /// `searched`, or else any sound move of the book that the same search found about as good.
-    /// A long search outweighs the book, but it would play the same opening in every game.
-    pub(super) fn varied(
-        &self,
-        searched: Variation,
-        page: Option<&BookPage>,
-        board: &Board,
-        limits: &Limits,
-    ) -> Variation {
-        let is_open = searched.source == Source::Mcts && searched.proof.is_none();
-        let Some(BookPage { book, moves }) = page.filter(|_| is_open) else { return searched };
-        let (sound, mut equals) = (book.sound_moves(moves), self.candidates());
-        equals.retain(|rival| {
-            rival.point == searched.best_move()
-                || (sound.iter().any(|each| each.point == rival.point)
-                    && rival.visits >= LEAST_RIVAL_VISITS
-                    && rival.win_rate >= searched.win_rate - EQUAL_RIVALS)
-        });
-        match draw(&mut equals, &mut self.variety(limits, board)) {
-            Some(rival) if rival.point != searched.best_move() => Variation {
-                draw_rate: rival.draw_rate,
-                ..Variation::estimated(vec![rival.point], rival.win_rate * 2.0 - 1.0, Source::Book)
-            },
-            _ => searched,
-        }
-    }
-
-    /// Takes milliseconds, so a move asks once, and before its search has used up the time.
-    pub(super) fn book_page(&self, board: &Board) -> Option<BookPage> {
-        if board.ply() >= BookTerms::MAX_PLIES {
-            return None;
-        }
-        let moves = book::moves_to(board)?;
-        let book = self.options.books.find(Purpose::Moves, self.variant(board), board.size())?;
-        (moves.len() < book.terms.plies).then(|| BookPage { book: book.after(&moves), moves })
-    }
-
-    pub(super) fn variant(&self, board: &Board) -> Variant {
-        Variant { rule: board.rule(), opening: self.options.opening }
-    }
-
-    /// An opening that repeats can be prepared for, but a node limit has to be reproducible.
-    pub(super) fn variety(&self, limits: &Limits, board: &Board) -> Xoshiro256PlusPlus {
-        let now = SystemTime::UNIX_EPOCH.elapsed().ok().filter(|_| limits.nodes.is_none());
-        let now = now.map_or(0, |now| now.as_nanos() as u64);
-        Xoshiro256PlusPlus::seed_from_u64(self.options.search.seed ^ board.hash() ^ now)
+            let options = options_in(planner, game, nodes, 1);
+            Some([
+                options.iter().find(|it| it.actions.starts_with(made))?.clone(),
+                options[0].clone(),
+            ])
+        })
     }
 }
 
-/// Takes one of `items` at random.
-pub(super) fn draw<T>(items: &mut Vec<T>, rng: &mut impl Rng) -> Option<T> {
-    (!items.is_empty()).then(|| items.swap_remove(rng.random_range(0..items.len())))
+fn options_in(planner: &mut Planner<'_>, game: &Game, nodes: u64, kept: usize) -> Vec<Plan> {
+    let offers: Vec<Point> = game.offers().collect();
+    match game.steps() {
+        &[(holder, Step::Pick), ..] => {
+            planner.weigh_each(&offers, nodes / offers.len() as u64, Action::Pick, holder)
+        }
+        steps => planner.options(steps, game.declared(), nodes, kept),
+    }
+}
+
+#[cfg(feature = "cli")]
+fn ask(
+    planner: &mut Planner<'_>,
+    game: Game,
+    before: Vec<Action>,
+    (nodes, lines): (u64, usize),
+    questions: &mut Vec<Question>,
+) {
+    let Some((holder, step)) = game.expected().filter(|_| !game.is_settled()) else { return };
+    let mut options = options_in(planner, &game, nodes, lines);
+    options.truncate(match step {
+        Step::Stone(_) => lines,
+        Step::Offers(_) => LISTED_FIFTHS.max(game.likely_offers()),
+        _ => usize::MAX,
+    });
+    // Both colours lead to the same question, and Taraguchi's offers to another.
+    let firsts = || {
+        options
+            .iter()
+            .map(|it| it.actions[0])
+            .filter(|it| it.at().is_none() && *it != Action::Decline)
+    };
+    let next: Vec<Action> = firsts()
+        .find(|&it| it != Action::Propose)
+        .into_iter()
+        .chain(firsts().find(|&it| it == Action::Propose))
+        .collect();
+    questions.push(Question { before: before.clone(), holder, step, options });
+    for action in next {
+        let mut game = game.clone();
+        if game.apply(action).is_ok() {
+            ask(planner, game, [&before[..], &[action]].concat(), (nodes, lines), questions);
+        }
+    }
+}
+
+/// The last `pass` that was not cut short, or else the first. With no `first` count of nodes, it
+/// plans on what the limits allow.
+fn deepened<T>(
+    planner: &mut Planner<'_>,
+    limits: &Limits,
+    first: Option<u64>,
+    mut pass: impl FnMut(&mut Planner<'_>, u64) -> T,
+) -> T {
+    let planned = (planner.budget.expected_nodes() / NODES_DIVISOR).max(1);
+    let has_end = limits.nodes.is_some() || limits.turn_time.is_some() || limits.clock.is_some();
+    let mut nodes = planned.min(first.unwrap_or(u64::MAX));
+    let mut found = pass(planner, nodes);
+    while (has_end || first.is_some())
+        && nodes < MOST_NODES
+        && !planner.budget.is_spent()
+        && planner.budget.progress(1.0) < LAST_START
+    {
+        nodes *= 3;
+        let deeper = pass(planner, nodes);
+        if !planner.budget.is_spent() {
+            found = deeper;
+        }
+    }
+    found
 }

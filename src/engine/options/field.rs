@@ -11,6 +11,7 @@ pub enum Field {
     Integer(u64, u64, fn(&mut Options, u64)),
     Real(f32, f32, fn(&mut Options, f32)),
     Choice(&'static [&'static str], fn(&mut Options, usize)),
+    Name(&'static str, fn(&mut Options, &str) -> Option<()>),
     File(&'static str, fn(&mut Options, &str) -> anyhow::Result<()>),
 }
 
@@ -41,6 +42,7 @@ impl Field {
             Self::Integer(low, high, set) => set(options, within(text, low, high)?),
             Self::Real(low, high, set) => set(options, within(text, low, high)?),
             Self::Choice(words, set) => set(options, position(words)?),
+            Self::Name(_, set) => set(options, text)?,
             Self::File(..) => return None,
         }
         Some(())
@@ -55,7 +57,7 @@ impl fmt::Display for Field {
             Self::Integer(low, high, _) => write!(f, "{low} to {high}"),
             Self::Real(low, high, _) => write!(f, "{low:.1} to {high:.1}"),
             Self::Choice(words, _) => f.write_str(&words.join(", ")),
-            Self::File(description, _) => f.write_str(description),
+            Self::Name(description, _) | Self::File(description, _) => f.write_str(description),
         }
     }
 }

@@ -7,7 +7,7 @@ pub mod table;
 mod values;
 
 pub use table::{MAX_THREADS, TOP_LEVEL, specs};
-pub use values::Options;
+pub use values::{OpeningPlay, Options};
 
 use self::field::Field;
 use crate::engine::book::BookSource;
@@ -52,7 +52,7 @@ impl Options {
         })
     }
 
-    /// Sets where the first stone may go, as the `opening` option does. The turns of Swap2 are
+    /// Sets where the first stones may go, as the `opening` option does. The turns of Swap2 are
     /// asked for with `Engine::swap2`.
     pub fn set_opening(&mut self, opening: OpeningRule) {
         self.opening = opening.with_swap2(false);
@@ -80,6 +80,7 @@ impl Default for Options {
             allows_avx2: false,
             allows_avx512: false,
             opening: OpeningRule::Free,
+            opening_play: OpeningPlay::Minimax,
             memory_mb: 0,
             threads: 0,
             level: 0,

@@ -1,10 +1,9 @@
 //! Every option, once: its name, range, default and help. `INFO`, `--option`, `mizi.conf` and
 //! the manual all read this table.
 
-use super::Options;
 use super::field::Field;
+use super::{OpeningPlay, Options};
 use crate::engine::search::{Mode, Selection, Simulation};
-use crate::game::OpeningRule;
 use crate::sys::logging;
 
 pub const MAX_THREADS: u64 = 64;
@@ -43,6 +42,9 @@ macro_rules! specs {
     (@Choice($($word:literal: $value:expr),+) $($to:tt)+) => {
         Field::Choice(&[$($word),+], |o, index| o.$($to)+ = [$($value),+][index])
     };
+    (@Name($values:literal) $($to:tt)+) => {
+        Field::Name($values, |o, name| name.parse().ok().map(|value| o.$($to)+ = value))
+    };
     (@File($values:literal, $load:expr)) => { Field::File($values, $load) };
     (@$number:ident($low:expr, $high:expr) $($to:tt)+) => {
         Field::$number($low, $high, |o, number| o.$($to)+ = number as _)
@@ -60,8 +62,8 @@ static COMMON: &[Spec] = specs! {
     pondering = "off", Switch() => ponders;
     /// Milliseconds kept back from each time limit for the manager and the system.
     move_overhead = "30", Integer(0, 10_000) => search.move_overhead_ms;
-    /// With outer-open, the first stone of a game goes on the outer two lines.
-    opening = "free", Choice("free": OpeningRule::Free, "outer-open": OpeningRule::OuterOpen) => opening;
+    /// The opening rule. Each stone keeps to its zone, and the other steps need the OPENING command.
+    opening = "free", Name("free, outer-open, or any other by its name") => opening;
     /// The opening book. The shipped ones are for Outer-Open and for Swap2's offer.
     book = "shipped", File("shipped, off, or a file", Options::set_book);
     /// The net that judges positions and moves. With off, hand-scored patterns do.
@@ -81,6 +83,8 @@ static COMMON: &[Spec] = specs! {
 };
 
 static ABLATION: &[Spec] = specs! {
+    /// How an opening rule's decisions are made. Greedy places its best stone and never swaps.
+    opening_play = "minimax", Choice("minimax": OpeningPlay::Minimax, "greedy": OpeningPlay::Greedy, "random": OpeningPlay::Random) => opening_play;
     /// Consider only points on the eight rays from a stone.
     union_jack = "on", Switch() => search.union_jack;
     /// Shrink a reward with the length of its simulation.

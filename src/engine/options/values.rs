@@ -9,6 +9,13 @@ use crate::engine::eval::{EvalSource, Evaluator, InstructionSet};
 use crate::engine::search::Settings;
 use crate::game::OpeningRule;
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum OpeningPlay {
+    Minimax,
+    Greedy,
+    Random,
+}
+
 /// The engine's options. `mizi options` lists their names and values.
 #[derive(Clone, Debug)]
 pub struct Options {
@@ -18,6 +25,7 @@ pub struct Options {
     pub(crate) allows_avx2: bool,
     pub(crate) allows_avx512: bool,
     pub(crate) opening: OpeningRule,
+    pub(crate) opening_play: OpeningPlay,
     pub(crate) memory_mb: u64,
     pub(crate) threads: usize,
     pub(crate) level: u8,

@@ -1,7 +1,7 @@
 // The dialogs. Each starts afresh from what it is given, so none keeps a setting out of sight.
 
 import { byId, each, make } from "../dom.js";
-import { RULES, say } from "./words.js";
+import { explained, RULES, say } from "./words.js";
 
 const SIDES = { least: 5, most: 22 };
 
@@ -17,7 +17,9 @@ export function ask(id, values = {}) {
   const form = /** @type {HTMLFormElement} */ (dialog.querySelector("form"));
   form.reset();
   for (const [name, value] of Object.entries(values)) {
-    Object.assign(form.elements.namedItem(name) ?? {}, typeof value === "boolean" ? { checked: value } : { value });
+    const field = form.elements.namedItem(name);
+    if (field instanceof HTMLSelectElement) choose(field, String(value));
+    else Object.assign(field ?? {}, typeof value === "boolean" ? { checked: value } : { value });
   }
   form.oninput = () => explain(form);
   explain(form);
@@ -33,11 +35,25 @@ export function ask(id, values = {}) {
   });
 }
 
+/**
+ * A record may have a rule that is not on the list, such as Soosyrv with another number.
+ * @param {HTMLSelectElement} select
+ * @param {string} value
+ */
+export function choose(select, value) {
+  if (![...select.options].some((option) => option.value === value)) select.append(make("option", {}, value));
+  select.value = value;
+}
+
 /** @param {HTMLFormElement} form */
 function explain({ elements }) {
   const [rule, meaning, size] = ["rule", "meaning", "size"].map((name) => elements.namedItem(name));
   if (rule instanceof HTMLSelectElement && meaning instanceof HTMLOutputElement)
-    meaning.value = say(`rule-${rule.value}`);
+    meaning.value = explained({ rule: rule.value, opening: null });
+  const swap2 = elements.namedItem("swap2");
+  // The rules from the first with an opening of its own on cannot go with Swap2.
+  if (swap2 instanceof HTMLInputElement && rule instanceof HTMLSelectElement)
+    swap2.disabled = rule.selectedIndex >= RULES.indexOf("taraguchi-10");
   if (!(size instanceof HTMLInputElement)) return;
   const sides = size.value.split(/[x×]/i).map((side) => (/^\s*\d+\s*$/.test(side) ? Number(side) : 0));
   const isValid = sides.length <= 2 && sides.every((side) => side >= SIDES.least && side <= SIDES.most);

@@ -3,7 +3,7 @@
 import { opposite } from "../board.js";
 import { byId, each, make, write } from "../dom.js";
 import { ask, sizeOf } from "./dialogs.js";
-import { say, worded } from "./words.js";
+import { explained, say, worded } from "./words.js";
 
 /** @typedef {import("./messages.js").GameView} GameView */
 
@@ -98,10 +98,12 @@ export class GamePanel {
     if (view.round !== before?.round) this.placing.value = "";
     const named = { rule: scene.rule, size: `${scene.width}×${scene.height}` };
     write("game-terms", terms.swap2 ? say("terms-swap2", named) : say("terms", named));
-    write("game-rule", say(`rule-${scene.rule}`));
+    write("game-rule", explained(scene));
+    byId("pass", HTMLElement).hidden = !view.hasPasses;
     write("status", view.status.map(worded).join(" "));
     const words = worded(answer) || (turn === "thinking" ? "…" : "–");
     write("answer", words).classList.toggle("long", words.length > 3);
+    byId("answer", HTMLElement).classList.toggle("longer", words.length > 16);
     const person = terms.opponent || (isOperating() ? say("opponent") : say("you"));
     this.#showSeat("persons-seat", person, view.person, turn === "person");
     const isMizis = turn === "thinking" || turn === "waiting";
@@ -113,6 +115,7 @@ export class GamePanel {
       undo: steps.length > 0,
       redo: view.canRedo,
       hint: turn === "person",
+      pass: view.canPass,
       now: turn === "thinking",
     };
     each("[data-command]", (button) => {
@@ -172,9 +175,8 @@ export class GamePanel {
    * @param {GameView} view
    */
   #showOffers({ choices, turn, nextLevel, terms }) {
-    const labels = { black: say("take-black"), white: say("take-white"), add: say("add-two") };
     /** @type {[string, import("./messages.js").Request][]} */
-    const offers = choices.map((text) => [labels[text], { type: "command", text }]);
+    const offers = choices.map(({ label, command }) => [worded(label), { type: "command", text: command }]);
     if (turn === "waiting") offers.push([say("let-think"), { type: "command", text: "go" }]);
     if (nextLevel)
       offers.push([say("next-level", { level: nextLevel }), { type: "newGame", ...terms, level: nextLevel }]);
@@ -195,8 +197,8 @@ export class GamePanel {
     const list = byId("moves", HTMLElement);
     /** @param {string} step */
     const item = (step) =>
-      /\d/.test(step)
-        ? make("li", {}, make("span", {}, `${++number}.`), step)
+      /^(\+|picks-)?[a-z]\d+$/.test(step)
+        ? make("li", {}, make("span", {}, `${++number}.`), step.replace("picks-", ""))
         : make("li", { class: "word" }, step.replace("-", " "));
     list.replaceChildren(...steps.map(item));
     list.scrollTop = list.scrollHeight;

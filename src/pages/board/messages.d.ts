@@ -53,14 +53,22 @@ fouls: Array<Label>,
 /**
  * The only points that the opening rule allows, where it limits them.
  */
-allowed: Array<Point>, side: Color, ending: Message | null,
+allowed: Array<Point>,
+/**
+ * The fifth moves that are on offer.
+ */
+offers: Array<Point>,
+/**
+ * Such as `D4 Kagetsu`.
+ */
+opening: string | null, side: Color, ending: Message | null,
 /**
  * The position as text that `mizi solve` and the page take back.
  */
 text: string, };
 export type ClockView = { ms: number, isRunning: boolean, };
 export type Whose = "person" | "thinking" | "waiting" | "over";
-export type Choice = "black" | "white" | "add";
+export type Choice = { label: Message, command: string, };
 export type GameView = { scene: Scene,
 /**
  * It differs from game to game.
@@ -69,7 +77,11 @@ round: number, terms: NewGame,
 /**
  * Whether it is an event's game, under way.
  */
-isLive: boolean, person: Color, steps: Array<string>, canRedo: boolean, turn: Whose, choices: Array<Choice>, status: Array<Message>,
+isLive: boolean, person: Color, steps: Array<string>, canRedo: boolean, turn: Whose, choices: Array<Choice>,
+/**
+ * Whether the rule allows a pass, and whether one can be made now.
+ */
+hasPasses: boolean, canPass: boolean, status: Array<Message>,
 /**
  * Mizi's latest turn, if nothing has come after it.
  */
@@ -108,12 +120,16 @@ line: Array<Column>, depth: number, comment: string, findings: Array<FindingView
 next: Array<Point>, labels: Array<Label>, excluded: Array<Point>, book: Array<BookView>, lines: number, canUndo: boolean, canRedo: boolean, };
 export type FindingView = { words: Message, from: number, moves: Array<Point>, };
 export type BookView = { at: Point, score: number, visits: number, };
-export type SearchKind = "none" | "analysis" | "solve" | "defences" | "balance" | "review";
+export type SearchKind = "none" | "analysis" | "solve" | "defences" | "balance" | "review" | "opening";
 export type SearchView = { kind: SearchKind, isRunning: boolean, summary: Message | null,
 /**
  * For the side to move.
  */
 lines: Array<Line>,
+/**
+ * The answers to the opening's questions that the lines do not show.
+ */
+advice: Array<Message>,
 /**
  * The defences that are still open.
  */

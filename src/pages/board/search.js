@@ -52,7 +52,8 @@ export function marksOf({ kind, lines, open }) {
   }));
   for (const variation of lines) {
     const { move: at, proof, win_rate, visits } = variation;
-    const ink = inkOf(variation, lines[0]);
+    // Under an opening rule the best is not the highest.
+    const ink = kind === "opening" && variation !== lines[0] ? "#a9dcc0" : inkOf(variation, lines[0]);
     if (kind === "defences" && proof?.result === "loss")
       marks.push({ at, kind: "text", ink: RED, text: String(proof.plies) });
     else if (proof) {
@@ -84,8 +85,9 @@ export class SearchList {
   }
 
   /** @param {SearchView} search */
-  show({ kind, isRunning, summary, lines, progress }) {
-    const isAsked = kind !== "none" && kind !== "analysis";
+  show({ kind, isRunning, summary, advice, lines, progress }) {
+    const isAsked = kind !== "none" && kind !== "analysis" && kind !== "opening";
+    write("advice", advice.map(worded).join("\n"));
     write("summary", worded(summary) || (isRunning && isAsked ? say(`searching-${kind}`) : ""));
     write("stop", isRunning ? say("stop") : say("clear")).hidden = !isAsked;
     const bar = byId("progress", HTMLProgressElement);

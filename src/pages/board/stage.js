@@ -91,7 +91,9 @@ export class Stage {
     const allowed = scene.allowed.flatMap((at) => (hand && at !== pointed ? { at, kind: "dot", ink: "#1d7a58" } : []));
     /** @type {Mark[]} */
     const aim = this.touched && pointed ? [{ at: pointed, kind: "ring", ink: "#1d56bd" }] : [];
-    const marks = [...(line ? [] : [...allowed, ...fouls, ...this.act.marks]), ...aim];
+    /** @type {Mark[]} */
+    const offers = scene.offers.map((at) => ({ at, kind: "offer" }));
+    const marks = [...(line ? [] : [...offers, ...allowed, ...fouls, ...this.act.marks]), ...aim];
     this.view.draw({ ...scene, stones, marks, last: scene.last ?? undefined });
   }
 

@@ -4,10 +4,10 @@ import { opposite } from "../board.js";
 import { byId, each, make, write } from "../dom.js";
 import { GraphView } from "../graph.js";
 import { CommentBox } from "./comment.js";
-import { ask, sizeOf } from "./dialogs.js";
+import { ask, choose, sizeOf } from "./dialogs.js";
 import { marksOf, preview, SearchList } from "./search.js";
 import { TreeView } from "./tree.js";
-import { say, worded } from "./words.js";
+import { explained, say, worded } from "./words.js";
 
 /**
  * @typedef {import("./messages.js").StudyView} StudyView
@@ -69,7 +69,7 @@ export class StudyPanel {
     /** @type {StudyView | undefined} */
     this.view = undefined;
     /** @type {SearchView} */
-    this.search = { kind: "none", isRunning: false, summary: null, lines: [], open: [], progress: null };
+    this.search = { kind: "none", isRunning: false, summary: null, advice: [], lines: [], open: [], progress: null };
     this.list = new SearchList(send, (at) => stage.point(at));
     this.tree = new TreeView((node) => send({ type: "go", node }));
     this.graph = new GraphView(
@@ -128,12 +128,12 @@ export class StudyPanel {
       Object.assign(this.number, { value: collection.game, max: collection.games });
       write("games-count", say("game-of", { games: collection.games }));
     }
-    if (view.scene.rule !== this.view?.scene.rule) byId("rule", HTMLSelectElement).value = view.scene.rule;
+    if (view.scene.rule !== this.view?.scene.rule) choose(byId("rule", HTMLSelectElement), view.scene.rule);
     if (view.lines && view.lines !== this.view?.lines) this.lines.value = String(view.lines);
     this.view = view;
     const { scene, book, line, depth } = view;
     write("study-title", view.title || `${scene.width}×${scene.height}`);
-    write("study-rule", say(`rule-${scene.rule}`));
+    write("study-rule", explained(scene));
     write("assumed", worded(scene.assumed));
     this.#showFindings(view.findings);
     byId("analyse", HTMLElement).setAttribute("aria-pressed", String(view.lines > 0));

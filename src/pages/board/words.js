@@ -22,3 +22,11 @@ export function say(code, args = {}) {
 export function worded(message) {
   return message ? say(message.code, message.args) : "";
 }
+
+/**
+ * The rule in a sentence, after the opening's name if it has one. A rule with an unusual number has none.
+ * @param {{rule: string, opening: string | null}} scene
+ */
+export function explained({ rule, opening }) {
+  return [opening && `${opening}.`, WORDS[`rule-${rule}`]].filter(Boolean).join(" ");
+}

@@ -1,13 +1,15 @@
 //! What Mizi has found at a node of a game tree. It is data, and is put into words only to be shown.
 
 mod line;
+mod ruling;
 mod verdict;
 
 use serde::{Deserialize, Serialize};
 
 pub use self::line::{Line, Worth, rounded};
+pub use self::ruling::Ruling;
 pub use self::verdict::{Fault, Mark, Verdict};
-use crate::game::{Color, Point, format_moves};
+use crate::game::{Action, Color, Point, format_moves};
 
 /// A node has at most one of each kind.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -21,6 +23,8 @@ pub enum Finding {
     Verdict(Verdict),
     /// Every legal move of `side`, of which the open ones are unsearched.
     Defences { side: Color, lines: Vec<Line> },
+    /// Of the opening's decisions that follow the node's move.
+    Rulings { rulings: Vec<Ruling> },
 }
 
 /// A line of a finding that is worth playing through.
@@ -40,16 +44,28 @@ impl Finding {
             Self::Analysis { .. } => 1,
             Self::Verdict(_) => 2,
             Self::Defences { .. } => 3,
+            Self::Rulings { .. } => 4,
         }
     }
 
-    pub(super) fn lines_mut(&mut self) -> Vec<&mut Line> {
-        match self {
+    /// Every point that it names.
+    pub(super) fn points_mut(&mut self) -> Vec<&mut Point> {
+        let lines: Vec<&mut Line> = match self {
             Self::Verdict(Verdict { played, best, .. }) => vec![played, best],
             Self::Proof { lines, .. }
             | Self::Analysis { lines, .. }
             | Self::Defences { lines, .. } => lines.iter_mut().collect(),
-        }
+            Self::Rulings { rulings } => {
+                let actions =
+                    rulings.iter_mut().flat_map(|it| it.made.iter_mut().chain(&mut it.best));
+                return actions
+                    .filter_map(|it| {
+                        if let Action::Offer(at) | Action::Pick(at) = it { Some(at) } else { None }
+                    })
+                    .collect();
+            }
+        };
+        lines.into_iter().flat_map(|line| &mut line.moves).collect()
     }
 
     /// The line that says what the node's position is worth, and the side that starts it.
@@ -82,6 +98,9 @@ impl Finding {
                 format!("Mizi, after {nodes} nodes{among}:{ranks}")
             }
             Self::Verdict(verdict) => verdict.words(),
+            Self::Rulings { rulings } => {
+                rulings.iter().map(Ruling::words).collect::<Vec<_>>().join("\n")
+            }
             Self::Defences { lines, .. } => defences_in_words(lines),
         }
     }

@@ -4,7 +4,7 @@
 use anyhow::{Context, Result, ensure};
 
 use super::numbered_lines;
-use crate::game::{Point, Rule};
+use crate::game::{OpeningRule, Point, Rule};
 use crate::records::{GameResult, MainLine, Terms};
 use crate::sys::files::excerpt;
 
@@ -57,6 +57,12 @@ fn game(line: &str) -> Result<MainLine> {
     for (number, &[x, y]) in (1..).zip(pairs) {
         ensure!((x == 0) == (y == 0), "move {number} is off the board");
         game.push((x > 0).then(|| Point::at(x - 1, y - 1)), 0);
+    }
+    // The format has fields for RIF's opening alone. Its letters skip I.
+    let other =
+        fields[4].parse().ok().map(|at: Point| Point::at(at.x() - usize::from(at.x() > 8), at.y()));
+    if other.is_some() || ["R", "r", "+", "-"].contains(&fields[5]) {
+        game.adopt(OpeningRule::Rif, fields[5], other.as_slice());
     }
     Ok(game)
 }

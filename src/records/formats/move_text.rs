@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{numbered_lines, offsets};
-use crate::game::{Bitboard, Color, Point, Rule, Size, parse_moves};
+use crate::game::{Action, Bitboard, Color, Point, Rule, Size, parse_moves};
 use crate::records::tree::MAX_DEPTH;
 use crate::records::{GameResult, MainLine, Notes, Terms, WonBy};
 use crate::sys::files::excerpt;
@@ -18,6 +18,8 @@ pub enum Word {
     MoveNumber(usize),
     /// The colour that a player takes in Swap2.
     Take(Color),
+    /// A part of an opening, as Mizi words it.
+    Decision(Action),
     Resign,
     Result(GameResult),
 }
@@ -82,6 +84,14 @@ fn next_word(text: &str) -> Result<(Option<Word>, usize)> {
         return Ok((Some(Word::MoveNumber(text[..digits].parse().unwrap_or(usize::MAX))), digits));
     }
     let letters = span(text, u8::is_ascii_alphabetic);
+    if ["takes", "declares", "offers", "picks", "adds", "proposes"]
+        .iter()
+        .any(|it| it.eq_ignore_ascii_case(&text[..letters]))
+    {
+        let length = span(text, |it| it.is_ascii_alphanumeric() || *it == b'-');
+        let action = Action::parse_all(&text[..length], Color::Black)?[0];
+        return Ok((Some(action.point().map_or(Word::Decision(action), Word::Stone)), length));
+    }
     let word = match text[..letters].to_ascii_lowercase().as_str() {
         "pass" => Some(Word::Pass),
         "black" => Some(Word::Take(Color::Black)),
@@ -120,6 +130,7 @@ pub fn play(words: &[Word], line: &mut MainLine) -> Result<()> {
             Word::Pass => line.push(None, 0),
             Word::MoveNumber(_) => {}
             Word::Take(color) => line.take(color)?,
+            Word::Decision(action) => line.decide(action),
             Word::Resign => line.forfeit(line.next_mover(), WonBy::Resignation),
             Word::Result(result) => drop(line.info.result.get_or_insert(result)),
         }

@@ -46,6 +46,7 @@ pub fn games(
     let (mut reader, mut lists) = (Reader::from_str(text), Lists::default());
     reader.config_mut().expand_empty_elements = true;
     let mut game: Option<Result<MainLine>> = None;
+    let mut opening: [String; 2] = Default::default();
     let line_at = |position: u64| {
         let before = text.bytes().take(position as usize);
         format!("line {}", 1 + before.filter(|&byte| byte == b'\n').count())
@@ -58,7 +59,11 @@ pub fn games(
                 let attributes =
                     attributes(&tag).with_context(|| line_at(reader.buffer_position()))?;
                 match (name.as_str(), &mut game) {
-                    ("game", _) => game = Some(Ok(lists.start_game(&attributes, notes))),
+                    ("game", _) => {
+                        game = Some(Ok(lists.start_game(&attributes, notes)));
+                        opening = ["swap", "alt"]
+                            .map(|name| attributes.get(name).cloned().unwrap_or_default());
+                    }
                     ("move" | "info", Some(Ok(line))) => {
                         let span = reader.read_to_end(tag.name())?;
                         let content = unescape(&text[span.start as usize..span.end as usize])?;
@@ -74,6 +79,9 @@ pub fn games(
                 }
             }
             Event::End(tag) if text_of(tag.name().as_ref()).eq_ignore_ascii_case("game") => {
+                if let Some(Ok(line)) = &mut game {
+                    adopt(line, &opening, notes);
+                }
                 game.take().map_or(Ok(()), |game| visit(game, notes))?;
             }
             Event::Eof => {
@@ -82,6 +90,19 @@ pub fn games(
             }
             _ => {}
         }
+    }
+}
+
+/// `swaps` has an `R` or a `-` for each choice, and `others` the fifth moves that were passed over.
+fn adopt(line: &mut MainLine, [swaps, others]: &[String; 2], notes: &mut Notes) {
+    let (opening, others) =
+        (line.terms.variant.opening, move_text::parse_points(others).unwrap_or_default());
+    if opening.usual_rule().is_some()
+        && !line.adopt(opening, swaps, &others)
+        && !line.adopt(opening, swaps, &[])
+    {
+        notes
+            .add("a game's opening does not follow its rule, so its swaps and offers are left out");
     }
 }
 

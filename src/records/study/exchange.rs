@@ -104,10 +104,8 @@ impl Study {
         let stored = node.get(FINDINGS).and_then(|text| serde_json::from_str::<Stored>(&text).ok());
         let Some(mut stored) = stored else { return };
         stored.take_out(node);
-        let mut lines = stored.found.iter_mut().flat_map(Finding::lines_mut);
-        if stored.key == key
-            && lines.all(|line| line.moves.iter().all(|&at| self.terms.size.contains(at)))
-        {
+        let mut points = stored.found.iter_mut().flat_map(Finding::points_mut);
+        if stored.key == key && points.all(|at| self.terms.size.contains(*at)) {
             stored.found.into_iter().for_each(|finding| node.note(finding));
         }
     }

@@ -9,10 +9,10 @@ use anyhow::{Result, bail, ensure};
 use rpds::Vector;
 
 pub use self::node::{Node, NodeId};
-use super::findings::Finding;
+use super::findings::{Finding, Ruling};
 use super::tree::{MAX_DEPTH, Tree};
-use super::{Basis, MainLine, Record, Terms, points, rule_name};
-use crate::game::{Action, Color, Game, Point, Position, Symmetry, Variant};
+use super::{Basis, MainLine, Record, Terms, decisions, points, rule_name};
+use crate::game::{Action, Color, Game, Point, Position, RefusedMove, Symmetry, Variant};
 
 pub const ROOT: NodeId = 0;
 
@@ -178,9 +178,8 @@ impl Study {
         let (mut game, variant) = (Game::from(self.position_at(from)?), self.terms.variant);
         for &point in moves {
             let position = game.position();
-            if position.board().ply() == 0 {
-                variant.check_start(point.as_slice(), self.terms.size)?;
-            }
+            let zone = variant.opening.zone_of(position.board().ply());
+            point.map_or(Ok(()), |point| zone.check(point, self.terms.size))?;
             game.apply(point.map_or(Action::Pass(position.side_to_move()), |it| game.stone(it)))?;
         }
         let mut at = from;
@@ -266,8 +265,47 @@ impl Study {
         for id in 0..self.nodes.len() {
             let node = &mut self.nodes[id];
             node.map(|property| Some(points::transformed(property, size, symmetry)));
-            let lines = node.findings.iter_mut().flat_map(Finding::lines_mut);
-            lines.flat_map(|line| &mut line.moves).for_each(|at| *at = symmetry.apply(*at, size));
+            let points = node.findings.iter_mut().flat_map(Finding::points_mut);
+            points.for_each(|at| *at = symmetry.apply(*at, size));
         }
+    }
+
+    /// Notes each of `rulings` on the node of the move that it follows. `nodes` are those of the moves.
+    pub fn note_rulings(&mut self, nodes: &[NodeId], rulings: &[Ruling]) {
+        for rulings in rulings.chunk_by(|a, b| a.after == b.after) {
+            let id = rulings[0].after.checked_sub(1).and_then(|index| nodes.get(index));
+            id.into_iter().for_each(|&id| {
+                self.nodes[id].note(Finding::Rulings { rulings: rulings.to_vec() })
+            });
+        }
+    }
+
+    /// Adds `action` to the opening's decisions after the current move, in place of any that it contradicts.
+    pub fn decide(&mut self, action: Action) -> Result<()> {
+        let mut line = self.main_line_to(self.current)?;
+        let plies = line.plies();
+        let count = |line: &MainLine| line.decisions_after(plies).count();
+        let mut refusal = None;
+        loop {
+            let mut game = line.opening_at(plies);
+            let assumed = game.as_mut().and_then(|game| decisions::assume(game, action, 0));
+            match game
+                .filter(|_| assumed.is_some())
+                .map_or(Err(RefusedMove::NoChoice), |mut it| it.apply(action))
+            {
+                Ok(()) => break,
+                Err(error) if count(&line) == 0 || action.at().is_some() => {
+                    return Err(refusal.unwrap_or(error).into());
+                }
+                Err(error) => (refusal, _) = (refusal.or(Some(error)), line.decisions.pop()),
+            }
+        }
+        line.decide(action);
+        let (mut tree, node) = (Tree::default(), &mut self.nodes[self.current]);
+        decisions::write(&mut tree, line.decisions_after(plies), self.terms.size);
+        decisions::PROPERTIES.iter().for_each(|name| node.clear(name));
+        node.text.extend(tree.nodes().map(|it| it.text));
+        node.findings.retain(|it| !matches!(it, Finding::Rulings { .. }));
+        Ok(())
     }
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::game::{Color, Point, Size};
-use crate::records::findings::{Finding, Line, Verdict};
+use crate::records::findings::{Finding, Line, Ruling, Verdict};
 use crate::records::points;
 use crate::records::tree::{self, Property, Tree};
 
@@ -98,6 +98,13 @@ impl Node {
             .find_map(|it| if let Finding::Verdict(it) = it { Some(it) } else { None })
     }
 
+    pub fn rulings(&self) -> &[Ruling] {
+        let found = self.findings.iter().find_map(|it| {
+            if let Finding::Rulings { rulings } = it { Some(&rulings[..]) } else { None }
+        });
+        found.unwrap_or_default()
+    }
+
     /// The surest line that says what the position is worth, and the side that starts it.
     pub fn standing(&self) -> Option<(&Line, Color)> {
         let known = self.findings.iter().filter_map(Finding::standing);
@@ -114,6 +121,8 @@ impl Node {
 
     /// By a review, or by whoever wrote the record.
     pub fn is_mistake(&self) -> bool {
-        self.verdict().is_some_and(|it| it.fault.is_some()) || self.get("BM").is_some()
+        self.verdict().is_some_and(|it| it.fault.is_some())
+            || self.get("BM").is_some()
+            || self.rulings().iter().any(Ruling::is_mistake)
     }
 }

@@ -7,7 +7,9 @@ use anyhow::{Context, Result, ensure};
 use super::{MAX_NODES, SAVE_DELAY, StudyRoom};
 use crate::app::board::messages::{NodeId, StudyRequest, Turning};
 use crate::app::message::say;
-use crate::game::{Point, Symmetry};
+use crate::app::table::Request;
+use crate::app::table::command::Command;
+use crate::game::{Action, Point, Symmetry};
 use crate::records::parse_points;
 use crate::records::study::Study;
 
@@ -40,6 +42,11 @@ impl StudyRoom {
             StudyRequest::Promote => study.promote(),
             StudyRequest::Edit { at, color } => study.edit(at, color)?,
             StudyRequest::ToMove { color } => study.set_side(color)?,
+            StudyRequest::Play { moves, .. } if !self.decisions_in(&moves).is_empty() => {
+                self.decisions_in(&moves)
+                    .into_iter()
+                    .try_for_each(|action| study.decide(action))?;
+            }
             StudyRequest::Play { moves, stay } => {
                 let is_pass = moves.trim().eq_ignore_ascii_case("pass");
                 let moves = if is_pass {
@@ -70,6 +77,20 @@ impl StudyRoom {
             self.leave_position(now)
         }
         Ok(())
+    }
+
+    /// The opening's decisions that `text` names, as it is typed in a game.
+    fn decisions_in(&self, text: &str) -> Vec<Action> {
+        match Command::parse(text.trim()) {
+            Ok(Command::Act(Request::Choose(action))) if text.contains(char::is_alphabetic) => {
+                vec![action]
+            }
+            Ok(Command::Act(Request::Offer(points))) if points.is_empty() => vec![Action::Propose],
+            Ok(Command::Act(Request::Offer(points))) => {
+                points.into_iter().map(Action::Offer).collect()
+            }
+            _ => Vec::new(),
+        }
     }
 
     /// Moves that the tree had already are no edit.

@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
-use super::{RATE_SAVE_DELAY, SAVE_DELAY, StudyRoom, searches};
+use super::{RATE_SAVE_DELAY, SAVE_DELAY, StudyRoom, advice, searches};
 use crate::app::board::messages::{SearchKind, SearchView};
 use crate::app::jobs::{Answer, News};
 use crate::app::review::Remark;
+use crate::game::{Action, Step};
 use crate::records::findings::Finding;
 
 impl StudyRoom {
@@ -20,8 +21,25 @@ impl StudyRoom {
         if let Answer::Remark(remark, _) = &answer {
             self.take_remark(remark, now);
         }
+        if let Answer::Rulings(rulings) = &answer {
+            self.judged[1] += rulings.iter().filter(|it| it.is_mistake()).count();
+            self.study.note_rulings(&self.reviewed, rulings);
+            return self.note_change(now + SAVE_DELAY);
+        }
         let view = searches::view_of(answer, side, self.judged);
-        let view = SearchView { kind: self.search.kind, is_running: !is_final, ..view };
+        let mut view = SearchView { kind: self.search.kind, is_running: !is_final, ..view };
+        if let (SearchKind::Analysis, Some((holder, Step::Choice(_)))) =
+            (view.kind, self.opening().and_then(|it| it.expected()))
+        {
+            let take = |rate: f32| {
+                advice::advised(
+                    holder,
+                    Action::Take(if rate < 0.5 { !side } else { side }),
+                    rate.max(1.0 - rate),
+                )
+            };
+            view.advice.extend(view.lines.first().and_then(|it| it.win_rate()).map(take));
+        }
         let (lines, is_partial, has_variations) =
             (view.lines.clone(), !self.excluded.is_empty(), false);
         let finding = match view.kind {

@@ -1,5 +1,6 @@
 //! The analysis board: a study, its history, and the searches that are run on it.
 
+mod advice;
 mod edits;
 mod findings;
 mod searches;
@@ -13,7 +14,7 @@ use super::messages::{Collection, NodeId, SearchKind, SearchView, StudyRequest, 
 use crate::app::jobs::{Job, Jobs, Order, Task};
 use crate::app::message::say;
 use crate::engine::{Options, Query};
-use crate::game::{Point, Size, Variant};
+use crate::game::{Game, Point, Size, Step, Variant};
 use crate::records::study::Study;
 use crate::records::{Record, Terms};
 
@@ -116,6 +117,15 @@ impl StudyRoom {
             (Some(self.save_at.map_or(due, |at| at.min(due))), true);
     }
 
+    fn is_analysing(&self) -> bool {
+        matches!(self.search.kind, SearchKind::Analysis | SearchKind::Opening)
+    }
+
+    /// The game at the current node, if that is in the middle of its opening rule.
+    fn opening(&self) -> Option<Game> {
+        self.study.main_line_to(self.study.current()).ok()?.opening_at(usize::MAX)
+    }
+
     fn is_reviewing(&self) -> bool {
         self.search.kind == SearchKind::Review && self.search.is_running
     }
@@ -161,9 +171,7 @@ impl StudyRoom {
                 self.ask(Task::Review(Box::new(line)));
                 (self.reviewed, self.judged) = (self.study.move_nodes(&nodes), [0; 2]);
             }
-            StudyRequest::Stop
-                if self.search.is_running && self.search.kind != SearchKind::Analysis =>
-            {
+            StudyRequest::Stop if self.search.is_running && !self.is_analysing() => {
                 self.jobs.hurry()
             }
             StudyRequest::Stop => self.drop_search(),
@@ -216,7 +224,7 @@ impl StudyRoom {
     /// Starts the next search. Returns the updates, and the orders for its worker.
     pub fn settle(&mut self, is_watched: bool) -> (Vec<Update>, Vec<Order>) {
         // What was asked for goes on with no page, but an analysis has no end.
-        if !is_watched && self.search.is_running && self.search.kind == SearchKind::Analysis {
+        if !is_watched && self.search.is_running && self.is_analysing() {
             self.drop_search();
         }
         if self.search.kind == SearchKind::None && (is_watched || self.wanted.is_some()) {
@@ -238,16 +246,29 @@ impl StudyRoom {
     fn start_search(&mut self) {
         let Ok(position) = self.study.position_at(self.study.current()) else { return };
         let is_due = self.lines > 0 && position.outcome().is_none();
-        if let Some(task) = self.wanted.take().or(is_due.then(|| Task::Study(self.query()))) {
+        // The last choice of a colour needs only the ordinary analysis.
+        let has_questions = |game: &Game| !matches!(game.steps(), [(_, Step::Choice(_))]);
+        let opening = self.opening().filter(|game| {
+            has_questions(game) && self.wanted.is_none() && self.excluded.is_empty()
+        });
+        let analysis =
+            if opening.is_some() { Task::Advise(self.lines) } else { Task::Study(self.query()) };
+        if let Some(task) = self.wanted.take().or(is_due.then_some(analysis)) {
             let ((kind, limits), options) = (searches::terms_of(&task), self.options_now());
             self.search = SearchView { kind, is_running: true, ..SearchView::default() };
             self.is_search_changed = true;
-            self.jobs.start(Job { task, game: position.into(), limits, options });
+            self.jobs.start(Job {
+                task,
+                game: opening.unwrap_or(position.into()),
+                limits,
+                options,
+            });
         }
     }
 
     fn options_now(&self) -> Options {
-        let opening = Some(self.study.terms.variant.opening).filter(|it| it.starts_outside());
+        let opening = Some(self.study.terms.variant.opening)
+            .filter(|it| !it.with_swap2(false).steps().is_empty());
         let mut options = self.options.clone();
         opening.into_iter().for_each(|opening| options.set_opening(opening));
         options

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::advice;
 use crate::app::board::messages::{SearchKind, SearchView};
 use crate::app::jobs::{Answer, Task};
 use crate::app::message::{Message, say};
@@ -16,6 +17,7 @@ pub fn terms_of(task: &Task) -> (SearchKind, Limits) {
         Task::Defences(_) => (SearchKind::Defences, within(20.0)),
         Task::Balance(..) => (SearchKind::Balance, within(4.0)),
         Task::Review(_) => (SearchKind::Review, within(0.4)),
+        Task::Advise(_) => (SearchKind::Opening, Limits::default()),
         _ => (SearchKind::Analysis, Limits::default()),
     }
 }
@@ -58,7 +60,10 @@ pub fn view_of(answer: Answer, side: Color, [done, faults]: [usize; 2]) -> Searc
             let progress = Some(done as f32 / (done + left) as f32);
             SearchView { progress, ..said(say!("reviewing", left = left)) }
         }
-        Answer::Done | Answer::Turn(_) => said(say!("reviewed", moves = done, mistakes = faults)),
+        Answer::Advice(questions) => advice::view_of(&questions, side),
+        Answer::Done | Answer::Rulings(_) | Answer::Turn(_) => {
+            said(say!("reviewed", moves = done, mistakes = faults))
+        }
         Answer::Failed(reason) => said(reason),
     }
 }

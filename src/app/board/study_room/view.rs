@@ -3,16 +3,17 @@
 use anyhow::Result;
 
 use super::StudyRoom;
+use super::advice::percent;
 use super::searches::proof_in_words;
 use crate::app::board::library::players;
 use crate::app::board::messages::{
     BookView, Column, FindingView, Label, NodeId, NodeView, StudyView,
 };
 use crate::app::board::scene::{scene, standing};
-use crate::app::message::say;
+use crate::app::message::{Message, say};
 use crate::engine::Engine;
 use crate::engine::tactics::Proof;
-use crate::game::Color;
+use crate::game::{Action, Color};
 use crate::records::findings::{Fault, Finding, Line, Verdict, Worth};
 use crate::records::points;
 use crate::records::tree::Property;
@@ -113,6 +114,32 @@ impl StudyRoom {
                 from,
                 played.taught(),
             );
+        }
+        for ruling in node.rulings() {
+            let told = |actions, score| {
+                say!("turn-scoring", turn = Message::of_turn(actions), percent = percent(score))
+            };
+            let (color, made) = (ruling.holder, told(&ruling.made, ruling.score));
+            let words = match ruling.is_mistake() {
+                true => say!(
+                    "ruling-mistake",
+                    color = color,
+                    made = made,
+                    best = told(&ruling.best, ruling.best_score)
+                ),
+                false => say!("ruling", color = color, made = made),
+            };
+            show(words, id, &[]);
+        }
+        if node.rulings().is_empty()
+            && let Ok(line) = self.study.main_line_to(id)
+        {
+            let decided: Vec<Action> = line
+                .decisions_after(line.plies())
+                .filter(|_| node.played(line.terms.size).is_some())
+                .collect();
+            (!decided.is_empty())
+                .then(|| show(say!("decided", turn = Message::of_turn(&decided)), id, &[]));
         }
         views
     }
