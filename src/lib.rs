@@ -10,8 +10,6 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-// Without the command line, the helpers that only it calls go unused.
-
 mod engine;
 mod game;
 mod sys;
@@ -36,9 +34,14 @@ mod pages;
 #[cfg(feature = "cli")]
 mod records;
 
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use app::explorer::LIBRARIES;
 pub use engine::search::{Attack, Candidate, Defence, Limits, Source, StopSignal, Variation};
 pub use engine::tactics::Proof;
-pub use engine::{Balance, Engine, GameOver, OptionError, Options, Query, QueryError, Report};
+pub use engine::{
+    Balance, Engine, GameOver, Opinion, OptionError, Options, Query, QueryError, Report,
+};
 pub use game::{
     Action, Color, Game, IllegalMove, NotationError, OpeningRule, Outcome, Point, Position,
     RefusedMove, Rule, Setup, Size, SizeError, Step, Swap2, UnknownRule, Variant, Zone,
@@ -47,3 +50,7 @@ pub use game::{
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use learn::bookmaker::regret;
+
+#[cfg(not(feature = "cli"))]
+#[doc(hidden)]
+pub const LIBRARIES: brain::Libraries = brain::Libraries {};

@@ -24,7 +24,7 @@ fn every_command_knows_outer_opens_first_move() {
     let table = screen(mizi("analyze --black= --rule outer-open --nodes 3000", ""));
     let firsts: Vec<_> = table
         .lines()
-        .filter_map(|line| line.split_whitespace().nth(4).filter(|_| line.contains('%')))
+        .filter_map(|line| line.split_whitespace().nth(4).filter(|_| line.contains("%  ")))
         .collect();
     assert!(firsts.len() == 3 && firsts.into_iter().all(is_outer), "{table}");
     for command in ["solve", "analyze", "review"] {

@@ -1,10 +1,11 @@
 //! What is asked of the engine and what it answers, for logic that has no thread of its own.
 
 use super::message::Message;
+use super::puzzles::{Aim, Tried};
 use super::review::Remark;
 use crate::engine::search::{Defence, Limits, Variation};
 use crate::engine::{Balance, Options, Query, Question, Report, Turn};
-use crate::game::Game;
+use crate::game::{Game, Point};
 use crate::records::MainLine;
 use crate::records::findings::Ruling;
 
@@ -28,6 +29,8 @@ pub enum Task {
     Balance(Balance, Query),
     /// The limits are for each move.
     Review(Box<MainLine>),
+    /// A move in a puzzle, or with none a call for the best.
+    Try(Option<Point>, Aim),
 }
 
 /// Each has the job before it end with what it has.
@@ -49,6 +52,7 @@ pub enum Answer {
     /// With the number of moves that are left to review.
     Remark(Box<Remark>, usize),
     Rulings(Vec<Ruling>),
+    Tried(Tried),
     Done,
     Failed(Message),
 }

@@ -7,8 +7,10 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::jobs::{Answer, Job, News, Order, Task};
+use super::puzzles;
 use super::review::{Remark, Reviewer};
 use crate::engine::search::{Defence, StopSignal, searching_thread};
+use crate::engine::store::Store;
 use crate::engine::{Engine, Report};
 
 const REPORT_INTERVAL: Duration = Duration::from_millis(90);
@@ -17,13 +19,14 @@ pub struct Worker {
     /// A running job has the engine, and gives it back when it is joined.
     engine: Engine,
     running: Option<(StopSignal, JoinHandle<Engine>)>,
+    store: Option<Store>,
     tell: Arc<dyn Fn(News) + Send + Sync>,
 }
 
 impl Worker {
-    /// `tell` is called from the worker's thread.
-    pub fn new(tell: impl Fn(News) + Send + Sync + 'static) -> Self {
-        Self { engine: Engine::default(), running: None, tell: Arc::new(tell) }
+    /// `tell` is called from the worker's thread. Every job uses `store`.
+    pub fn new(store: Option<Store>, tell: impl Fn(News) + Send + Sync + 'static) -> Self {
+        Self { engine: Engine::default(), running: None, store, tell: Arc::new(tell) }
     }
 
     pub fn obey(&mut self, order: Order) -> Result<()> {
@@ -34,8 +37,9 @@ impl Worker {
                 self.join();
                 self.engine.clear();
             }
-            Order::Start(id, job) => {
+            Order::Start(id, mut job) => {
                 self.join();
+                job.options.store = self.store.clone();
                 let (stop, tell) = (StopSignal::default(), self.tell.clone());
                 let (mut engine, heard) = (std::mem::take(&mut self.engine), stop.clone());
                 let thread = searching_thread().spawn(move || {
@@ -44,6 +48,7 @@ impl Worker {
                         engine.guarded(|engine| run(*job, engine, &heard, |it| send(it, false)));
                     let found = found.unwrap_or_else(|| Err(anyhow::anyhow!("the search failed")));
                     send(found.unwrap_or_else(|error| Answer::Failed((&error).into())), true);
+                    engine.save_if_free();
                     engine
                 })?;
                 self.running = Some((stop, thread));
@@ -95,6 +100,7 @@ fn run(job: Job, engine: &mut Engine, stop: &StopSignal, send: impl Fn(Answer)) 
         Task::Balance(stones, query) => {
             Answer::Balanced(stones, engine.balance(position, limits, (stones, 0.5), &query, stop)?)
         }
+        Task::Try(point, aim) => Answer::Tried(puzzles::judge(engine, position, point, aim, stop)?),
         Task::Review(line) => {
             let observe = |remark: &Remark, left| send(Answer::Remark(remark.clone().into(), left));
             let mut reviewer = Reviewer { engine, limits, stop };

@@ -1,5 +1,5 @@
 //! The brain that managers launch.
 
 fn main() -> std::process::ExitCode {
-    mizi::brain::main(std::env::args_os().skip(1))
+    mizi::brain::main(std::env::args_os().skip(1), mizi::LIBRARIES)
 }

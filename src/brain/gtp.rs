@@ -227,6 +227,7 @@ impl Session {
         };
         let turn = self.engine.decide(&game, &limits, &StopSignal::default(), |_| {});
         let action = turn.actions[0];
+        self.engine.save_if_free();
         clock.iter_mut().for_each(|clock| clock.charge(started.elapsed()));
         self.game.apply(action).map_err(|refusal| refusal.to_string())?;
         self.note(turn.report.map(|report| report.best().clone()));

@@ -50,7 +50,7 @@ pub fn read(input: impl BufRead, mut deliver: impl FnMut(Request) -> bool) {
     for line in LineReader(input) {
         log::debug!("received {}", line.text);
         let (received, mut commands) = (Instant::now(), Vec::new());
-        parser.feed(&line, |command| commands.push(command));
+        parser.feed(&line, &mut |command| commands.push(command));
         for command in commands {
             if command == Command::End {
                 ended.get_or_init(|| received);

@@ -8,6 +8,9 @@ mod game;
 #[cfg(feature = "cli")]
 pub(crate) mod gtp;
 pub(crate) mod input;
+mod libraries;
+#[cfg(feature = "cli")]
+mod open_database;
 mod output;
 pub(crate) mod protocol;
 pub(crate) mod session;
@@ -18,6 +21,7 @@ use std::process::ExitCode;
 
 use lexopt::Arg::{Long, Short};
 
+pub use self::libraries::Libraries;
 use self::protocol::{Dialect, Reply};
 use self::session::Session;
 use crate::engine::Options;
@@ -36,7 +40,7 @@ It also reads options from a file mizi.conf beside it, one `KEY VALUE` a line.
 ";
 
 /// The whole of `pbrain-mizi`.
-pub fn main(args: impl IntoIterator<Item = OsString>) -> ExitCode {
+pub fn main(args: impl IntoIterator<Item = OsString>, libraries: Libraries) -> ExitCode {
     let (mut options, mut warnings) = (Vec::new(), Vec::new());
     let mut parser = lexopt::Parser::from_args(args);
     // A brain that refuses to start loses the game, so a wrong argument is only a warning.
@@ -64,11 +68,11 @@ pub fn main(args: impl IntoIterator<Item = OsString>) -> ExitCode {
             Err(error) => warnings.push(format!("ignored an argument: {error}")),
         }
     }
-    run(&options, warnings)
+    run(&options, warnings, libraries)
 }
 
 /// Plays until `END` or the end of the input. Each of `options` is `KEY=VALUE`.
-pub fn run(options: &[String], mut warnings: Vec<String>) -> ExitCode {
+pub fn run(options: &[String], mut warnings: Vec<String>, libraries: Libraries) -> ExitCode {
     // Piskvork would read a line on stderr as a move.
     logging::keep_off_stderr(|line| output::send(&Reply::Debug(line), Dialect::default()));
     memory::return_large_blocks();
@@ -76,11 +80,11 @@ pub fn run(options: &[String], mut warnings: Vec<String>) -> ExitCode {
     let thinker = searching_thread().spawn(move || {
         let (mut session, requests) =
             (Session::new(options, warnings, output::send), input::listen());
+        session.libraries = Some(libraries);
         while let Some(request) = session.await_request(&requests)
             && session.handle(request).is_continue()
         {}
-        // The system takes back the tables faster than we could free them.
-        std::mem::forget(session);
+        session.close();
     });
     match thinker.map(|thread| thread.join()) {
         Ok(Ok(())) => ExitCode::SUCCESS,

@@ -9,10 +9,11 @@ use clap::error::ErrorKind;
 use super::position::NamedGame;
 use crate::app::table::Level;
 use crate::engine::options::TOP_LEVEL;
-use crate::engine::{OptionError, Options, Query};
+use crate::engine::store::{Patience, Sqlite, Store};
+use crate::engine::{Engine, OptionError, Options, Query};
 use crate::game::{Position, Variant};
 use crate::records::study::Study;
-use crate::records::{Format, limit_of, parse_points};
+use crate::records::{Format, Record, limit_of, parse_points};
 use crate::sys::files::{Output, printable};
 
 #[derive(clap::Args)]
@@ -27,6 +28,8 @@ pub struct EngineArgs {
 pub enum Use {
     Playing,
     Analysing,
+    Solving,
+    /// Many short searches, whose results have to follow from the command alone.
     OneThread,
 }
 
@@ -45,6 +48,7 @@ impl EngineArgs {
             it if it.ponders && usage > Use::Playing => "option pondering is for a game",
             it if it.level < TOP_LEVEL && usage > Use::Playing => "option level is for a game",
             it if it.threads > 1 && usage > Use::Analysing => "option thread_num is unused here",
+            it if it.store.is_some() && usage > Use::Solving => "option store is unused here",
             _ => return,
         })
     }
@@ -65,6 +69,25 @@ impl EngineArgs {
     pub fn inputs(&self) -> impl Iterator<Item = &Path> {
         self.assignments.iter().filter_map(|pair| Some(Path::new(pair.split_once('=')?.1.trim())))
     }
+}
+
+#[derive(clap::Args)]
+pub struct StoreArgs {
+    /// Use what this store of positions knows, and add to it. It is made if it is missing.
+    #[arg(long, value_name = "FILE")]
+    pub store: Option<PathBuf>,
+}
+
+impl StoreArgs {
+    pub fn added_to(&self, options: Options) -> Result<Options> {
+        let store = self.store.as_deref().map(Sqlite::open).transpose()?.map(Store::new);
+        Ok(Options { store: store.or(options.store), ..options })
+    }
+}
+
+/// The engine saves as it goes, but does not wait for another writer or report a fault.
+pub fn save_store(engine: &Engine) -> Result<()> {
+    engine.store().map_or(Ok(()), |store| store.save(Patience::Patient))
 }
 
 /// Exits as clap does, for a fault of the command line that clap cannot see.
@@ -124,18 +147,27 @@ pub struct SgfArgs {
 type Noting<'a> = &'a dyn Fn(&mut Study);
 
 impl SgfArgs {
+    /// The file, if one is wanted. It may be none of `inputs`.
+    pub fn output<'a>(&self, inputs: impl Iterator<Item = &'a Path>) -> Result<Option<Output>> {
+        let claim = |path: &PathBuf| Output::claim(path, inputs, self.force)?.replacing(|_| false);
+        self.sgf.as_ref().map(claim).transpose()
+    }
+
+    /// Refuses a record that could not be written whole.
+    pub fn check(&self, record: &Record) -> Result<()> {
+        record.check_text(|_| self.sgf.is_some() && !self.lossy)
+    }
+
     /// Returns what writes `game`, if that is wanted, once its argument has noted the findings.
     pub fn claim<'a>(
         &self,
         game: &'a NamedGame,
         engine: &EngineArgs,
+        store: &StoreArgs,
     ) -> Result<impl FnOnce(Noting<'_>) -> Result<()> + use<'a>> {
-        let claim = |path: &PathBuf| {
-            game.record.check_text(|_| !self.lossy)?;
-            Output::claim(path, engine.inputs().chain(game.source.path()), self.force)?
-                .replacing(|_| false)
-        };
-        let output = self.sgf.as_ref().map(claim).transpose()?;
+        self.check(&game.record)?;
+        let output =
+            self.output(engine.inputs().chain(game.source.path()).chain(store.store.as_deref()))?;
         Ok(move |note: Noting<'_>| {
             let Some(output) = output else { return Ok(()) };
             let mut study = Study::new(&game.record);
@@ -153,16 +185,30 @@ impl SgfArgs {
 pub struct ExcludeArgs {
     /// Moves that the side to move may not start with. Their mirror images go too.
     #[arg(long, value_name = "POINTS")]
-    exclude: Vec<String>,
+    pub exclude: Vec<String>,
+    /// The only moves that it may start with.
+    #[arg(long, value_name = "POINTS")]
+    pub only: Vec<String>,
 }
 
 impl ExcludeArgs {
     pub fn query(&self, position: &Position) -> Result<Query> {
-        let points = parse_points(&self.exclude.join(" "))?;
-        if let Some(point) = points.iter().find(|&&point| !position.size().contains(point)) {
-            bail!("--exclude: {point} is off the {} board", position.size());
+        let points = |flag: &str, words: &[String]| {
+            let points = parse_points(&words.join(" "))?;
+            if let Some(point) = points.iter().find(|&&point| !position.size().contains(point)) {
+                bail!("--{flag}: {point} is off the {} board", position.size());
+            }
+            Ok(points)
+        };
+        let (query, only) = (
+            Query::default().exclude(points("exclude", &self.exclude)?),
+            points("only", &self.only)?,
+        );
+        for &point in &only {
+            ensure!(position.stone_at(point).is_none(), "--only: {point} is occupied");
+            ensure!(!position.is_forbidden(point), "--only: {point} is forbidden to Black");
         }
-        Ok(Query::default().exclude(points))
+        Ok(if only.is_empty() { query } else { query.only(only) })
     }
 }
 

@@ -24,7 +24,11 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let bench = bench::run(&args.engine.options(Variant::default(), Use::Analysing)?, args.nodes)?;
+    let options = args.engine.options(Variant::default(), Use::Analysing)?;
+    if options.store.is_some() {
+        super::args::refuse(&"option store is unused here");
+    }
+    let bench = bench::run(&options, args.nodes)?;
     if args.json {
         let fields: Value = bench.0.into_iter().map(|(key, _, figure)| (key, figure)).collect();
         return Ok(writeln!(std::io::stdout(), "{fields}")?);

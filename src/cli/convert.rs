@@ -21,7 +21,8 @@ If --out is a folder, each input gets a file in it. Otherwise all the games make
 Examples:
   mizi convert game.psq --to sgf
   mizi convert games/*.psq --to sgf --out all.sgf
-  mizi convert openings.txt --size 20 --to pos";
+  mizi convert openings.txt --size 20 --to pos
+  mizi convert game.sgf --move 24 --to svg --out diagram.svg";
 /// The most games that are named when they are skipped.
 const MAX_NAMED: usize = 10;
 
@@ -38,6 +39,9 @@ pub struct Args {
     /// Convert only this game of each file, from 1.
     #[arg(long, value_name = "N")]
     game: Option<usize>,
+    /// For a diagram, stop after this many moves.
+    #[arg(long = "move", value_name = "N")]
+    moves: Option<usize>,
     /// Leave out a game that cannot be read or written, instead of stopping.
     #[arg(long)]
     skip_bad: bool,
@@ -71,7 +75,9 @@ pub fn run(args: &Args) -> Result<()> {
         args.to_encoding.is_none() || format == Format::Lib,
         "--to-encoding is for lib: all else is UTF-8"
     );
+    ensure!(args.moves.is_none() || format == Format::Svg, "--move is for svg");
     let mut done = Conversion { writer: Writer::new(format, args.lossy), ..Conversion::default() };
+    done.writer.plies = args.moves;
     // A script that reads stdout expects nothing but moves.
     let is_to_file =
         args.output.out.as_ref().is_some_and(|it| it.is_dir() || it.is_file() || !it.exists());
@@ -87,10 +93,11 @@ pub fn run(args: &Args) -> Result<()> {
         let output = args.output.claim(&inputs)?;
         sources.iter().try_for_each(|source| args.convert(source, &mut done))?;
         ensure!(
-            format != Format::Psq || done.games == 1,
-            "there are {} games and a psq file holds one: choose it with --game, \
+            !format.holds_one_game() || done.games == 1,
+            "there are {} games and each {} file holds one: choose it with --game, \
              or give a folder as --out",
             done.games,
+            format.extension(),
         );
         write_records(output.as_ref(), &done.take()?.concat(), format)?;
     }
@@ -135,7 +142,7 @@ impl Args {
 impl Conversion {
     fn add(&mut self, record: &Record) -> Result<()> {
         self.writer.add(record)?;
-        if self.writer.format == Format::Psq {
+        if self.writer.format.holds_one_game() {
             self.files.push(self.writer.take()?);
         }
         self.terms.insert(record.terms);

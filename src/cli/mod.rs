@@ -1,8 +1,8 @@
 //! The `mizi` command line: one file for each subcommand.
 
-mod advice;
 mod analyze;
 mod args;
+mod batch;
 mod bench;
 mod board;
 mod book;
@@ -21,9 +21,11 @@ mod options;
 mod play;
 mod play_match;
 mod position;
+mod puzzles;
 mod review;
 mod selfplay;
 mod solve;
+mod store;
 mod tournament;
 mod train;
 mod tune;
@@ -37,6 +39,7 @@ use anyhow::Result;
 use clap::{Parser, Subcommand};
 
 use self::messages::{complain, tell};
+use crate::app::explorer::LIBRARIES;
 use crate::engine::search::searching_thread;
 
 const EXAMPLES: &str = "\
@@ -69,6 +72,8 @@ enum Command {
     Solve(solve::Args),
     Analyze(analyze::Args),
     Review(review::Args),
+    Store(store::Args),
+    Puzzles(puzzles::Args),
     Match(Box<play_match::Args>),
     Tournament(tournament::Args),
     Merge(merge::Args),
@@ -111,7 +116,7 @@ fn run(command: Command) -> Result<()> {
         Command::Board(args) => board::run(&args),
         Command::Play(args) => play::run(&args),
         Command::Brain(args) => {
-            let status = crate::brain::run(&args.assignments, Vec::new());
+            let status = crate::brain::run(&args.assignments, Vec::new(), LIBRARIES);
             anyhow::ensure!(status == ExitCode::SUCCESS, "the brain failed");
             Ok(())
         }
@@ -119,6 +124,8 @@ fn run(command: Command) -> Result<()> {
         Command::Solve(args) => solve::run(&args),
         Command::Analyze(args) => analyze::run(&args),
         Command::Review(args) => review::run(&args),
+        Command::Store(args) => store::run(&args),
+        Command::Puzzles(args) => puzzles::run(&args),
         Command::Match(args) => play_match::run(&args),
         Command::Tournament(args) => tournament::run(&args),
         Command::Merge(args) => merge::run(&args),

@@ -52,7 +52,11 @@ pub fn run(args: &Args) -> Result<()> {
     let stones = min_stones..=max_stones;
     ensure!(min_stones > 0 && !stones.is_empty(), "--min-stones must be from 1 to --max-stones");
     ensure!(max_stones < size.area(), "{max_stones} stones leave no room on a {size} board");
-    ensure!(args.format != Format::Psq || args.count == 1, "a psq file holds one game only");
+    ensure!(
+        !args.format.holds_one_game() || args.count == 1,
+        "a {} file holds one game only",
+        args.format.extension()
+    );
     ensure!(args.format != Format::Lib, "make the openings as pos, and `mizi convert` them to lib");
     let (output, stop) = (args.output.claim(&[])?, stop_on_ctrl_c()?);
     let held = output.as_ref().map_or(Ok(Vec::new()), |file| file.held(MAX_TEXT_BYTES))?;

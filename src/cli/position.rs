@@ -46,10 +46,10 @@ pub fn describe(terms: Terms) -> String {
 #[derive(clap::Args)]
 pub struct GameArgs {
     #[command(flatten)]
-    read: ReadArgs,
-    /// Which game of a file that has several [default: 1]
+    pub read: ReadArgs,
+    /// Which game of a file that has several [default: the first, or in a review all]
     #[arg(long, value_name = "N")]
-    game: Option<usize>,
+    pub game: Option<usize>,
 }
 
 /// A game that the command line names.
@@ -80,6 +80,11 @@ pub fn read_game(arguments: &[String], number: Option<usize>, hints: Hints) -> R
     if count > 1 && number.is_none() {
         tell(format!("{source} holds {count} games. This is the first; --game N takes another."));
     }
+    name_game(source, record, hints)
+}
+
+/// Checks the game against its opening rule, and says if it goes on past its end.
+pub fn name_game(source: &Source, record: Record, hints: Hints) -> Result<NamedGame> {
     let line = record.main_line()?;
     if let Some(&Entry::Act(Action::Stone(_, first), _)) =
         line.entries.first().filter(|_| line.terms.variant.opening.starts_outside())
@@ -138,8 +143,21 @@ impl NamedPosition {
 }
 
 impl PositionArgs {
+    pub fn is_given(&self) -> bool {
+        !self.position.is_empty() || self.black.is_some() || self.white.is_some()
+    }
+
+    pub fn hints(&self) -> Hints {
+        self.game.read.hints()
+    }
+
     pub fn read(&self) -> Result<NamedPosition> {
-        let game = if self.position.is_empty() {
+        ensure!(self.is_given(), "give moves, a file, or --black and --white");
+        self.read_or_empty()
+    }
+
+    pub fn read_or_empty(&self) -> Result<NamedPosition> {
+        let game = if self.position.is_empty() && (self.is_given() || self.side.is_some()) {
             self.stones()?
         } else {
             self.game.read(&self.position)?
@@ -152,10 +170,6 @@ impl PositionArgs {
     }
 
     fn stones(&self) -> Result<NamedGame> {
-        ensure!(
-            self.black.is_some() || self.white.is_some(),
-            "give moves, a file, or --black and --white"
-        );
         let [black, white] =
             [&self.black, &self.white].map(|text| text.clone().unwrap_or_default());
         let Hints { terms, variant, flip, .. } = self.game.read.hints();

@@ -6,14 +6,17 @@ use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
 use super::{light_options, may_name_a_file};
+use crate::app::explorer::Explored;
+use crate::app::puzzles::Posed;
 use crate::brain::config::apply_file;
 use crate::engine::book::{BookSource, BookText};
 use crate::engine::eval::EvalSource;
 use crate::engine::eval::net::weights::Weights;
 use crate::engine::eval::net::{Lineage, Net, Shape};
 use crate::engine::search::{Limits, StopSignal};
+use crate::engine::store::{Sqlite, Store, yixin};
 use crate::engine::{Engine, Options};
-use crate::game::{Game, Position, Rule, Size, parse_moves};
+use crate::game::{Game, Key, Position, Rule, Size, parse_moves};
 use crate::learn::dataset::{DataSet, frame, header};
 use crate::learn::train::example::{Boards, Example};
 use crate::learn::train::sample::Sample;
@@ -89,5 +92,26 @@ pub fn dataset(bytes: &[u8]) {
                 boards.fill(&mut example, &sample);
             }
         }
+    }
+}
+
+pub fn yixin_db(bytes: &[u8]) {
+    let store = Store::new(Sqlite::temporary().expect("a store can be made"));
+    let read =
+        |bytes| store.merge_all(|visit| yixin::read(bytes, encoding_rs::UTF_8, visit).map(drop));
+    let written =
+        read(bytes).and_then(|_| store.read(|it| yixin::Writer::of(it, None))?.into_bytes());
+    if let Ok(written) = &written {
+        read(written).expect("it reads back");
+        Explored::read(&store, &Key::empty(Rule::Renju, Size::default()), 1)
+            .expect("its entries are sound");
+    }
+}
+
+pub fn puzzles(bytes: &[u8]) {
+    for puzzle in Posed::read_all(&decode_text(bytes)).into_iter().flatten() {
+        Engine::new(light_options())
+            .solve(&puzzle.position, &few_nodes())
+            .expect("the game is not over");
     }
 }

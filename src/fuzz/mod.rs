@@ -10,7 +10,7 @@ use crate::engine::Options;
 pub type Target = fn(&[u8]);
 
 /// Each has its starting inputs, and those that once failed, in `tests/fuzz-inputs/NAME`.
-pub const TARGETS: [(&str, Target); 14] = [
+pub const TARGETS: [(&str, Target); 16] = [
     ("piskvork", protocols::piskvork),
     ("gtp", protocols::gtp),
     ("config", formats::config),
@@ -24,6 +24,8 @@ pub const TARGETS: [(&str, Target); 14] = [
     ("json-game", records::json_game),
     ("net", formats::net),
     ("book", formats::book),
+    ("yixin-db", formats::yixin_db),
+    ("puzzles", formats::puzzles),
     ("dataset", formats::dataset),
 ];
 
@@ -39,5 +41,5 @@ fn light_options() -> Options {
 /// Such an input could make the engine read or write whatever file it names.
 fn may_name_a_file(text: &str) -> bool {
     let text = text.to_ascii_lowercase();
-    ["log", "net", "book"].iter().any(|option| text.contains(option))
+    ["log", "net", "book", "store", "yxsetdatabase"].iter().any(|option| text.contains(option))
 }

@@ -12,6 +12,8 @@ mod color;
 #[cfg(feature = "cli")]
 pub mod diagram;
 mod foul;
+#[cfg(feature = "cli")]
+mod key;
 mod line;
 #[cfg(test)]
 pub mod naive;
@@ -46,6 +48,8 @@ pub use clock::Clock;
 #[cfg(feature = "cli")]
 pub use clock::Overtime;
 pub use color::Color;
+#[cfg(feature = "cli")]
+pub use key::Key;
 pub use line::{cell, locate};
 pub use notation::{NotationError, format_moves, parse_moves};
 #[cfg(feature = "cli")]

@@ -4,10 +4,12 @@ use super::{Point, Position, Rule};
 
 type Offset = [i8; 2];
 
+type Thirds = [(&'static str, Offset); 13];
+
 /// Each name, with its third stone as steps right and up from the centre. The direct openings have
 /// the second stone above the centre, and the indirect ones above it and to its right.
 #[rustfmt::skip]
-const OPENINGS: [(char, Offset, [(&str, Offset); 13]); 2] = [
+const OPENINGS: [(char, Offset, Thirds); 2] = [
     ('D', [0, 1], [
         ("Kansei", [0, 2]), ("Keigetsu", [1, 2]), ("Sosei", [2, 2]), ("Kagetsu", [1, 1]), ("Zangetsu", [2, 1]),
         ("Ugetsu", [1, 0]), ("Kinsei", [2, 0]), ("Shogetsu", [0, -1]), ("Kyugetsu", [1, -1]),

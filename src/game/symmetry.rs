@@ -12,8 +12,17 @@ pub struct Symmetry {
 
 #[cfg(feature = "cli")]
 impl Symmetry {
+    pub const IDENTITY: Self = Self { mirror_x: false, mirror_y: false, transpose: false };
     pub const MIRROR_COLUMNS: Self = Self { mirror_x: true, mirror_y: false, transpose: false };
     pub const MIRROR_ROWS: Self = Self { mirror_x: false, mirror_y: true, transpose: false };
+
+    pub fn inverse(self) -> Self {
+        if self.transpose {
+            Self { mirror_x: self.mirror_y, mirror_y: self.mirror_x, ..self }
+        } else {
+            self
+        }
+    }
 
     /// A quarter turn clockwise, with row 1 at the bottom, or half a turn if the board is no square.
     pub fn rotation(size: Size) -> Self {

@@ -48,6 +48,7 @@ impl Variant {
         moves.iter().enumerate().try_for_each(check)
     }
 
+    #[cfg(any(feature = "cli", test))]
     pub(crate) fn first_moves(self, size: Size) -> impl Iterator<Item = Point> {
         size.points().filter(move |&point| self.opening.allows_first_move(point, size))
     }

@@ -7,14 +7,16 @@ macro_rules! files {
 /// The words of every message, by its code.
 pub const CATALOGUE: &str = include_str!("board/en.json");
 
-const FILES: [(&str, &str); 22] = files![
+const FILES: [(&str, &str); 24] = files![
     "board.js",
     "dom.js",
     "graph.js",
     "board/board.css",
     "board/connection.js",
     "board/exchange.js",
+    "board/explorer.js",
     "board/game.js",
+    "board/puzzle.js",
     "board/icon.svg",
     "board/index.html",
     "board/main.js",

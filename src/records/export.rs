@@ -5,7 +5,7 @@ use encoding_rs::Encoding;
 
 use super::dropped::Dropped;
 use super::formats::renlib::Library;
-use super::formats::{Format, offsets, psq};
+use super::formats::{Format, offsets, psq, svg};
 use super::tree::Node;
 use super::{Entry, MainLine, Record, Terms, WonBy, sgf};
 use crate::game::{Action, Color, Point, Size, format_moves};
@@ -22,6 +22,8 @@ pub struct Writer {
     pub has_tags: bool,
     /// For a lib.
     pub encoding: Option<&'static Encoding>,
+    /// For a diagram, the moves that it shows.
+    pub plies: Option<usize>,
     pub dropped: Dropped,
     text: String,
     library: Library,
@@ -69,6 +71,10 @@ impl Writer {
         match format {
             Format::Sgf => {
                 sgf::write(record, &mut self.text);
+                return Ok(());
+            }
+            Format::Svg => {
+                self.text += &svg::draw(&record.main_line()?, self.plies.unwrap_or(usize::MAX))?;
                 return Ok(());
             }
             Format::Lib => self.library.add(record)?,

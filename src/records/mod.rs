@@ -34,7 +34,7 @@ pub use formats::move_text::parse_points;
 pub use formats::puzzle::Puzzle;
 pub use hints::{Hints, Notes};
 pub use main_line::{Entry, GameInfo, MainLine};
-pub use reader::{Origin, parse};
+pub use reader::{Origin, parse, read_own};
 pub use record::Record;
 pub use result::{GameResult, WonBy};
 pub use source::{Source, limit_of};

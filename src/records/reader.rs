@@ -49,6 +49,22 @@ pub fn parse(
     Ok(())
 }
 
+/// An SGF that only Mizi has written.
+pub fn read_own(bytes: &[u8]) -> Result<Record> {
+    let (hints, mut first) = (Hints { is_own: true, ..Hints::default() }, None);
+    parse(
+        bytes,
+        Origin::Upload(Path::new("own.sgf")),
+        hints,
+        &mut Notes::default(),
+        &mut |record| {
+            first.get_or_insert(record);
+            Ok(())
+        },
+    )?;
+    first.context("there is no game in it")?
+}
+
 /// renju.net publishes its database in gzip.
 fn unpack(packed: &[u8]) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();

@@ -232,7 +232,9 @@ fn every_format_reads_back_with_its_game_rule_and_size() {
         line.info.names =
             [["", "Ann", "1,2"], ["", "Bo", "-2"]].map(|it| it.choose(rng).unwrap().to_string());
         let record = Record::from_line(&line).unwrap();
-        for format in <Format as clap::ValueEnum>::value_variants().iter().copied() {
+        let formats = <Format as clap::ValueEnum>::value_variants().iter().copied();
+        // A diagram is only for looking at.
+        for format in formats.filter(|&it| it != Format::Svg) {
             let mut writer = Writer::new(format, false);
             writer.has_tags = true;
             if writer.add(&record).is_err() {

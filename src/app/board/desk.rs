@@ -12,21 +12,29 @@ use serde::{Deserialize, Serialize};
 use super::game_room::{GameRoom, Settings};
 use super::library::{self, Shelf};
 use super::messages::{Collection, NodeId, Request, Room, StudyRequest, Update};
+use super::puzzle_room::{PROGRESS_VERSION, Progress, PuzzleRoom};
 use super::storage::{GAMES, STUDIES, Saves, Storage, load};
 use super::study_room::StudyRoom;
 use crate::app::jobs::{News, Order};
 use crate::app::message::{Message, say};
+use crate::app::puzzles::Posed;
 use crate::app::table::ScoreSheet;
+use crate::engine::Options;
+use crate::game::Variant;
 use crate::records::saved::milliseconds;
-use crate::records::{Hints, Notes, Origin, Record, Terms};
+use crate::records::study::Study;
+use crate::records::{Hints, Notes, Origin, Record, Terms, read_own};
 use crate::sys::files::{decode_text, excerpt, parse_versioned};
 
-const ROOMS: [Room; 3] = [Room::Play, Room::Operate, Room::Analyse];
+const ROOMS: [Room; 4] = [Room::Play, Room::Operate, Room::Analyse, Room::Puzzles];
 const MEMO_FILE: &str = "desk.json";
 /// Until it had a file of its own, the room and the node were in this one.
 const FIRST_MEMO_FILE: &str = "board.json";
 const MEMO_VERSION: u32 = 1;
 const STUDY_FILE: &str = "study.sgf";
+const PROGRESS_FILE: &str = "puzzles.json";
+/// A copy of the last file of puzzles that was opened.
+const PUZZLES_FILE: &str = "puzzles.jsonl";
 /// How often the pages hear that the desk is alive, and failed saves are tried again.
 const BEAT: Duration = Duration::from_secs(1);
 
@@ -75,6 +83,8 @@ pub struct Desk {
     play: GameRoom,
     operate: GameRoom,
     study: StudyRoom,
+    puzzles: PuzzleRoom,
+    saved_progress: Progress,
     memo: Memo,
     saved_memo: Memo,
     opened: Option<Opened>,
@@ -111,14 +121,23 @@ impl Desk {
             )
         };
         let (play, operate) = (game(Room::Play)?, game(Room::Operate)?);
-        let record = load(storage, STUDY_FILE, &mut damage, library::read_own)?;
-        let study = StudyRoom::open(record.as_ref(), memo.node, &settings.options)?;
+        let record = load(storage, STUDY_FILE, &mut damage, read_own)?;
+        let mut study = StudyRoom::open(record.as_ref(), memo.node, &settings.options)?;
+        study.store = settings.store.clone();
+        let progress = load(storage, PROGRESS_FILE, &mut damage, |it| {
+            parse_versioned(&decode_text(it), PROGRESS_VERSION)
+        })?;
+        let own = load(storage, PUZZLES_FILE, &mut damage, |it| Posed::read_all(&decode_text(it)))?;
+        let options = Options::chosen(Variant::default(), &settings.options)?;
+        let puzzles = PuzzleRoom::open(progress, own.unwrap_or_default(), options);
         let (saved_memo, beat) = (memo.clone(), now);
         let (opened, pages, saves, shown_troubles, effects) = Default::default();
         Ok(Self {
             play,
             operate,
             study,
+            saved_progress: puzzles.progress.clone(),
+            puzzles,
             memo,
             saved_memo,
             opened,
@@ -137,6 +156,14 @@ impl Desk {
         self.replace_study(record, now)
     }
 
+    /// Has the next page open on the puzzles of a file, which it keeps.
+    pub fn pose(&mut self, text: String) -> Result<()> {
+        self.puzzles.take_own(Posed::read_all(&text)?);
+        self.saves.add(PUZZLES_FILE, text);
+        self.memo.room = Room::Puzzles;
+        Ok(())
+    }
+
     pub fn handle(&mut self, input: Input, now: Duration, storage: &dyn Storage) -> Vec<Effect> {
         match input {
             Input::Joined(page) => drop(self.pages.insert(page, None)),
@@ -149,6 +176,7 @@ impl Desk {
             Input::News(Room::Play, news) => self.play.hear(news, now),
             Input::News(Room::Operate, news) => self.operate.hear(news, now),
             Input::News(Room::Analyse, news) => self.study.hear(news, now),
+            Input::News(Room::Puzzles, news) => self.puzzles.hear(news),
             Input::Saved(name, failure) => self.saves.hear(&name, failure),
             Input::Tick if now.abs_diff(self.beat) >= BEAT => {
                 self.beat = now;
@@ -158,6 +186,11 @@ impl Desk {
             Input::Tick => {}
         }
         self.settle(now, false)
+    }
+
+    /// Shows a fault of the host's on every page, until it is dismissed.
+    pub fn warn(&mut self, trouble: Message) {
+        self.damage.extend(Some(trouble).filter(|it| !self.damage.contains(it)));
     }
 
     /// The first file that could not be saved.
@@ -179,10 +212,16 @@ impl Desk {
             let (updates, ordered) = match room {
                 Room::Play => self.play.settle(&mut self.saves, !pages.is_empty(), now),
                 Room::Operate => self.operate.settle(&mut self.saves, !pages.is_empty(), now),
-                Room::Analyse => self.study.settle(!pages.is_empty()),
+                Room::Analyse => self.study.settle(!pages.is_empty(), now),
+                Room::Puzzles => self.puzzles.settle(!pages.is_empty()),
             };
             updates.iter().for_each(|update| self.show(pages.clone(), update));
             orders.extend(ordered.into_iter().map(|order| Effect::Order(room, order)));
+        }
+        if self.puzzles.progress != self.saved_progress {
+            self.saved_progress = self.puzzles.progress.clone();
+            self.saves
+                .add(PROGRESS_FILE, serde_json::json!(self.saved_progress).to_string() + "\n");
         }
         // The study's file is not given up until the one that it held is safely on the shelf.
         if !self.saves.is_waiting(STUDIES) {
@@ -213,7 +252,7 @@ impl Desk {
         match room {
             Room::Play => Some(&mut self.play),
             Room::Operate => Some(&mut self.operate),
-            Room::Analyse => None,
+            Room::Analyse | Room::Puzzles => None,
         }
     }
 
@@ -233,6 +272,7 @@ impl Desk {
         self.show(vec![page], &Update::Troubles { troubles: self.shown_troubles.clone() });
         match self.game_room(room) {
             Some(game) => game.show_again(),
+            None if room == Room::Puzzles => self.puzzles.show_again(),
             None => self.study.show_again(),
         }
     }
@@ -248,6 +288,12 @@ impl Desk {
         let room = self.pages.get(&page).copied().flatten().unwrap_or(self.memo.room);
         match request {
             Request::Enter { room: wanted } => self.enter(page, wanted.unwrap_or(room)),
+            Request::Open { name, data, .. }
+                if room == Room::Puzzles && name.to_lowercase().ends_with(".jsonl") =>
+            {
+                self.pose(decode_text(&BASE64_STANDARD.decode(data)?))
+                    .with_context(|| excerpt(&name))?;
+            }
             Request::Open { name, data, flip, encoding } => {
                 let named =
                     |label: String| Encoding::for_label(label.as_bytes()).ok_or(say!("no-charset"));
@@ -287,7 +333,7 @@ impl Desk {
                     say!("not-listed")
                 );
                 let bytes = self.saves.read(storage, &name)?.context(say!("not-listed"))?;
-                self.examine(page, &library::read_own(&bytes)?, review, now)?;
+                self.examine(page, &read_own(&bytes)?, review, now)?;
                 node.into_iter()
                     .for_each(|node| drop(self.study.obey(StudyRequest::Go { node }, now)));
                 self.memo.shelf.origin = node.map(|_| name);
@@ -304,6 +350,14 @@ impl Desk {
                 let record = self.record_of(room)?;
                 self.examine(page, &record, review, now)?;
             }
+            Request::StoredGame { number } => {
+                self.shelve_for(self.study.stored_game(number)?, now)?
+            }
+            Request::Retry => {
+                self.puzzles.take_mistakes(self.study.mistakes()?);
+                self.enter(page, Room::Puzzles);
+            }
+            Request::Puzzle(request) if room == Room::Puzzles => self.puzzles.obey(request)?,
             Request::Dismiss => self.damage.clear(),
             Request::Game(request) => {
                 self.game_room(room).context(say!("wrong-room"))?.obey(request, now)?
@@ -313,7 +367,7 @@ impl Desk {
                 self.study.obey(request, now)?
             }
             Request::Study(request) if room == Room::Analyse => self.study.obey(request, now)?,
-            Request::Study(_) => bail!(say!("wrong-room")),
+            Request::Study(_) | Request::Puzzle(_) => bail!(say!("wrong-room")),
         }
         Ok(())
     }
@@ -321,6 +375,7 @@ impl Desk {
     fn record_of(&mut self, room: Room) -> Result<Record> {
         match self.game_room(room) {
             Some(game) => game.record(),
+            None if room == Room::Puzzles => self.puzzles.record(),
             None => self.study.study().to_annotated_record(),
         }
     }
@@ -337,9 +392,12 @@ impl Desk {
         if is_reviewed { self.study.obey(StudyRequest::Review, now) } else { Ok(()) }
     }
 
-    /// The present study goes on the shelf, so this never needs a question.
     fn replace_study(&mut self, record: &Record, now: Duration) -> Result<()> {
-        let study = StudyRoom::study_of(record)?;
+        self.shelve_for(StudyRoom::study_of(record)?, now)
+    }
+
+    /// The present study goes on the shelf, so this never needs a question.
+    fn shelve_for(&mut self, study: Study, now: Duration) -> Result<()> {
         self.memo.shelf.put(self.study.study(), &mut self.saves, milliseconds(now))?;
         self.study.replace(study, now);
         Ok(())

@@ -14,6 +14,7 @@ use crate::app::table::{
     EVENT_MATCH_TIME, Event, Level, OPERATOR_LAG, Player, Request, ScoreSheet, Table, Turns,
     timeline,
 };
+use crate::engine::store::Store;
 use crate::engine::{Options, Turn};
 use crate::game::{Action, Color, Point, Rule, Size, Step, Variant, Zone, format_moves};
 use crate::records::saved::milliseconds;
@@ -29,6 +30,8 @@ pub struct Settings {
     pub options: Vec<String>,
     /// For a game that is not under way.
     pub level: Option<Level>,
+    /// For the explorer. The host gives the engines the same one.
+    pub store: Option<Store>,
 }
 
 pub struct GameRoom {

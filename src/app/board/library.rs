@@ -1,7 +1,5 @@
 //! The lists of finished games and of earlier studies.
 
-use std::path::Path;
-
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
@@ -11,7 +9,7 @@ use crate::app::message::{Message, say};
 use crate::game::{Color, format_moves};
 use crate::records::saved::utc;
 use crate::records::study::Study;
-use crate::records::{self, GameResult, Hints, MainLine, Notes, Origin, Record};
+use crate::records::{self, GameResult, Hints, MainLine, Notes, Origin, Record, read_own};
 use crate::sys::files::checksum;
 
 /// Older games stay in their folder, and open as any file does.
@@ -98,12 +96,6 @@ pub fn read(
         Ok(())
     })?;
     Ok((chosen.context(say!("no-such-game", game = number, games = games))?, games))
-}
-
-/// A file that only Mizi writes.
-pub fn read_own(bytes: &[u8]) -> Result<Record> {
-    let hints = Hints { is_own: true, ..Hints::default() };
-    read(bytes, Origin::Upload(Path::new("own.sgf")), hints, 1, &mut Notes::default())?.0
 }
 
 /// The latest is first.

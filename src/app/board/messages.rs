@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::app::explorer::Explored;
 use crate::app::message::{Message, say};
 use crate::app::table::Level;
 use crate::engine::Balance;
@@ -17,6 +18,7 @@ pub enum Room {
     Play,
     Analyse,
     Operate,
+    Puzzles,
 }
 
 #[derive(Deserialize)]
@@ -60,6 +62,14 @@ pub enum Request {
     Examine {
         review: bool,
     },
+    /// Opens a game of the explorer, at the present position.
+    StoredGame {
+        number: u32,
+    },
+    /// Poses the marked moves of the study's line.
+    Retry,
+    #[serde(untagged)]
+    Puzzle(PuzzleRequest),
     #[serde(untagged)]
     Game(GameRequest),
     #[serde(untagged)]
@@ -176,6 +186,29 @@ pub enum StudyRequest {
     Stop,
 }
 
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum PuzzleRequest {
+    /// Goes to another, or with 0 starts this one again.
+    Puzzle {
+        by: isize,
+    },
+    /// Poses the shipped puzzles or the person's own, of one grade or of all.
+    Choose {
+        is_own: bool,
+        grade: Option<u8>,
+    },
+    /// A move as it is typed.
+    Try {
+        at: String,
+    },
+    Back,
+    Hint,
+    /// Has Mizi play the win, against any defence.
+    Defend,
+}
+
 #[derive(Clone, Copy, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
@@ -195,6 +228,8 @@ pub enum Update {
     Game(Box<GameView>),
     Study(Box<StudyView>),
     Search(SearchView),
+    Explorer(Explored),
+    Puzzle(Box<PuzzleView>),
     Notice {
         message: Message,
         is_error: bool,
@@ -392,6 +427,8 @@ pub struct StudyView {
     pub excluded: Vec<Point>,
     pub book: Vec<BookView>,
     pub lines: usize,
+    /// Whether a review has marked any move of the line.
+    pub can_retry: bool,
     pub can_undo: bool,
     pub can_redo: bool,
 }
@@ -451,4 +488,36 @@ pub struct SearchView {
     pub open: Vec<Point>,
     /// From 0 to 1, for a review.
     pub progress: Option<f32>,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub enum PuzzleStage {
+    Trying,
+    Thinking,
+    /// The answer to a wrong try is on the board.
+    Wrong,
+    Solved,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct PuzzleView {
+    pub scene: Scene,
+    pub title: Message,
+    pub progress: Option<Message>,
+    pub grade: Option<u8>,
+    /// Whether it has ever been won with no help.
+    pub is_solved: bool,
+    pub stage: PuzzleStage,
+    pub status: Message,
+    pub hint: Option<Point>,
+    pub can_go_back: bool,
+    /// Whether it is a marked move of a game, and no puzzle.
+    pub is_mistake: bool,
+    pub has_own: bool,
+    pub is_own: bool,
+    pub chosen_grade: Option<u8>,
 }

@@ -9,6 +9,7 @@ mod desk;
 mod game_room;
 mod library;
 mod messages;
+mod puzzle_room;
 mod scene;
 mod storage;
 mod study_room;

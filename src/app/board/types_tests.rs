@@ -8,6 +8,7 @@ use regex_lite::Regex;
 use ts_rs::{Config, TS};
 
 use super::messages::*;
+use crate::app::explorer::{Explored, ExploredMove, ListedGame};
 use crate::app::message::{Argument, Message};
 use crate::app::table::Level;
 use crate::game::{Color, Point, Size, Variant};
@@ -51,7 +52,13 @@ fn the_pages_types_are_the_present_ones() {
         BookView,
         SearchKind,
         SearchView,
-        Listed
+        Listed,
+        PuzzleRequest,
+        PuzzleStage,
+        PuzzleView,
+        Explored,
+        ExploredMove,
+        ListedGame
     );
     let text = format!("// Generated from messages.rs by `cargo test types`.\n\n{types}")
         .replace(" \n", "\n");

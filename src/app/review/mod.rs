@@ -5,11 +5,13 @@ mod faults;
 pub mod page;
 mod remark;
 mod reviewer;
+mod summary;
 
 use anyhow::Result;
 
 pub use self::remark::Remark;
 pub use self::reviewer::Reviewer;
+pub use self::summary::{PlayerSummary, Summaries};
 use crate::game::{Outcome, format_moves};
 use crate::records::{GameResult, MainLine, WonBy};
 

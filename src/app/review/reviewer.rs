@@ -77,6 +77,14 @@ impl Reviewer<'_> {
         Ok(remarks)
     }
 
+    /// Of one move by itself.
+    pub fn verdict(&mut self, position: &Position, point: Point) -> Result<Verdict> {
+        let played = self.worth_of(position, point, None)?;
+        let Judgement { played, best, .. } = self.judge(position, played)?;
+        let (mover, fault) = (position.side_to_move(), faults::find(position, &played, &best));
+        Ok(Verdict { mover, played: (&played).into(), best: (&best).into(), fault })
+    }
+
     fn worth_of(
         &mut self,
         before: &Position,

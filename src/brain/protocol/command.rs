@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
+use super::{AtPosition, OnFile, Xy};
 use crate::engine::Balance;
-use crate::game::{Action, OpeningRule, Point, Rule, Size};
+use crate::game::{Action, OpeningRule, Rule, Size};
 
 /// Which kind of manager is speaking.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -21,28 +22,6 @@ impl Dialect {
             Self::Piskvork => (first, second),
             Self::Yixin => (second, first),
         }
-    }
-}
-
-/// A column and a row as they were sent, which may be off the board.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Xy(pub i32, pub i32);
-
-impl Xy {
-    /// Reads `x,y`.
-    pub fn parse(text: &str) -> Option<Self> {
-        let (x, y) = text.split_once(',')?;
-        Some(Self(x.trim().parse().ok()?, y.trim().parse().ok()?))
-    }
-
-    pub fn on(self, size: Size) -> Option<Point> {
-        size.point(self.0.into(), self.1.into())
-    }
-}
-
-impl From<Point> for Xy {
-    fn from(point: Point) -> Self {
-        Self(point.x() as i32, point.y() as i32)
     }
 }
 
@@ -103,6 +82,11 @@ pub enum Command {
     ShowForbidden,
     /// `yxhashclear`.
     ClearHash,
+    /// For the database, with the moves to a position, or with a file's name.
+    AtPosition(AtPosition, Vec<Xy>),
+    OnFile(OnFile, String),
+    /// `yxsavedatabase`.
+    SaveDatabase,
     /// A known command with a fault, and the reason.
     Invalid(String),
     Unknown(String),
@@ -132,6 +116,9 @@ pub enum Info {
     HashSize(u64),
     /// Yixin-Board's `show_detail`.
     Detail(i64),
+    /// Yixin-Board's `usedatabase` and `database_readonly`.
+    UsesDatabase(bool),
+    IsReadOnly(bool),
     /// Any other key, which may name an engine option.
     Option {
         key: String,
@@ -151,8 +138,6 @@ const IGNORED_KEYS: &[&str] = &[
     "caution_factor",
     "thread_split_depth",
     "vcthread",
-    "usedatabase",
-    "database_readonly",
     "nbestsym",
 ];
 
@@ -175,6 +160,8 @@ impl Info {
             "max_depth" => |plies| Self::MaxDepth(limit(plies)),
             "hash_size" => |kilobytes| Self::HashSize((kilobytes / 1024).max(1).unsigned_abs()),
             "show_detail" => Self::Detail,
+            "usedatabase" => |on| Self::UsesDatabase(on != 0),
+            "database_readonly" => |on| Self::IsReadOnly(on != 0),
             "rule" if dialect == Dialect::Yixin => {
                 |code| Self::rule(if code == 2 { 4 } else { code })
             }

@@ -9,6 +9,8 @@ const MAX_LINE_BYTES: usize = 8192;
 #[derive(Debug, PartialEq, Eq)]
 pub struct RawLine {
     pub text: String,
+    /// As it came, with its end and any blank lines before it.
+    pub verbatim: String,
     /// Set if the line went over the limit, and `text` is only its start.
     pub is_cut: bool,
     /// Whether the whole line has an odd number of double quotes, those after a `\` aside.
@@ -38,13 +40,15 @@ impl<R: BufRead> LineReader<R> {
                 is_escaped = byte == b'\\' && !is_escaped;
             }
             is_cut |= kept < length;
+            bytes.extend(end.map(|end| chunk[end]));
             self.0.consume(length + usize::from(end.is_some()));
             if end.is_some() {
                 break;
             }
         }
-        let text = String::from_utf8_lossy(&bytes).trim_start_matches('\u{FEFF}').trim().to_owned();
-        Some(RawLine { text, is_cut, has_odd_quotes })
+        let verbatim = String::from_utf8_lossy(&bytes).into_owned();
+        let text = verbatim.trim_start_matches('\u{FEFF}').trim().to_owned();
+        Some(RawLine { text, verbatim, is_cut, has_odd_quotes })
     }
 }
 
@@ -52,7 +56,14 @@ impl<R: BufRead> Iterator for LineReader<R> {
     type Item = RawLine;
 
     fn next(&mut self) -> Option<RawLine> {
-        std::iter::from_fn(|| self.read_line()).find(|line| !line.text.is_empty())
+        let mut blanks = String::new();
+        loop {
+            let line = self.read_line()?;
+            if !line.text.is_empty() {
+                return Some(RawLine { verbatim: blanks + &line.verbatim, ..line });
+            }
+            blanks.extend(Some(line.verbatim).filter(|_| blanks.len() < MAX_LINE_BYTES));
+        }
     }
 }
 

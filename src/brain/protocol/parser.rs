@@ -1,6 +1,7 @@
 //! Lines to commands. A command may span lines, so the parser keeps state.
 
-use super::{Command, Dialect, Info, Owner, RawLine, Xy, actions};
+use super::database::unquote;
+use super::{AtPosition, Command, Dialect, Info, LineReader, OnFile, Owner, RawLine, Xy, actions};
 use crate::engine::Balance;
 use crate::game::{Color, Size, SizeError};
 
@@ -18,30 +19,19 @@ enum State {
     Board { stones: Result<Vec<(Xy, Owner)>, String>, kind: BoardKind },
     /// After a command that we do not support, whose data lines may follow.
     Skipping,
-    /// Inside a person's comment, which may have any number of lines, and this many more bytes.
-    Quoted(usize),
-    /// The next line is a file's name.
-    Path,
+    /// Inside a person's comment, which may have any number of lines. It says whether any was cut.
+    Quoted(String, bool),
+    /// The next line is a file's name, for a command that we may not support.
+    Path(Option<OnFile>),
 }
 
 /// The most that Yixin-Board sends of a comment. A quote that is never closed ends there.
 const MAX_COMMENT_BYTES: usize = 1 << 16;
 const TAKES_COMMENT: &str = "YXEDITTEXTDATABASE";
-const TAKE_PATH: [&str; 11] = [
-    "YXSETDATABASE",
-    "YXDBTOTXT",
-    "YXDBTOTXTALL",
-    "YXTXTTODB",
-    "YXLIBTODB",
-    "YXDBTOLIB",
-    "YXDBTOPOS",
-    "YXDBMERGE",
-    "YXDBSPLIT",
-    "YXHASHDUMP",
-    "YXHASHLOAD",
-];
+const MAX_MOVE_CHARS: usize = 12;
+const OTHERS_TAKE_PATH: [&str; 4] = ["YXTXTTODB", "YXDBTOPOS", "YXHASHDUMP", "YXHASHLOAD"];
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, PartialEq)]
 enum BoardKind {
     Move,
     Silent,
@@ -53,6 +43,7 @@ enum BoardKind {
     },
     Block,
     Unblock,
+    Database(AtPosition),
 }
 
 impl BoardKind {
@@ -65,6 +56,7 @@ impl BoardKind {
             Self::Soosyrv { step, count } => Command::SoosyrvStep { step, count, moves: points() },
             Self::Block => Command::Block(points()),
             Self::Unblock => Command::Unblock(points()),
+            Self::Database(command) => Command::AtPosition(command, points()),
         }
     }
 }
@@ -84,14 +76,27 @@ impl Parser {
     }
 
     /// Reads one line, and passes on the commands that it completes.
-    pub fn feed(&mut self, raw: &RawLine, mut emit: impl FnMut(Command)) {
-        match self.state {
-            State::Quoted(room) => {
-                let room = room.checked_sub(raw.text.len() + 1).filter(|_| !raw.has_odd_quotes);
-                return self.state = room.map_or(State::Skipping, State::Quoted);
+    pub fn feed(&mut self, raw: &RawLine, emit: &mut dyn FnMut(Command)) {
+        match std::mem::take(&mut self.state) {
+            State::Quoted(text, is_cut) => {
+                return self.quote(text, is_cut, raw, raw.has_odd_quotes, emit);
             }
-            State::Path => return self.state = State::Idle,
-            _ => {}
+            State::Path(command) => {
+                return command
+                    .into_iter()
+                    .for_each(|it| emit(Command::OnFile(it, raw.text.clone())));
+            }
+            state if split_word(&raw.text).0.eq_ignore_ascii_case(TAKES_COMMENT) => {
+                if let State::Board {
+                    stones: Ok(stones),
+                    kind: kind @ BoardKind::Database(AtPosition::SetComment(_)),
+                } = state
+                {
+                    emit(kind.command(stones));
+                }
+                return self.quote(String::new(), false, raw, !raw.has_odd_quotes, emit);
+            }
+            state => self.state = state,
         }
         let line = self.classify(raw);
         match (std::mem::take(&mut self.state), &line) {
@@ -99,9 +104,19 @@ impl Parser {
                 return emit(stones.map_or_else(Command::Invalid, |stones| kind.command(stones)));
             }
             (State::Board { stones, kind }, Line::Other(_)) => {
-                let stones = stones.and_then(|stones| self.add_stone(stones, raw, kind));
+                let stones = stones.and_then(|stones| self.add_stone(stones, raw, &kind));
                 self.state = State::Board { stones, kind };
                 return;
+            }
+            // The GUI's console sends no DONE after a comment.
+            (
+                State::Board {
+                    stones: Ok(stones),
+                    kind: kind @ BoardKind::Database(AtPosition::SetComment(_)),
+                },
+                _,
+            ) => {
+                emit(kind.command(stones));
             }
             // "Move now" may cut in anywhere.
             (state @ State::Board { .. }, Line::Whole(Command::Info(_))) => self.state = state,
@@ -128,6 +143,31 @@ impl Parser {
         }
     }
 
+    /// Takes in a line of a comment. The first move may follow the closing quote with no line end.
+    fn quote(
+        &mut self,
+        text: String,
+        is_cut: bool,
+        raw: &RawLine,
+        is_last: bool,
+        emit: &mut dyn FnMut(Command),
+    ) {
+        let (text, is_cut) = (text + &raw.verbatim, is_cut || raw.is_cut);
+        let closed = unquote(&text).filter(|_| is_last && !is_cut);
+        if let Some((comment, rest)) = closed {
+            let kind = BoardKind::Database(AtPosition::SetComment(Some(comment)));
+            self.state = State::Board { stones: Ok(Vec::new()), kind };
+            // It is a move or DONE, and nothing that could start another comment.
+            let rest = rest.trim().chars().take(MAX_MOVE_CHARS).collect::<String>();
+            LineReader(rest.as_bytes()).for_each(|line| self.feed(&line, emit));
+        } else if is_last || text.len() > MAX_COMMENT_BYTES + TAKES_COMMENT.len() {
+            self.state = State::Skipping;
+            emit(Command::AtPosition(AtPosition::SetComment(None), Vec::new()));
+        } else {
+            self.state = State::Quoted(text, is_cut);
+        }
+    }
+
     fn classify(&self, raw: &RawLine) -> Line {
         let (word, rest) = split_word(&raw.text);
         let keyword = word.to_ascii_uppercase();
@@ -137,10 +177,6 @@ impl Parser {
         let unsupported = |state| Line::Unsupported(excerpt(word), state);
         Line::Whole(match keyword.as_str() {
             "INFO" if raw.is_cut => Command::Info(Info::Invalid("INFO is too long".to_owned())),
-            TAKES_COMMENT if raw.has_odd_quotes => {
-                return unsupported(State::Quoted(MAX_COMMENT_BYTES));
-            }
-            TAKES_COMMENT => return unsupported(State::Skipping),
             _ if raw.is_cut => return Line::Other(excerpt(word)),
             "START" | "RECTSTART" => {
                 parse_size(rest).map_or_else(|e| Command::Invalid(e.to_string()), Command::Start)
@@ -194,11 +230,22 @@ impl Parser {
             "YXBLOCKRESET" => Command::UnblockAll,
             "YXSHOWFORBID" => Command::ShowForbidden,
             "YXHASHCLEAR" => Command::ClearHash,
-            // These come after every move, and an empty database has nothing to say.
-            "YXQUERYDATABASEALL" | "YXQUERYDATABASEALLT" => return Line::Opens(State::Skipping),
+            "YXSAVEDATABASE" => Command::SaveDatabase,
             "SWAP2BOARD" => return board(BoardKind::Swap2),
-            other if TAKE_PATH.contains(&other) && rest.is_empty() => {
-                return unsupported(State::Path);
+            other if let Some(command) = OnFile::parse(other) => match rest {
+                "" => return Line::Opens(State::Path(Some(command))),
+                name => Command::OnFile(command, name.to_owned()),
+            },
+            other if let Some(command) = AtPosition::parse(other, rest, |it| self.xy(it)) => {
+                let stones = command
+                    .as_ref()
+                    .map(|_| Vec::new())
+                    .ok_or(format!("{keyword} does not take {}", excerpt(rest)));
+                let kind = BoardKind::Database(command.unwrap_or(AtPosition::Result));
+                return Line::Opens(State::Board { stones, kind });
+            }
+            other if OTHERS_TAKE_PATH.contains(&other) && rest.is_empty() => {
+                return unsupported(State::Path(None));
             }
             other if other.starts_with("YX") => return unsupported(State::Skipping),
             _ => return Line::Other(excerpt(word)),
@@ -215,7 +262,7 @@ impl Parser {
         &self,
         mut stones: Vec<(Xy, Owner)>,
         raw: &RawLine,
-        kind: BoardKind,
+        kind: &BoardKind,
     ) -> Result<Vec<(Xy, Owner)>, String> {
         if stones.len() == Size::MAX_AREA {
             return Err(format!("BOARD has more than {} stones", Size::MAX_AREA));
@@ -224,6 +271,7 @@ impl Parser {
             let name = match kind {
                 BoardKind::Swap2 => "SWAP2BOARD",
                 BoardKind::Soosyrv { .. } => "YXSOOSORVSTEP",
+                BoardKind::Database(_) => "the database",
                 _ => "YXBLOCK",
             };
             let fault = || format!("{name} takes x,y, not {}", excerpt(&raw.text));

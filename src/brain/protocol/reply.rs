@@ -40,6 +40,9 @@ pub enum Reply<'a> {
     Unknown(&'a str),
     Message(&'a str),
     Debug(&'a str),
+    /// What follows `MESSAGE DATABASE`. Only Yixin-Board gets a comment's own lines and letters.
+    #[cfg(feature = "cli")]
+    Database(&'a str),
     /// The account of a search that comes before its move: a line for each variation.
     Summary(&'a Report, Size),
     /// The same, or an interim result, in the form of Rapfi's `ucilike` messages.
@@ -83,6 +86,15 @@ impl Reply<'_> {
             Self::Unknown(word) => vec![tagged("UNKNOWN command", word)],
             Self::Message(text) => vec![tagged("MESSAGE", text)],
             Self::Debug(text) => vec![tagged("DEBUG", text)],
+            #[cfg(feature = "cli")]
+            Self::Database(text) if dialect == Dialect::Yixin => {
+                vec![format!(
+                    "MESSAGE DATABASE {}",
+                    text.replace(|c: char| c.is_control() && !"\n\t".contains(c), " ")
+                )]
+            }
+            #[cfg(feature = "cli")]
+            Self::Database(text) => vec![tagged("MESSAGE DATABASE", text)],
             Self::Summary(report, size) => {
                 report.variations.iter().map(|v| summary(v, report, size, dialect)).collect()
             }

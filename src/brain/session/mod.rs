@@ -1,6 +1,8 @@
 //! What each command does.
 
 mod analysis;
+#[cfg(feature = "cli")]
+mod database;
 mod opening;
 mod swap2;
 
@@ -10,8 +12,9 @@ use std::time::{Duration, Instant};
 
 use super::game::BrainGame;
 use super::input::{Context, Request};
+use super::libraries::Libraries;
 use super::time_control::TimeControl;
-use crate::brain::protocol::{Command, Dialect, Info, Owner, Reply, Xy};
+use crate::brain::protocol::{AtPosition, Command, Dialect, Info, Owner, Reply, Xy};
 use crate::engine::{Engine, Options, Query, Report, by_urgency};
 use crate::game::{Bitboard, Color, Point, Position, Rule, Size};
 
@@ -40,6 +43,9 @@ pub struct Session {
     last_move_sent: Instant,
     /// The position after our move, for as long as the opponent may be thinking about it.
     pondered: Option<Position>,
+    #[cfg(feature = "cli")]
+    database: Option<super::open_database::OpenFile>,
+    pub libraries: Option<Libraries>,
 }
 
 /// In qpiskvork's continuous game one brain plays both colours, and each `time_left` asks for
@@ -67,6 +73,9 @@ impl Session {
             warnings,
             last_move_sent: Instant::now(),
             pondered: None,
+            #[cfg(feature = "cli")]
+            database: None,
+            libraries: None,
         }
     }
 
@@ -81,8 +90,13 @@ impl Session {
             return ControlFlow::Break(());
         }
         self.dialect = context.dialect;
-        // Yixin-Board asks for the fouls after every move.
-        if !matches!(command, Command::Info(_) | Command::ShowForbidden) {
+        // Yixin-Board asks for the fouls and the database after every move.
+        if !matches!(
+            command,
+            Command::Info(_)
+                | Command::ShowForbidden
+                | Command::AtPosition(AtPosition::Moves(_), _)
+        ) {
             self.pondered = None;
         }
         if let Err(reason) = self.obey(command, &context) {
@@ -142,12 +156,45 @@ impl Session {
             Command::UnblockAll => self.blocked = Bitboard::EMPTY,
             Command::ShowForbidden => self.show_forbidden()?,
             Command::ClearHash => self.engine.clear(),
+            Command::AtPosition(..) | Command::OnFile(..) | Command::SaveDatabase => {
+                self.use_database(command)
+            }
             Command::Invalid(reason) => return Err(reason),
             Command::Unknown(word) => self.send(Reply::Unknown(&word)),
             // The input thread has acted on these already.
             Command::Stop | Command::End => {}
         }
         Ok(())
+    }
+
+    /// A fault is only a message, since the GUI waits for no answer to these.
+    #[cfg(feature = "cli")]
+    fn use_database(&mut self, command: Command) {
+        let done = match command {
+            Command::AtPosition(command, moves) => self.at_position(command, &moves),
+            Command::OnFile(command, name) => self.on_file(command, &name),
+            _ => self.save_database(),
+        };
+        done.unwrap_or_else(|error| self.send(Reply::Message(&format!("{error:#}"))));
+    }
+
+    #[cfg(not(feature = "cli"))]
+    fn use_database(&mut self, command: Command) {
+        if !matches!(command, Command::AtPosition(AtPosition::Moves(_), _) | Command::SaveDatabase)
+        {
+            self.send(Reply::Message("this brain is built for Gomocup, with no database"));
+        }
+    }
+
+    /// Saves what has to be, and leaves the tables to the system, which takes them back faster.
+    pub fn close(mut self) {
+        self.use_database(Command::SaveDatabase);
+        #[cfg(feature = "cli")]
+        {
+            self.engine.set_aside_store();
+            self.database = None;
+        }
+        std::mem::forget(self);
     }
 
     fn send(&self, reply: Reply<'_>) {
@@ -202,6 +249,8 @@ impl Session {
             }
             Info::HashSize(megabytes) => self.set_option("memory", &megabytes.to_string())?,
             Info::Detail(detail) => self.detail = detail,
+            Info::UsesDatabase(is_used) => self.engine.options_mut().reads_store = is_used,
+            Info::IsReadOnly(is_so) => self.engine.options_mut().writes_store = !is_so,
             Info::Option { key, value } => self.set_option(&key, &value)?,
             Info::Ignored => {}
             Info::Invalid(reason) => return Err(reason),
@@ -268,9 +317,13 @@ impl Session {
         self.summarise(thought.as_ref(), game.size);
         self.send(Reply::Move(point));
         log::debug!("played {point} after {:?}", started.elapsed());
+        #[cfg(feature = "cli")]
+        let searched = (crate::game::Key::of(position.board()), game.points());
         game.place_own(point);
         self.pondered = position.play(point).is_ok().then_some(position);
         self.end_turn(game, started);
+        #[cfg(feature = "cli")]
+        self.save_search(searched.0, &searched.1);
         Ok(())
     }
 

@@ -8,9 +8,11 @@ use anyhow::{Result, bail};
 
 use super::state_folder::StateFolder;
 use crate::app::board::{Desk, Effect, Input, Room};
+use crate::app::message::say;
 use crate::app::worker::Worker;
 use crate::cli::kept_games::now;
 use crate::engine::search::StopSignal;
+use crate::engine::store::{Busy, Patience, Store};
 
 const TICK: Duration = Duration::from_millis(200);
 
@@ -25,6 +27,7 @@ pub enum Arrival {
 pub struct Host {
     desk: Desk,
     folder: StateFolder,
+    store: Option<Store>,
     workers: BTreeMap<Room, Worker>,
     outboxes: BTreeMap<usize, Outbox>,
     sender: Sender<Arrival>,
@@ -33,9 +36,14 @@ pub struct Host {
 }
 
 impl Host {
-    pub fn new(desk: Desk, folder: StateFolder, sender: Sender<Arrival>) -> Self {
+    pub fn new(
+        desk: Desk,
+        folder: StateFolder,
+        store: Option<Store>,
+        sender: Sender<Arrival>,
+    ) -> Self {
         let (workers, outboxes, answers) = Default::default();
-        Self { desk, folder, workers, outboxes, sender, answers }
+        Self { desk, folder, store, workers, outboxes, sender, answers }
     }
 
     /// Works until `stop`, and then saves everything.
@@ -52,6 +60,13 @@ impl Host {
             if let Some(Input::Left(page)) = &input {
                 self.outboxes.remove(page);
             }
+            if input.is_none()
+                && let Some(Err(error)) =
+                    self.store.as_ref().map(|store| store.save(Patience::Hurried))
+                && !error.is::<Busy>()
+            {
+                self.desk.warn(say!("no-store", reason = format!("{error:#}")));
+            }
             self.answers.extend(input.into_iter().chain([Input::Tick]));
             self.work()?;
         }
@@ -61,9 +76,12 @@ impl Host {
         let effects = self.desk.close(now());
         self.carry_out(effects)?;
         self.work()?;
+        // A search that is running gives the store its result as it ends.
+        self.workers.clear();
+        let stored = self.store.map_or(Ok(()), |store| store.save(Patience::Patient));
         match self.desk.unsaved() {
             Some(trouble) => bail!(trouble),
-            None => Ok(()),
+            None => stored,
         }
     }
 
@@ -85,7 +103,10 @@ impl Host {
                     let sender = self.sender.clone();
                     let tell =
                         move |news| drop(sender.send(Arrival::Input(Input::News(room, news))));
-                    self.workers.entry(room).or_insert_with(|| Worker::new(tell)).obey(order)?;
+                    self.workers
+                        .entry(room)
+                        .or_insert_with(|| Worker::new(self.store.clone(), tell))
+                        .obey(order)?;
                 }
                 Effect::Save(name, text) => {
                     let failure =

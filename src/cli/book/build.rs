@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use super::show::headline;
 use crate::cli::args::{EngineArgs, Use};
@@ -14,14 +14,16 @@ use crate::cli::messages::tell;
 use crate::cli::selfplay::PoolArgs;
 use crate::engine::Options;
 use crate::engine::book::{Book, BookTerms, BookText, Purpose};
-use crate::game::{OFFER_STONES, Size, Variant};
+use crate::game::{Canonical, OFFER_STONES, Size, Variant, format_moves};
 use crate::learn::bookmaker::{BookBuilder, Method};
+use crate::records::{openings, parse_points};
 use crate::sys::recipe::Rerun;
 
 const EXAMPLES: &str = "\
 Examples:
   mizi book build --out mine.book --method ulcb --episodes 50000
-  mizi book build --out offers.book --method explore --swap2 --rule renju --width 2";
+  mizi book build --out offers.book --method explore --swap2 --rule renju --width 2
+  mizi book build --out kagetsu.book --rule renju --from h8h9i9";
 
 /// Learn a book by VI-ULCB or VI-Explore.
 #[derive(clap::Args)]
@@ -41,13 +43,16 @@ pub struct Args {
     /// Find even offers for Swap2, instead of good moves.
     #[arg(long)]
     swap2: bool,
-    /// Any rule [default: outer-open, or freestyle with --swap2]
+    /// Any rule [default: outer-open, or freestyle with --swap2 or --from]
     #[arg(long, value_parser = crate::cli::args::rule_of_play)]
     rule: Option<Variant>,
     /// Such as 15, or 20x15 [default: 15]
     #[arg(long)]
     size: Option<Size>,
-    /// The number of stones at the horizon [default: 6]
+    /// Start after these moves, such as h8i9j8 [default: the empty board]
+    #[arg(long, value_name = "MOVES", conflicts_with = "swap2")]
+    from: Option<String>,
+    /// The number of stones at the horizon [default: 6 more than at the start]
     #[arg(long, value_name = "N", conflicts_with = "swap2")]
     plies: Option<usize>,
     /// The moves to try in a position; every first move is tried [default: 4]
@@ -98,15 +103,21 @@ pub fn run(args: &Args) -> Result<()> {
 
 impl Args {
     fn plan(&self, rerun: &mut Rerun, earlier: Option<Book>) -> Result<(Book, BookBuilder)> {
+        let from = self.from.as_deref().map(parse_points).transpose()?;
+        let stones = from.as_ref().map_or(0, Vec::len);
         let terms = BookTerms {
             purpose: if self.swap2 { Purpose::Offers } else { Purpose::Moves },
-            variant: self.rule.unwrap_or(if self.swap2 {
+            variant: self.rule.unwrap_or(if self.swap2 || from.is_some() {
                 Variant::default()
             } else {
                 Variant::OUTER_OPEN
             }),
             size: self.size.unwrap_or_default(),
-            plies: self.plies.unwrap_or(if self.swap2 { OFFER_STONES } else { 6 }),
+            plies: self.plies.unwrap_or(if self.swap2 {
+                OFFER_STONES
+            } else {
+                (stones + 6).min(BookTerms::MAX_PLIES)
+            }),
             width: self.width.unwrap_or(4),
             nodes: self.nodes.unwrap_or(32_000),
             bonus: self.bonus.unwrap_or(0.3),
@@ -121,11 +132,19 @@ impl Args {
         rerun.same("nodes", nodes, self.nodes);
         rerun.same("bonus", bonus, self.bonus);
         book.terms.check()?;
+        ensure!(stones < plies, "--from has {stones} stones, and the book ends at {plies}");
+        from.iter()
+            .try_for_each(|moves| openings::check(moves, variant, size).context("--from"))?;
+        let from = from.map(|moves| Canonical::new(&moves, size));
+        let start = book.start().or(from.as_ref()).cloned().unwrap_or_default();
+        let named = |start: &Canonical| format!("[{}]", format_moves(start.moves(), " "));
+        rerun.same("from", named(&start), from.as_ref().map(named));
 
         // The method only says where the effort goes, so a book may go on by another.
         self.method.iter().for_each(|_| _ = rerun.recipe.settings.remove("method"));
         let usual = if purpose == Purpose::Offers { Method::Explore } else { Method::Ulcb };
         let builder = BookBuilder {
+            start,
             method: rerun.setting("method", self.method, usual),
             episodes: self.episodes.into(),
             time: self.time,

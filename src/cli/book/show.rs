@@ -22,7 +22,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// Moves such as g2h7, or a game in any form that `mizi solve` takes [default: the empty board]
+    /// Moves such as g2h7, or a game in any form that `mizi solve` takes [default: the book's start]
     #[arg(conflicts_with = "swap2")]
     moves: Vec<String>,
     /// A book's file [default: the shipped one]
@@ -42,6 +42,7 @@ pub fn run(args: &Args) -> Result<()> {
     let line = read_game(&args.moves, None, Hints::stating(Some(variant), Some(size)))?.line;
     let moves = line.moves_in_turn();
     let moves = moves.context("a book knows only moves that take turns from Black's")?;
+    let moves = book.start().filter(|_| moves.is_empty()).map_or(moves, |it| it.moves().to_vec());
     let body = match book.terms.purpose {
         Purpose::Offers if moves.is_empty() => list_offers(&book),
         _ => list_moves(&book, &moves)?,
@@ -68,7 +69,9 @@ impl Args {
 }
 
 pub fn headline(book: &Book) -> String {
-    let Some(root) = book.entry(&[]) else { return "No episodes yet.".to_owned() };
+    let Some(root) = book.start().and_then(|it| book.entries.get(it)) else {
+        return "No episodes yet.".to_owned();
+    };
     let finding = match book.terms.purpose {
         Purpose::Moves => format!("Black scores {}", root.score),
         Purpose::Offers => format!("{} are even offers", offers(book).count()),
@@ -90,7 +93,10 @@ fn list_offers(book: &Book) -> String {
 
 fn list_moves(book: &Book, moves: &[Point]) -> Result<String> {
     let BookTerms { variant, size, .. } = book.terms;
-    variant.check_start(moves, size)?;
+    // The canonical form forgets which of Black's stones was the first.
+    if book.start().is_none_or(|it| it.moves() != moves) {
+        variant.check_start(moves, size)?;
+    }
     let position = Position::from_moves(variant.rule, size, moves)?;
     let (known, best) = (book.moves_after(moves), book.best_moves(moves, 0));
     ensure!(

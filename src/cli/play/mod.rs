@@ -120,7 +120,8 @@ pub fn run(args: &Args) -> Result<()> {
     sheet.lag = args.lag.or(sheet.lag).or(args.operator.then_some(OPERATOR_LAG));
 
     let table = Table::open(sheet, args.watch, now())?;
-    let terminal = Terminal::new(Sitting::open(table, file, args.keep.folder(None))?);
+    let store = args.engine.options(Variant::default(), Use::Playing)?.store;
+    let terminal = Terminal::new(Sitting::open(table, file, args.keep.folder(None), store)?);
     if args.watch { terminal.watch() } else { terminal.play() }
 }
 

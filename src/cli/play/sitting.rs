@@ -10,6 +10,7 @@ use crate::app::jobs::News;
 use crate::app::table::{Event, Request, ScoreSheet, Table};
 use crate::app::worker::Worker;
 use crate::cli::kept_games::{keep, now};
+use crate::engine::store::Store;
 use crate::sys::files::{MAX_TEXT_BYTES, Output, create_new};
 
 /// What the person has to be told.
@@ -35,9 +36,15 @@ pub struct Sitting {
 impl Sitting {
     /// Fails if the file cannot be written, which is best known before the game. The calling thread
     /// is unparked whenever the engine has news.
-    pub fn open(table: Table, file: Option<Output>, games: Option<PathBuf>) -> Result<Self> {
+    pub fn open(
+        table: Table,
+        file: Option<Output>,
+        games: Option<PathBuf>,
+        store: Option<Store>,
+    ) -> Result<Self> {
         let ((sender, news), thread) = (channel(), std::thread::current());
-        let worker = Worker::new(move |news| _ = sender.send(news).map(|()| thread.unpark()));
+        let worker =
+            Worker::new(store, move |news| _ = sender.send(news).map(|()| thread.unpark()));
         let sitting = Self {
             table,
             worker,

@@ -12,7 +12,7 @@ use anyhow::Result;
 use serde_json::json;
 
 use self::solution::Solution;
-use super::args::{EngineArgs, ExcludeArgs, SgfArgs, Use};
+use super::args::{EngineArgs, ExcludeArgs, SgfArgs, StoreArgs, Use, save_store};
 use super::job::stop_on_ctrl_c;
 use super::position::{NamedPosition, PositionArgs, describe};
 use crate::engine::search::{Limits, StopSignal};
@@ -64,23 +64,27 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    store: StoreArgs,
+    #[command(flatten)]
     engine: EngineArgs,
 }
 
 pub fn run(args: &Args) -> Result<()> {
     let limits = Limits { nodes: args.nodes, ..Limits::default() }.turn_time(args.time);
-    let engine = Engine::new(args.engine.options(Variant::default(), Use::OneThread)?);
+    let engine =
+        Engine::new(args.store.added_to(args.engine.options(Variant::default(), Use::Solving)?)?);
     if let Some(path) = &args.suite {
-        return suite::run(path, args.json, |terms, position| {
+        let solved = suite::run(path, args.json, |terms, position| {
             let (started, query) = (Instant::now(), args.query(position)?);
             let proved = engine.prove(position, &limits, &query, &StopSignal::default())?;
             Ok(Solution::new(terms, proved.as_ref(), started.elapsed()))
         });
+        return save_store(&engine).and(solved);
     }
     let named = args.position.read()?;
     let NamedPosition { game, position, .. } = &named;
     let (terms, side) = (game.line.terms, position.side_to_move());
-    let save = args.sgf.claim(game, &args.engine)?;
+    let save = args.sgf.claim(game, &args.engine, &args.store)?;
     let (query, stop, started) = (args.query(position)?, stop_on_ctrl_c()?, Instant::now());
 
     let (text, finding) = if args.defences {
@@ -111,7 +115,8 @@ pub fn run(args: &Args) -> Result<()> {
         });
         (text, finding)
     };
-    let saved = save(&|study| finding.iter().for_each(|it| named.note(study, it.clone())));
+    let saved = save(&|study| finding.iter().for_each(|it| named.note(study, it.clone())))
+        .and(save_store(&engine));
     let head = if args.json { String::new() } else { describe(terms) + "\n" };
     writeln!(std::io::stdout(), "{head}{text}")?;
     saved

@@ -92,6 +92,12 @@ pub struct Book {
 }
 
 impl Book {
+    /// The position that it was built from, which has the fewest stones.
+    #[cfg(feature = "cli")]
+    pub fn start(&self) -> Option<&Canonical> {
+        self.entries.keys().min_by_key(|stones| stones.moves().len())
+    }
+
     pub fn entry(&self, moves: &[Point]) -> Option<&Entry> {
         self.entries.get(&Canonical::new(moves, self.terms.size))
     }

@@ -26,19 +26,29 @@ impl Engine {
         mut observe: impl FnMut(&Report),
     ) -> Result<Report, QueryError> {
         let mut board = position.board().clone();
-        let moves = distinct(&board, self.allowed_moves(position, query)?);
+        let allowed = self.allowed_moves(position, query)?;
+        let moves = distinct(&board, allowed);
         let settings = Settings { proof_backup: true, ..self.options.search.clone() };
         let mut budget = Budget::new(limits, &board, &settings, stop);
         let lines = query.more_lines + 1;
-        let mut relay =
-            |lines, budget: &Budget| observe(&Report::new(lines, budget).with_attacks(position));
+        #[cfg(feature = "cli")]
+        let mut scribe = self.scribe(position, allowed);
+        let mut relay = |lines, budget: &Budget| {
+            let report = Report::new(lines, budget).with_attacks(position);
+            #[cfg(feature = "cli")]
+            let report = scribe.pass_on(report, false);
+            observe(&report);
+        };
         let lines = if settings.mode == Mode::AlphaBeta {
             self.lines_in_turn(&mut board, &moves, lines, &mut budget, &mut relay)
         } else {
             let (searcher, _) = self.searcher();
             searcher.analyse(&mut board, &moves, lines, &settings, &mut budget, &mut relay)
         };
-        Ok(Report::new(lines, &budget).with_attacks(position))
+        let report = Report::new(lines, &budget).with_attacks(position);
+        #[cfg(feature = "cli")]
+        let report = scribe.pass_on(report, true);
+        Ok(report)
     }
 
     /// The legal moves that the opening rule and `query` allow, or fouls if there are only those.
@@ -53,10 +63,10 @@ impl Engine {
         let moves = if legal.is_empty() { *board.empty_points() } else { legal };
         let (size, symmetries) = (board.size(), Symmetry::keeping(board));
         let excluded = query.excluded.iter().filter(|&&point| size.contains(point));
-        let moves = moves
-            - excluded
-                .flat_map(|&point| symmetries.iter().map(move |it| it.apply(point, size)))
-                .collect();
+        let excluded =
+            excluded.flat_map(|&point| symmetries.iter().map(move |it| it.apply(point, size)));
+        let only = query.only.as_ref().map_or(moves, |only| only.iter().copied().collect());
+        let moves = (moves & only) - excluded.collect();
         if moves.is_empty() { Err(QueryError::NoMove) } else { Ok(moves) }
     }
 

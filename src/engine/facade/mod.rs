@@ -7,15 +7,22 @@ mod balance;
 pub mod bench;
 mod book_play;
 pub mod decide;
+#[cfg(feature = "cli")]
+pub mod deepening;
 mod level;
+#[cfg(feature = "cli")]
+mod memory;
 pub mod opening;
 #[cfg(test)]
 mod opening_tests;
+pub mod opinion;
 pub mod planner;
 mod ponder;
 mod proving;
 mod query;
 mod report;
+#[cfg(feature = "cli")]
+mod scribe;
 mod swap2;
 #[cfg(test)]
 mod tests;
@@ -113,15 +120,18 @@ impl Engine {
         }
         let page = self.book_page(&board);
         let known = self.opening_move(page.as_ref(), &mut board, limits, &mut budget);
+        let allowed = self.in_zone(&board, *board.empty_points());
         let best = known.unwrap_or_else(|| {
-            let allowed = self.in_zone(&board, *board.empty_points());
             let mut relay = |best: &Variation, budget: &Budget| {
                 observe(&Report::new(vec![best.clone()], budget));
             };
             let searched = self.choose(&mut board, &allowed, &mut budget, &mut relay);
             self.varied(searched, page.as_ref(), &board, limits)
         });
-        Ok(Report::new(vec![best], &budget).with_attacks(position))
+        let report = Report::new(vec![best], &budget).with_attacks(position);
+        #[cfg(feature = "cli")]
+        let report = self.scribe(position, allowed).pass_on_move(report);
+        Ok(report)
     }
 
     /// Does the work that is needed once in a process, which would take all of a 20 ms move.
@@ -155,6 +165,8 @@ impl Engine {
             bytes: self.table_bytes(),
             threads: *threads,
         };
+        #[cfg(feature = "cli")]
+        let store = self.recall();
         // Free the old tables first: both together could break the memory limit.
         self.searcher.take_if(|(built, _)| *built != shape);
         let (_, searcher) = self.searcher.get_or_insert_with(|| {
@@ -163,6 +175,10 @@ impl Engine {
                 Searcher::new(self.options.evaluator(), shape.mode, shape.bytes, shape.threads);
             (shape, searcher)
         });
+        #[cfg(feature = "cli")]
+        {
+            searcher.store = store;
+        }
         (searcher, &self.options.search)
     }
 

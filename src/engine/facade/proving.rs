@@ -1,4 +1,4 @@
-//! Proofs on request. None of this reads or changes what the engine remembers.
+//! Proofs on request. None of this reads or changes the tree and the tables that the engine keeps.
 
 use super::query::{GameOver, Query, QueryError};
 use super::{Engine, ProofTree};
@@ -12,7 +12,7 @@ const SOLVER_BYTES_PER_SECOND: f64 = 32e6;
 impl Engine {
     /// Tries to prove that the side to move wins or loses. `None` means unknown.
     ///
-    /// It neither reads nor changes what the engine remembers.
+    /// It neither reads nor changes what the engine remembers of earlier searches, its store aside.
     pub fn solve(
         &self,
         position: &Position,
@@ -42,11 +42,22 @@ impl Engine {
         has_sidelines: bool,
     ) -> Result<Option<ProofTree>, QueryError> {
         let allowed = self.allowed_moves(position, query)?;
+        #[cfg(feature = "cli")]
+        if !has_sidelines
+            && !query.is_shortest
+            && query.defences.is_empty()
+            && let Some(main) = self.stored_proof(position.board(), &allowed)
+            && (!query.is_by_fours || main.attack == Some(crate::engine::search::Attack::Fours))
+        {
+            return Ok(Some(ProofTree { main, sidelines: Vec::new() }));
+        }
         self.with_prover(position, limits, query, stop, |prover| {
             let Some(mut main) = prover.solve(&allowed) else { return Ok(None) };
             if query.is_shortest {
                 main = prover.shortest(main, &allowed);
             }
+            #[cfg(feature = "cli")]
+            self.remember_proof(position, &main);
             // The proof may have used up the limits, and what follows mostly reads it back.
             prover.budget = Budget::new(limits, position.board(), &self.solver_settings(), stop);
             let Some(main) = follow(prover, position, main, &query.defences)? else {
@@ -77,6 +88,8 @@ impl Engine {
         for defence in &mut defences {
             defence.proved = defence.proved.take().map(|it| it.with_attack(position.board()));
         }
+        #[cfg(feature = "cli")]
+        self.remember_defences(position, &defences);
         Ok(defences)
     }
 
@@ -101,6 +114,8 @@ impl Engine {
         let bytes = self.table_bytes().min(fillable.max(MEGABYTE as usize));
         let mut prover = Prover::new(board, self.options.evaluator(), &settings, budget, bytes);
         prover.is_by_fours = query.is_by_fours;
+        #[cfg(feature = "cli")]
+        self.brief(&mut prover);
         log::debug!("solving with {} MB of tables", bytes as u64 / MEGABYTE);
         ask(&mut prover)
     }

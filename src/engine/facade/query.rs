@@ -19,6 +19,7 @@ pub struct Query {
     /// Besides the best.
     pub(super) more_lines: usize,
     pub(super) excluded: Vec<Point>,
+    pub(super) only: Option<Vec<Point>>,
     pub(super) is_by_fours: bool,
     pub(super) is_shortest: bool,
     pub(super) defences: Vec<Point>,
@@ -35,6 +36,11 @@ impl Query {
     pub fn exclude(mut self, points: impl IntoIterator<Item = Point>) -> Self {
         self.excluded.extend(points);
         self
+    }
+
+    /// The side to move has to start with one of `points`.
+    pub fn only(self, points: impl IntoIterator<Item = Point>) -> Self {
+        Self { only: Some(points.into_iter().collect()), ..self }
     }
 
     /// Prove only wins in which every move is a four.

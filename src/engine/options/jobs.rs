@@ -26,8 +26,9 @@ impl Options {
         let pairs = given.iter().map(|text| split_assignment(text));
         let pairs = pairs.map(|(name, value)| (name.to_ascii_lowercase(), value.to_owned()));
         // A file, which may be someone else's, must not decide where Mizi writes.
-        rerun.recipe.options.iter_mut().for_each(|held| _ = held.remove("log"));
-        let pairs = pairs.filter(|(name, _)| name != "log");
+        let is_kept = |name: &str| !["log", "store"].contains(&name);
+        rerun.recipe.options.iter_mut().for_each(|held| held.retain(|name, _| is_kept(name)));
+        let pairs = pairs.filter(|(name, _)| is_kept(name));
         rerun.options(pairs.collect(), |name| MAY_CHANGE.contains(&name));
         let options = Self::chosen(Variant::default(), &rerun.recipe.assignments())?;
         let short = |checksum: u64| format!("{:08x}", checksum as u32);

@@ -77,6 +77,10 @@ impl Default for Options {
             search: Settings::default(),
             eval_source: EvalSource::default(),
             books: BookSource::default(),
+            #[cfg(feature = "cli")]
+            store: None,
+            reads_store: true,
+            writes_store: true,
             allows_avx2: false,
             allows_avx512: false,
             opening: OpeningRule::Free,

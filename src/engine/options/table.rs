@@ -68,6 +68,8 @@ static COMMON: &[Spec] = specs! {
     book = "shipped", File("shipped, off, or a file", Options::set_book);
     /// The net that judges positions and moves. With off, hand-scored patterns do.
     net = "shipped", File("shipped, off, or a file", Options::set_net);
+    /// A store of positions, which the search uses and adds to. It is made if it is missing.
+    store = "off", File("off, or a file", Options::set_store);
     /// MCTS that hands tactical positions to alpha-beta, or either half alone.
     search = "hybrid", Choice("hybrid": Mode::Hybrid, "mcts": Mode::Mcts, "alphabeta": Mode::AlphaBeta) => search.mode;
     /// Seeds the noise. On one thread, a seed and a node limit always give the same move.

@@ -7,6 +7,8 @@ use crate::engine::book::{BookSource, BookText};
 use crate::engine::eval::net::Net;
 use crate::engine::eval::{EvalSource, Evaluator, InstructionSet};
 use crate::engine::search::Settings;
+#[cfg(feature = "cli")]
+use crate::engine::store::{Sqlite, Store};
 use crate::game::OpeningRule;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,6 +24,11 @@ pub struct Options {
     pub(crate) search: Settings,
     pub(crate) eval_source: EvalSource,
     pub(crate) books: BookSource,
+    #[cfg(feature = "cli")]
+    pub(crate) store: Option<Store>,
+    /// Yixin-Board has a switch for each.
+    pub(crate) reads_store: bool,
+    pub(crate) writes_store: bool,
     pub(crate) allows_avx2: bool,
     pub(crate) allows_avx512: bool,
     pub(crate) opening: OpeningRule,
@@ -59,6 +66,17 @@ impl Options {
             "off" => EvalSource::Patterns,
             _ => EvalSource::Net(Arc::new(Net::read(&locate(text))?)),
         };
+        Ok(())
+    }
+
+    pub(super) fn set_store(&mut self, text: &str) -> anyhow::Result<()> {
+        let path = (!text.eq_ignore_ascii_case("off")).then(|| locate(text));
+        #[cfg(feature = "cli")]
+        {
+            self.store = path.map(|path| Sqlite::open(&path)).transpose()?.map(Store::new);
+        }
+        #[cfg(not(feature = "cli"))]
+        anyhow::ensure!(path.is_none(), "this brain is built for Gomocup, with no store");
         Ok(())
     }
 

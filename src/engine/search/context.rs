@@ -3,7 +3,7 @@
 
 use super::history::History;
 use super::transposition::TranspositionTable;
-use super::{Budget, Settings};
+use super::{Budget, Recall, Settings};
 use crate::engine::eval::{Evaluator, PatternEvaluator};
 use crate::engine::tactics::{Solver, SolverTable};
 use crate::game::Board;
@@ -21,6 +21,7 @@ pub struct Shared<'a> {
     pub table: &'a TranspositionTable,
     /// The threat solver's table, unless the solver is off.
     pub proofs: Option<&'a SolverTable>,
+    pub store: Option<&'a dyn Recall>,
 }
 
 pub struct SearchContext<'a> {

@@ -62,11 +62,20 @@ impl<'a> Prover<'a> {
     }
 
     fn solver(&mut self) -> ScoutedSolver<'_> {
-        let shared = Shared { settings: self.settings, table: &self.table, proofs: None };
+        let shared =
+            Shared { settings: self.settings, table: &self.table, proofs: None, store: None };
         ScoutedSolver::new(
             self.worker.context(&mut self.board, &mut self.budget, shared),
             &self.proofs,
         )
+    }
+
+    /// Takes a `win` for the side to move on `board` as proved.
+    #[cfg(feature = "cli")]
+    pub fn take_win(&self, board: &Board, win: &Variation) {
+        if let (false, Some(Proof::Win(plies))) = (self.is_by_fours, win.proof) {
+            self.proofs.record_win(board, win.best_move(), plies);
+        }
     }
 
     /// A win that starts with one of `allowed`, or a loss.

@@ -4,7 +4,7 @@ use super::alphabeta::AlphaBeta;
 use super::context::{SearchContext, Worker};
 use super::mcts::{Mcts, Tree};
 use super::root_proofs::RootProofs;
-use super::{Budget, LinesObserver, Mode, Settings, Source, Variation};
+use super::{Budget, LinesObserver, Mode, Recalled, Settings, Source, Variation};
 use crate::engine::eval::MoveList;
 use crate::engine::tactics::{Pressure, Proof, Replies, Vcf, drawing_moves};
 use crate::game::{Bitboard, Point, Threat};
@@ -44,17 +44,48 @@ impl<'a> Root<'a> {
             return self.resist(allowed, pressure);
         }
         self.tree.advance_to(self.ctx.board);
+        let (stored, refuted) = self.stored_proofs(&all);
+        let is_win = |it: &Variation| it.proof.is_some_and(Proof::is_win);
+        match stored {
+            None => self.decide_among(&all, pressure),
+            Some(best) if is_win(&best) || refuted == all => best,
+            Some(longest) => match self.decide_among(&(all - refuted), pressure) {
+                Variation { proof: Some(Proof::Loss(plies)), .. }
+                    if longest.proof.map(Proof::plies) > Some(plies) =>
+                {
+                    longest
+                }
+                variation => variation,
+            },
+        }
+    }
+
+    fn decide_among(&mut self, all: &Bitboard, pressure: Pressure) -> Variation {
         let is_ahead = self.root_value() > 0.0;
-        if let Some(win) = self.proofs().and_then(|mut proofs| proofs.win_among(&all, is_ahead)) {
+        if let Some(win) = self.proofs().and_then(|mut proofs| proofs.win_among(all, is_ahead)) {
             return win;
         }
-        let variation = self.search_replies(&all, pressure);
+        let variation = self.search_replies(all, pressure);
         match (variation.proof, self.proofs()) {
             (Some(Proof::Loss(_)), Some(mut proofs)) if all.len() > 1 => {
-                proofs.longest_defence(&all).unwrap_or(variation)
+                proofs.longest_defence(all).unwrap_or(variation)
             }
             _ => variation,
         }
+    }
+
+    /// The store's quickest win among `points`, or else its longest loss, and all that it has refuted.
+    fn stored_proofs(&self, points: &Bitboard) -> (Option<Variation>, Bitboard) {
+        let fives = self.ctx.board.threat_points(self.ctx.board.side(), Threat::Five);
+        let known = self.ctx.shared.store.map(|it| it.after(self.ctx.board, &(*points - fives)));
+        let proofs = known.iter().flatten().filter_map(|&(point, recalled)| match recalled {
+            Recalled::Proof(proof) => Some((point, proof.before())),
+            Recalled::Estimate(..) => None,
+        });
+        let merit = |proof: Proof| if proof.is_win() { !proof.plies() } else { proof.plies() };
+        let best = proofs.clone().max_by_key(|it| merit(it.1));
+        let refuted = proofs.filter(|it| !it.1.is_win()).map(|it| it.0).collect();
+        (best.map(|(point, proof)| Variation::proved(vec![point], proof)), refuted)
     }
 
     /// The best `lines` of `allowed`. A five, a foul and a move that ignores a threat need no search.

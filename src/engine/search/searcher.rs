@@ -1,11 +1,13 @@
 //! What a search keeps from move to move, and the ways to put it to work.
 
+use std::sync::Arc;
+
 use super::context::{Shared, Worker};
 use super::mcts::Tree;
 use super::root::{Observer, Root};
 use super::root_proofs::RootProofs;
 use super::transposition::TranspositionTable;
-use super::{Budget, Candidate, LinesObserver, Mode, Settings, Source, Variation};
+use super::{Budget, Candidate, LinesObserver, Mode, Recall, Settings, Source, Variation};
 use crate::engine::eval::Evaluator;
 use crate::engine::tactics::{Proof, SolverTable};
 use crate::game::{Bitboard, Board, Point};
@@ -20,6 +22,7 @@ pub struct Searcher {
     table: TranspositionTable,
     proofs: SolverTable,
     was_winning: bool,
+    pub store: Option<Arc<dyn Recall>>,
 }
 
 impl Searcher {
@@ -38,6 +41,7 @@ impl Searcher {
             table: TranspositionTable::new(table_bytes),
             proofs: SolverTable::new(proof_bytes),
             was_winning: false,
+            store: None,
         }
     }
 
@@ -115,8 +119,13 @@ impl Searcher {
         budget: &'a mut Budget,
         observe: Observer<'a>,
     ) -> Root<'a> {
-        let Self { leader, helpers, tree, table, proofs, was_winning } = self;
-        let shared = Shared { settings, table, proofs: settings.solver.then_some(proofs) };
+        let Self { leader, helpers, tree, table, proofs, was_winning, store } = self;
+        let shared = Shared {
+            settings,
+            table,
+            proofs: settings.solver.then_some(proofs),
+            store: store.as_deref(),
+        };
         let ctx = leader.context(board, budget, shared);
         Root { ctx, tree, helpers, was_winning: *was_winning, observe }
     }

@@ -14,5 +14,7 @@ mod zone;
 pub use endgame::{drawing_moves, is_endgame};
 pub use proof::Proof;
 pub use replies::{Pressure, Replies, Verdict, five_blocks, verdict};
+#[cfg(all(test, feature = "cli"))]
+pub use solver::tests::checked_proof;
 pub use solver::{Answer, AttackKind, Meter, MoveOrder, Solver, SolverTable};
 pub use vcf::Vcf;

@@ -28,6 +28,13 @@ impl Proof {
         }
     }
 
+    /// The same result one ply later, unless the game is over by then.
+    #[cfg(feature = "cli")]
+    pub(crate) fn after(self) -> Option<Self> {
+        let plies = self.plies().checked_sub(1).filter(|&it| it > 0)?;
+        Some(if self.is_win() { Self::Loss(plies) } else { Self::Win(plies) })
+    }
+
     /// The most plies that it can take.
     pub const fn plies(self) -> u16 {
         let (Self::Win(plies) | Self::Loss(plies)) = self;

@@ -11,6 +11,7 @@ use super::value_table::ValueTable;
 use crate::arena::jobs::{JobPool, job_rng};
 use crate::engine::Options;
 use crate::engine::book::Book;
+use crate::game::Canonical;
 
 /// An opponent may open anywhere, so under VI-ULCB one episode in this many takes the least
 /// visited first move.
@@ -21,6 +22,7 @@ const SAVE_INTERVAL: Duration = Duration::from_secs(30);
 const LEAST_SAVES: u64 = 10;
 
 pub struct BookBuilder {
+    pub start: Canonical,
     pub method: Method,
     /// In all, counting those that the book has had.
     pub episodes: u64,
@@ -40,7 +42,7 @@ impl BookBuilder {
         mut progress: impl FnMut(u64),
         mut save: impl FnMut(&Book) -> Result<()>,
     ) -> Result<()> {
-        let game = OpeningGame::new(book.terms, &self.options, self.seed);
+        let game = OpeningGame::new(book.terms, self.start.clone(), &self.options, self.seed);
         let table =
             ValueTable::new(&game, book.terms.bonus, |stones| book.entries.get(stones).cloned());
         let (mut done, started) = (table.episodes(), Instant::now());

@@ -34,16 +34,17 @@ const OFFER_SPREAD: usize = 3;
 
 pub struct OpeningGame {
     terms: BookTerms,
+    start: Canonical,
     options: Options,
     seed: u64,
 }
 
 impl OpeningGame {
-    pub fn new(terms: BookTerms, options: &Options, seed: u64) -> Self {
+    pub fn new(terms: BookTerms, start: Canonical, options: &Options, seed: u64) -> Self {
         let mut options =
             Options { books: BookSource::Empty, ..options.with_small_tables(terms.nodes) };
         options.search.mode = Mode::Mcts;
-        Self { terms, options, seed }
+        Self { terms, start, options, seed }
     }
 
     /// By stones, since in renju the canonical order of the moves could pass through a foul.
@@ -90,8 +91,9 @@ impl OpeningGame {
         engine.options_mut().search.forced_visits = vec![1; ROOT_BREADTH];
         let report =
             engine.search(&self.position(state), &Limits::default().nodes(self.terms.nodes));
-        let Some(report) =
-            report.ok().filter(|report| (report.best().win_rate - 0.5).abs() < DECIDED)
+        let Some(report) = report
+            .ok()
+            .filter(|it| (it.best().win_rate - 0.5).abs() < DECIDED || *state == self.start)
         else {
             return Vec::new();
         };
@@ -124,6 +126,10 @@ fn central_first(variant: Variant, size: Size) -> Vec<Point> {
 impl TabularGame for OpeningGame {
     type State = Canonical;
     type Move = Point;
+
+    fn start(&self) -> (Canonical, usize) {
+        (self.start.clone(), self.start.moves().len())
+    }
 
     fn moves(&self, state: &Canonical) -> Vec<Point> {
         let BookTerms { purpose, variant, size, plies, width, .. } = self.terms;

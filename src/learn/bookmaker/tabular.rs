@@ -8,9 +8,13 @@ use rand::Rng;
 
 /// The first player wants the reward high, and the second low. A state is reached at one ply only.
 pub trait TabularGame {
-    /// The default is the start.
     type State: Clone + Default + Eq + Hash;
     type Move: Copy;
+
+    /// Where each episode begins, and after how many plies.
+    fn start(&self) -> (Self::State, usize) {
+        Default::default()
+    }
 
     /// The likeliest best first, and none at the horizon. It is asked once for each state.
     fn moves(&self, state: &Self::State) -> Vec<Self::Move>;

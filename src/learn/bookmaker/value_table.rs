@@ -63,7 +63,8 @@ impl<G: TabularGame> ValueTable<G> {
     /// A table of all the states that `recall` knows and that can be reached from the start.
     pub fn new(game: &G, bonus: f64, recall: impl Fn(&G::State) -> Option<Entry<G::Move>>) -> Self {
         let mut table = Self { nodes: Vec::new(), ids: HashMap::new(), bonus };
-        let mut id = table.id_of(G::State::default(), 0);
+        let (start, ply) = game.start();
+        let mut id = table.id_of(start, ply);
         while let Some(node) = table.nodes.get_mut(id) {
             if let Some(Entry { visits, score, moves }) = recall(&node.state) {
                 (node.visits, node.mean) = (visits, score.value);

@@ -7,6 +7,7 @@ import { download, setUpExchange } from "./exchange.js";
 import { GamePanel } from "./game.js";
 import { showLists } from "./lists.js";
 import { notify, showLink, showTroubles } from "./notices.js";
+import { PuzzlePanel } from "./puzzle.js";
 import { setUpSettings } from "./settings.js";
 import { guardAgainstSlips } from "./slips.js";
 import { Stage } from "./stage.js";
@@ -16,7 +17,7 @@ import { worded } from "./words.js";
 /** @typedef {import("./messages.js").Room} Room */
 
 /** @type {Room[]} */
-const ROOMS = ["play", "analyse", "operate"];
+const ROOMS = ["play", "analyse", "puzzles", "operate"];
 /** The address keeps the room, so that a reload comes back to it. */
 const addressedRoom = () => ROOMS.find((room) => location.hash === `#${room}`) ?? null;
 
@@ -26,7 +27,8 @@ const send = connect(onUpdate, onOpen, showLink);
 const stage = new Stage();
 const game = new GamePanel(send, stage);
 const study = new StudyPanel(send, stage);
-const panel = () => (study.element.hidden ? game : study);
+const puzzle = new PuzzlePanel(send, stage);
+const panel = () => [study, puzzle].find(({ element }) => !element.hidden) ?? game;
 const typed = byId("typed", HTMLInputElement);
 
 function onOpen() {
@@ -40,6 +42,8 @@ function onUpdate(update) {
   else if (update.type === "game") game.show(update);
   else if (update.type === "study") study.show(update);
   else if (update.type === "search") study.showSearch(update);
+  else if (update.type === "explorer") study.showExplored(update);
+  else if (update.type === "puzzle") puzzle.show(update);
   else if (update.type === "notice") notify(worded(update.message), update.isError);
   else if (update.type === "troubles") showTroubles(update.troubles);
   else if (update.type === "lists") showLists(send, update);
@@ -50,7 +54,8 @@ function onUpdate(update) {
 /** @param {Room} room */
 function showRoom(room) {
   history.replaceState(null, "", `#${room}`);
-  game.element.hidden = room === "analyse";
+  game.element.hidden = room !== "play" && room !== "operate";
+  puzzle.element.hidden = room !== "puzzles";
   study.element.hidden = room !== "analyse";
   document.body.dataset.mode = room;
   each("[data-room]", (button) => button.setAttribute("aria-current", String(button.dataset.room === room)));
@@ -103,7 +108,7 @@ addEventListener(
   "click",
   ({ target, detail }) => detail && target instanceof HTMLElement && target.closest("button")?.blur(),
 );
-each("#rule, #lines, #tool, #placing", (select) =>
+each("#rule, #lines, #tool, #placing, #puzzle-set, #puzzle-grade", (select) =>
   select.addEventListener("change", () => select.matches(":hover") && select.blur()),
 );
 each("[data-room]", (button) => button.addEventListener("click", () => location.assign(`#${button.dataset.room}`)));

@@ -12,8 +12,8 @@ export type Line = { move: Point,
 state: string, win_rate: number | null, draw_rate: number | null, visits: number, proof: { result: "win" | "loss", plies: number, by: string | null } | null, line: string, };
 export type Message = { code: string, args: { [key in string]: Argument }, };
 export type Argument = string | Message;
-export type Room = "play" | "analyse" | "operate";
-export type Request = { "type": "enter", room: Room | null, } | { "type": "open", name: string, data: string, flip: boolean, encoding: string | null, } | { "type": "paste", text: string, } | { "type": "pick", game: number, } | { "type": "list" } | { "type": "recall", name: string, review: boolean, } | { "type": "newStudy", rule: Variant, size: Size, } | { "type": "dismiss" } | { "type": "save" } | { "type": "examine", review: boolean, } | GameRequest | StudyRequest;
+export type Room = "play" | "analyse" | "operate" | "puzzles";
+export type Request = { "type": "enter", room: Room | null, } | { "type": "open", name: string, data: string, flip: boolean, encoding: string | null, } | { "type": "paste", text: string, } | { "type": "pick", game: number, } | { "type": "list" } | { "type": "recall", name: string, review: boolean, } | { "type": "newStudy", rule: Variant, size: Size, } | { "type": "dismiss" } | { "type": "save" } | { "type": "examine", review: boolean, } | { "type": "storedGame", number: number, } | { "type": "retry" } | PuzzleRequest | GameRequest | StudyRequest;
 export type GameRequest = { "type": "newGame" } & NewGame | { "type": "stone", at: Point, steps: number, } | { "type": "command", text: string, } | { "type": "clocks", mizis: string, persons: string, };
 export type NewGame = { rule: Variant, size: Size,
 /**
@@ -34,7 +34,7 @@ export type StudyRequest = { "type": "rule", rule: Variant, } | { "type": "play"
  */
 place: string, text: string, } | { "type": "edit", at: Point, color: Color | null, } | { "type": "toMove", color: Color, } | { "type": "transform", how: Turning, } | { "type": "analyse", lines: number, } | { "type": "exclude", at: Point, } | { "type": "solve", fours: boolean, shortest: boolean, } | { "type": "defences" } | { "type": "balance", stones: "one" | "two", } | { "type": "review" } | { "type": "stop" };
 export type Turning = "rotate" | "mirror" | "flip";
-export type Update = { "type": "room", room: Room, } | { "type": "game" } & GameView | { "type": "study" } & StudyView | { "type": "search" } & SearchView | { "type": "notice", message: Message, isError: boolean, } | { "type": "troubles", troubles: Array<Message>, } | { "type": "lists", games: Array<Listed>, studies: Array<Listed>, } | { "type": "beat" } | { "type": "file", name: string, text: string, };
+export type Update = { "type": "room", room: Room, } | { "type": "game" } & GameView | { "type": "study" } & StudyView | { "type": "search" } & SearchView | { "type": "explorer" } & Explored | { "type": "puzzle" } & PuzzleView | { "type": "notice", message: Message, isError: boolean, } | { "type": "troubles", troubles: Array<Message>, } | { "type": "lists", games: Array<Listed>, studies: Array<Listed>, } | { "type": "beat" } | { "type": "file", name: string, text: string, };
 export type Stone = { at: Point, color: Color,
 /**
  * A stone that was set up has none.
@@ -117,7 +117,11 @@ line: Array<Column>, depth: number, comment: string, findings: Array<FindingView
 /**
  * The next moves that the tree has, and the record's own labels.
  */
-next: Array<Point>, labels: Array<Label>, excluded: Array<Point>, book: Array<BookView>, lines: number, canUndo: boolean, canRedo: boolean, };
+next: Array<Point>, labels: Array<Label>, excluded: Array<Point>, book: Array<BookView>, lines: number,
+/**
+ * Whether a review has marked any move of the line.
+ */
+canRetry: boolean, canUndo: boolean, canRedo: boolean, };
 export type FindingView = { words: Message, from: number, moves: Array<Point>, };
 export type BookView = { at: Point, score: number, visits: number, };
 export type SearchKind = "none" | "analysis" | "solve" | "defences" | "balance" | "review" | "opening";
@@ -139,3 +143,41 @@ open: Array<Point>,
  */
 progress: number | null, };
 export type Listed = { name: string, title: string, event: string, date: string, moves: number, result: Message | null, };
+export type PuzzleRequest = { "type": "puzzle", by: number, } | { "type": "choose", isOwn: boolean, grade: number | null, } | { "type": "try", at: string, } | { "type": "back" } | { "type": "hint" } | { "type": "defend" };
+export type PuzzleStage = "trying" | "thinking" | "wrong" | "solved";
+export type PuzzleView = { scene: Scene, title: Message, progress: Message | null, grade: number | null,
+/**
+ * Whether it has ever been won with no help.
+ */
+isSolved: boolean, stage: PuzzleStage, status: Message, hint: Point | null, canGoBack: boolean,
+/**
+ * Whether it is a marked move of a game, and no puzzle.
+ */
+isMistake: boolean, hasOwn: boolean, isOwn: boolean, chosenGrade: number | null, };
+export type Explored = {
+/**
+ * The games that had this position.
+ */
+games: number, comment: string,
+/**
+ * Mirror images come once.
+ */
+moves: Array<ExploredMove>,
+/**
+ * The games that were imported last.
+ */
+latest: Array<ListedGame>, };
+export type ExploredMove = { move: Point, games: number,
+/**
+ * The mover's, over those of the games that have a result.
+ */
+score: number | null,
+/**
+ * Mizi's proof, or its estimate with the nodes and the net behind that.
+ */
+line: Line | null, nodes: number | null, net: string | null,
+/**
+ * What another program says of it, such as `w7` or `54%`.
+ */
+claim: string | null, label: string | null, };
+export type ListedGame = { number: number, black: string, white: string, event: string, date: string, moves: number, result: "black" | "white" | "draw" | null, };

@@ -15,7 +15,7 @@ const MOST_ROWS = 20;
 const PREVIEW_MOVES = 12;
 
 /** @param {number} count */
-function brief(count) {
+export function brief(count) {
   if (count < 1000) return String(count);
   const [amount, unit] = count < 1e6 ? [count / 1e3, "k"] : [count / 1e6, "M"];
   return amount.toFixed(amount < 10 ? 1 : 0) + unit;
@@ -81,6 +81,8 @@ export class SearchList {
     this.point = point;
     /** @type {Line[]} */
     this.lines = [];
+    /** @type {import("./messages.js").ExploredMove[]} */
+    this.played = [];
     this.list = byId("candidates", HTMLElement);
   }
 
@@ -101,11 +103,20 @@ export class SearchList {
       const cells = (this.list.children[index] ?? this.#addRow(index)).children[0].children;
       const rate = win_rate === null ? say("unsearched") : `${(win_rate * 100).toFixed(1)}%`;
       const worth = proof ? say(`proof-${proof.result}`, { plies: proof.plies }) : rate;
-      [move, worth, visits ? brief(visits) : "", line.split(" ").slice(1, PREVIEW_MOVES).join(" ")].forEach(
-        (text, column) => {
-          cells[column].textContent = text;
-        },
-      );
+      const { games = 0, score = null } = this.played.find((it) => it.move === move) ?? {};
+      const played = [
+        games && say("games-count", { games: brief(games) }),
+        score !== null && `${Math.round(score * 100)}%`,
+      ];
+      [
+        move,
+        worth,
+        visits ? brief(visits) : "",
+        played.filter(Boolean).join(" "),
+        line.split(" ").slice(1, PREVIEW_MOVES).join(" "),
+      ].forEach((text, column) => {
+        cells[column].textContent = text;
+      });
     });
   }
 
@@ -115,6 +126,7 @@ export class SearchList {
       make("strong"),
       make("span"),
       make("span", { class: "faint", title: "Visits" }),
+      make("span", { class: "played" }),
       make("span", { class: "faint" }),
     ];
     const play = make("button", { type: "button", class: "line" }, ...cells);

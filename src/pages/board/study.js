@@ -5,6 +5,7 @@ import { byId, each, make, write } from "../dom.js";
 import { GraphView } from "../graph.js";
 import { CommentBox } from "./comment.js";
 import { ask, choose, sizeOf } from "./dialogs.js";
+import { showExplorer } from "./explorer.js";
 import { marksOf, preview, SearchList } from "./search.js";
 import { TreeView } from "./tree.js";
 import { explained, say, worded } from "./words.js";
@@ -25,6 +26,7 @@ const BUTTONS = {
   "balance-one": { type: "balance", stones: "one" },
   "balance-two": { type: "balance", stones: "two" },
   review: { type: "review" },
+  retry: { type: "retry" },
   stop: { type: "stop" },
   "previous-mistake": { type: "mistake", by: -1 },
   "next-mistake": { type: "mistake", by: 1 },
@@ -137,6 +139,7 @@ export class StudyPanel {
     write("assumed", worded(scene.assumed));
     this.#showFindings(view.findings);
     byId("analyse", HTMLElement).setAttribute("aria-pressed", String(view.lines > 0));
+    byId("retry", HTMLElement).hidden = !view.canRetry;
     byId("undo", HTMLButtonElement).disabled = !view.canUndo;
     byId("redo", HTMLButtonElement).disabled = !view.canRedo;
     const moves = book.map(({ at, score }) => `${at} ${Math.round(score * 100)}%`).join(", ");
@@ -169,6 +172,13 @@ export class StudyPanel {
     this.search = search;
     this.list.show(search);
     this.#draw();
+  }
+
+  /** @param {import("./messages.js").Explored} explored */
+  showExplored(explored) {
+    showExplorer(this.send, explored);
+    this.list.played = explored.moves;
+    this.list.show(this.search);
   }
 
   /**

@@ -10,6 +10,7 @@ pub mod psq;
 pub mod puzzle;
 pub mod renju_net;
 pub mod renlib;
+pub mod svg;
 pub mod yixin;
 
 /// The formats that Mizi writes.
@@ -26,6 +27,8 @@ pub enum Format {
     Offsets,
     /// RenLib's library, in which all the games make one tree.
     Lib,
+    /// A diagram of one game, with its moves numbered.
+    Svg,
 }
 
 impl Format {
@@ -36,7 +39,12 @@ impl Format {
             Self::Sgf => "sgf",
             Self::Offsets => "txt",
             Self::Lib => "lib",
+            Self::Svg => "svg",
         }
+    }
+
+    pub fn holds_one_game(self) -> bool {
+        matches!(self, Self::Psq | Self::Svg)
     }
 
     /// Whether it has a place for the text of this SGF property.

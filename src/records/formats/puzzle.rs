@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::move_text::parse_points;
-use crate::game::{Color, Position, Setup, Variant};
+use crate::game::{Color, Position, Setup, Size, Variant};
 use crate::records::Terms;
 use crate::sys::files::as_text::Scalar;
 
@@ -22,11 +22,20 @@ pub struct Puzzle {
 }
 
 impl Puzzle {
+    /// A `rule` and a `size` as a line of JSON has them.
+    pub fn stated(
+        rule: &Option<Scalar>,
+        size: &Option<Scalar>,
+    ) -> Result<(Option<Variant>, Option<Size>)> {
+        let [rule, size] = [rule, size].map(|it| it.clone().map(Scalar::into_text));
+        let variant = rule.map(|it| it.parse::<Variant>()).transpose().map_err(Error::msg)?;
+        Ok((variant, size.map(|it| it.parse()).transpose()?))
+    }
+
     /// `usual` is for whichever of its terms it lacks.
     pub fn set_up(&self, usual: Terms) -> Result<(Terms, Position)> {
-        let [rule, size] = [&self.rule, &self.size].map(|it| it.clone().map(Scalar::into_text));
-        let variant = rule.map(|it| it.parse::<Variant>()).transpose().map_err(Error::msg)?;
-        let terms = usual.stating(variant, size.map(|it| it.parse()).transpose()?);
+        let (variant, size) = Self::stated(&self.rule, &self.size)?;
+        let terms = usual.stating(variant, size);
         let (black, white) = (parse_points(&self.black)?, parse_points(&self.white)?);
         let side = self.side.unwrap_or(Color::after(usize::from(black.len() > white.len())));
         let setup = Setup { black, white, blocked: Vec::new(), side };

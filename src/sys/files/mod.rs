@@ -14,6 +14,8 @@ mod output;
 #[cfg(feature = "cli")]
 mod printable;
 mod sealed;
+#[cfg(feature = "cli")]
+mod spreadsheet;
 mod text;
 #[cfg(feature = "cli")]
 mod toml_text;
@@ -30,6 +32,7 @@ pub use self::{
     json::{parse_versioned, read_versioned},
     output::{InUse, Output},
     printable::{excerpt, printable},
+    spreadsheet::{csv, text_cell},
     text::{MAX_TEXT_BYTES, decode_as, read_text},
     toml_text::{BACKSLASH_ADVICE, parse_toml},
 };

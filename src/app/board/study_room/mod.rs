@@ -2,6 +2,7 @@
 
 mod advice;
 mod edits;
+mod explorer;
 mod findings;
 mod searches;
 mod view;
@@ -11,8 +12,10 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 
 use super::messages::{Collection, NodeId, SearchKind, SearchView, StudyRequest, Update};
+use crate::app::explorer::Explored;
 use crate::app::jobs::{Job, Jobs, Order, Task};
 use crate::app::message::say;
+use crate::engine::store::Store;
 use crate::engine::{Options, Query};
 use crate::game::{Game, Point, Size, Step, Variant};
 use crate::records::study::Study;
@@ -46,6 +49,9 @@ pub struct StudyRoom {
     /// The node of each move under review, and how many have been judged, and faulted.
     reviewed: Vec<NodeId>,
     judged: [usize; 2],
+    pub store: Option<Store>,
+    /// The position that the explorer last showed, when that was, and what it could read of it.
+    explored: Option<((u64, NodeId), Duration, Option<Explored>)>,
     notices: Vec<Update>,
     is_study_changed: bool,
     is_search_changed: bool,
@@ -72,6 +78,8 @@ impl StudyRoom {
             search: SearchView::default(),
             reviewed: Vec::new(),
             judged: [0; 2],
+            store: None,
+            explored: None,
             notices: Vec::new(),
             is_study_changed: true,
             is_search_changed: true,
@@ -92,7 +100,7 @@ impl StudyRoom {
     }
 
     pub fn show_again(&mut self) {
-        (self.is_study_changed, self.is_search_changed) = (true, true);
+        (self.is_study_changed, self.is_search_changed, self.explored) = (true, true, None);
     }
 
     /// Another study, with a history of its own.
@@ -222,7 +230,7 @@ impl StudyRoom {
     }
 
     /// Starts the next search. Returns the updates, and the orders for its worker.
-    pub fn settle(&mut self, is_watched: bool) -> (Vec<Update>, Vec<Order>) {
+    pub fn settle(&mut self, is_watched: bool, now: Duration) -> (Vec<Update>, Vec<Order>) {
         // What was asked for goes on with no page, but an analysis has no end.
         if !is_watched && self.search.is_running && self.is_analysing() {
             self.drop_search();
@@ -234,12 +242,14 @@ impl StudyRoom {
         if is_watched && std::mem::take(&mut self.is_search_changed) {
             updates.push(Update::Search(self.search.clone()));
         }
+        let explored = is_watched.then(|| self.explore(now)).flatten();
         if is_watched && std::mem::take(&mut self.is_study_changed) {
             updates.push(self.view().map_or_else(
                 |error| Update::refusal(&error),
                 |view| Update::Study(Box::new(view)),
             ));
         }
+        updates.extend(explored);
         (updates, std::mem::take(&mut self.jobs.orders))
     }
 

@@ -61,7 +61,7 @@ pub fn view_of(answer: Answer, side: Color, [done, faults]: [usize; 2]) -> Searc
             SearchView { progress, ..said(say!("reviewing", left = left)) }
         }
         Answer::Advice(questions) => advice::view_of(&questions, side),
-        Answer::Done | Answer::Rulings(_) | Answer::Turn(_) => {
+        Answer::Done | Answer::Rulings(_) | Answer::Turn(_) | Answer::Tried(_) => {
             said(say!("reviewed", moves = done, mistakes = faults))
         }
         Answer::Failed(reason) => said(reason),

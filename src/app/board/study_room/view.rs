@@ -78,6 +78,10 @@ impl StudyRoom {
             excluded: self.excluded.clone(),
             book: book.collect(),
             lines: self.lines,
+            can_retry: study
+                .line()
+                .into_iter()
+                .any(|id| study.nodes[id].verdict().is_some_and(|it| it.fault.is_some())),
             can_undo: !self.past.is_empty(),
             can_redo: !self.future.is_empty(),
         })

@@ -43,7 +43,7 @@ fn without_pruning_it_equals_minimax() {
         let mut worker = Worker::new(Evaluator::new(&source, InstructionSet::Avx512));
         let mut budget = Budget::new(&Limits::default(), &board, &settings, &StopSignal::default());
         let table = TranspositionTable::new(1 << 16);
-        let shared = Shared { settings: &settings, table: &table, proofs: None };
+        let shared = Shared { settings: &settings, table: &table, proofs: None, store: None };
         let mut search = AlphaBeta::new(worker.context(&mut board, &mut budget, shared));
         for depth in [PLY, 2 * PLY, 3 * PLY] {
             let expected = minimax(&mut search, depth);

@@ -111,7 +111,7 @@ mod tests {
         let mut worker =
             Worker::new(Evaluator::new(&EvalSource::Patterns, InstructionSet::Portable));
         let (table, tree) = (TranspositionTable::new(1 << 16), Tree::new(1 << 20));
-        let shared = Shared { settings: &settings, table: &table, proofs: None };
+        let shared = Shared { settings: &settings, table: &table, proofs: None, store: None };
         let mut mcts = Mcts::new(worker.context(&mut board, &mut budget, shared), &tree, 0);
         mcts.expand_root(&points);
         for (child, (reward, draw_rate)) in mcts.options(&points).zip(moves) {

@@ -74,6 +74,9 @@ impl Mcts<'_> {
             child.set_prior(child.prior() * (1.0 + noise));
         }
         self.force_visits(points);
+        if let Some(store) = self.ctx.shared.store {
+            self.recall_moves(store, points);
+        }
     }
 
     /// Visits the root's first moves as the settings demand, so that the value can overrule a low prior.

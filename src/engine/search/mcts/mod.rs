@@ -8,6 +8,7 @@ mod expand;
 mod multi_pv;
 mod node;
 mod prove;
+mod recall;
 mod refute;
 mod root;
 mod select;
@@ -17,6 +18,8 @@ mod transpose;
 mod tree;
 
 pub use tree::Tree;
+
+use std::collections::BTreeMap;
 
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
@@ -44,6 +47,8 @@ pub struct Mcts<'a> {
     is_shared: bool,
     /// Set when a node could not get a block.
     is_full: bool,
+    /// By hash, the reward and the nodes of each stored estimate that has been met.
+    recalled: BTreeMap<u64, (f32, u64)>,
 }
 
 impl<'a> Mcts<'a> {
@@ -51,7 +56,7 @@ impl<'a> Mcts<'a> {
     pub fn new(ctx: SearchContext<'a>, tree: &'a Tree, thread: u64) -> Self {
         let seed = ctx.shared.settings.seed ^ ctx.board.hash() ^ thread;
         let rng = Xoshiro256PlusPlus::seed_from_u64(seed);
-        Self { ctx, tree, rng, is_shared: thread > 0, is_full: false }
+        Self { ctx, tree, rng, is_shared: thread > 0, is_full: false, recalled: BTreeMap::new() }
     }
 
     fn settings(&self) -> &'a Settings {
@@ -76,6 +81,9 @@ impl<'a> Mcts<'a> {
         let taken = self.visit(child, batch_for(before, limit));
         self.note_surprise(child, before);
         self.note_error(child, before);
+        if let Some(store) = self.ctx.shared.store {
+            self.recall(store, child, before);
+        }
         if self.looks_won(child) {
             self.try_to_prove(child, before);
         }

@@ -7,7 +7,7 @@ mod moves;
 mod proof_replay;
 mod table;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 
 pub use goal::AttackKind;
 pub use table::SolverTable;

@@ -88,7 +88,12 @@ impl Checker<'_> {
 }
 
 /// Solves `game` for `attacker`, and checks the proof if there is one.
-fn checked_proof(game: &Position, attacker: Color, kind: AttackKind, nodes: u64) -> Option<Proof> {
+pub fn checked_proof(
+    game: &Position,
+    attacker: Color,
+    kind: AttackKind,
+    nodes: u64,
+) -> Option<Proof> {
     let (mut board, table) = (game.board().clone(), SolverTable::new(4 << 20));
     let (order, meter) = (ByThreat, &mut Unmetered);
     let mut solver = Solver::new(&mut board, &table, order, meter);
