@@ -101,6 +101,11 @@ fn games_count_once_in_any_format_and_come_back_whole() {
         desk.succeed("store games --number 2 --to sgf --store s").contains(";W[gi]\n;B[fh]C[mine]")
     );
 
+    desk.write("gbk.sgf", b"(;PB[\xBB\xA8];B[aa])");
+    assert!(desk.error("store import gbk.sgf --store s").contains("--encoding"));
+    desk.succeed("store import gbk.sgf --store s --encoding gbk");
+    assert_eq!(counts(&show(&desk, "")).as_array().unwrap()[1][0], 1);
+
     desk.succeed("store import s --store copy");
     assert_eq!(last_json(&desk, "store show h8 --store copy"), show(&desk, "h8"));
     assert!(desk.error("store import s --store s").contains("is the store itself"));

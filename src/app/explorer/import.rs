@@ -122,7 +122,9 @@ pub fn import_library(store: &Store, path: &Path, rule: Rule) -> Result<u64> {
     let (source, hints, mut count) =
         (Source::File(path.to_owned()), Hints::stating(Some(rule.into()), None), 0);
     source.read_each(hints, &mut Notes::default(), |record| {
-        add_library(store, &record?).map(|it| count += it)
+        let record = record?;
+        record.check_text(|_| true).context("`mizi store import` can take this library")?;
+        add_library(store, &record).map(|added| count += added)
     })?;
     Ok(count)
 }

@@ -40,6 +40,7 @@ pub fn run(args: &Args, path: &Path) -> Result<()> {
     let (mut out, mut bad, opening) = (std::io::stdout(), 0, engine.options().opening);
     let text =
         (path.is_file() || !path.exists() && path != "-").then(|| read_text(path)).transpose()?;
+    ensure!(text.as_ref().is_none_or(|it| !it.trim().is_empty()), "{} is empty", path.display());
     let lines: Box<dyn Iterator<Item = String>> = match &text {
         Some(text) => Box::new(text.lines().map(|it| it.trim().to_owned())),
         None if path == "-" => Box::new(LineReader(std::io::stdin().lock()).map(|it| it.text)),

@@ -43,6 +43,9 @@ pub struct Args {
     /// For a lib with text that is not ASCII, the charset of the system that RenLib runs on.
     #[arg(long, value_name = "CHARSET", value_parser = encoding_named)]
     to_encoding: Option<&'static Encoding>,
+    /// Write it even if that mangles its text or drops some of its stones.
+    #[arg(long)]
+    lossy: bool,
     #[command(flatten)]
     output: OutputArgs,
 }
@@ -76,7 +79,7 @@ pub fn run(args: &Args) -> Result<()> {
     };
     let (record, positions) = subtree(&store, &line, &key, reach)?;
     let format = if args.to == Target::Lib { Format::Lib } else { Format::Sgf };
-    let mut writer = Writer::new(format, false);
+    let mut writer = Writer::new(format, args.lossy);
     writer.encoding = args.to_encoding;
     writer.add(&record)?;
     write_records(output.as_ref(), &writer.take()?, format)?;

@@ -30,6 +30,9 @@ pub struct Args {
     /// Write the games in this format, instead of listing them.
     #[arg(long, value_enum, ignore_case = true, required_if_eq("force", "true"))]
     to: Option<Format>,
+    /// Write it even if that mangles its text or drops some of its stones.
+    #[arg(long)]
+    lossy: bool,
     #[command(flatten)]
     output: OutputArgs,
 }
@@ -43,7 +46,7 @@ pub fn run(args: &Args) -> Result<()> {
         return Ok(std::io::stdout().write_all(list(&games).as_bytes())?);
     };
     let (output, mut writer) =
-        (args.output.claim(&[&args.file.path()?])?, Writer::new(format, false));
+        (args.output.claim(&[&args.file.path()?])?, Writer::new(format, args.lossy));
     let numbers = match args.number {
         Some(number) => vec![number],
         None => games()?.iter().map(|it| it.number).collect(),

@@ -24,6 +24,9 @@ pub struct Args {
     /// Files of any format that `mizi convert` reads, folders of them, or - for stdin.
     #[arg(required = true, value_name = "FILE")]
     sources: Vec<String>,
+    /// Take a record even if some of its text could not be decoded.
+    #[arg(long)]
+    lossy: bool,
     #[command(flatten)]
     file: FileArgs,
     #[command(flatten)]
@@ -47,7 +50,7 @@ pub fn run(args: &Args) -> Result<()> {
                 hints.encoding,
                 |yixin::Losses { positions, texts }| {
                     ensure!(
-                        texts == 0,
+                        texts == 0 || args.lossy,
                         "its text is not UTF-8: name the charset with --encoding, such as gbk"
                     );
                     (positions > 0).then(|| {
@@ -62,6 +65,9 @@ pub fn run(args: &Args) -> Result<()> {
             Ok(())
         }
         _ => batch.read(source, None, hints, &stop, |record, _| {
+            if let Err(mangled) = record.check_text(|_| !args.lossy) {
+                return Ok(Err(mangled));
+            }
             terms.insert(describe(record.terms));
             bar.set_message(counted(importer.games, "game"));
             match Importer::is_library(&record) {

@@ -41,7 +41,7 @@ export function showExplorer(send, { games, comment, moves, latest }) {
     open.onclick = () => send({ type: "storedGame", number });
     return make("li", {}, open);
   };
-  byId("explorer-table", HTMLElement).hidden = !moves.length;
+  byId("explorer-rows", HTMLElement).hidden = !moves.length;
   byId("explorer-moves", HTMLElement).replaceChildren(...moves.slice(0, MOST_ROWS).map(moveRow));
   byId("explorer-list", HTMLElement).replaceChildren(...latest.map(gameRow));
 }

@@ -58,7 +58,12 @@ export class PuzzlePanel {
     chosenGrade,
   }) {
     write("puzzle-title", worded(title));
-    const facts = [grade && say("puzzle-grade", { grade }), isSolved && say("puzzle-was-solved"), worded(progress)];
+    const facts = [
+      scene.rule,
+      grade && say("puzzle-grade", { grade }),
+      isSolved && say("puzzle-was-solved"),
+      worded(progress),
+    ];
     write("puzzle-facts", facts.filter(Boolean).join(" · "));
     write("puzzle-rule", explained(scene));
     write("puzzle-status", worded(status)).dataset.stage = stage;
