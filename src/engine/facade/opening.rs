@@ -12,10 +12,12 @@ use crate::game::{Action, Color, Game, Point, Step, Zone};
 /// Another pass, with three times the nodes, starts only before this share of the limits is used.
 const LAST_START: f32 = 0.25;
 /// Where an analysis starts, so that it soon has something to show.
+#[cfg(feature = "cli")]
 const FIRST_ADVICE_NODES: u64 = 50_000;
 /// No pass is planned on more, so that one ends even when everything is proved.
 const MOST_NODES: u64 = 1 << 40;
 /// An analysis lists at least this many fifth moves.
+#[cfg(feature = "cli")]
 const LISTED_FIFTHS: usize = 10;
 /// Options whose scores differ by less than this are as good as each other, which gives variety.
 const EQUAL_SCORES: f32 = 0.01;
@@ -24,6 +26,9 @@ const EQUAL_SCORES: f32 = 0.01;
 const PREPARATION: f32 = 0.06;
 /// Two stones that were weighed with fewer nodes than this are only a guess.
 const LEAST_ADDING_NODES: u64 = 2_000;
+
+/// A decision that turns on several fifth moves gets the time of this many moves.
+const WEIGHT_OF_OFFERS: u32 = 2;
 
 /// A step of an opening rule, with its options from the best.
 #[derive(Clone, Debug)]
@@ -65,6 +70,8 @@ impl Engine {
 
     fn plan(&mut self, game: &Game, limits: &Limits, stop: &StopSignal) -> Plan {
         let (mut planner, (holder, step)) = (self.planner(game, limits, stop, 0), game.steps()[0]);
+        // Only for a choice of its own: to be wary for the opponent would hand that a good side.
+        planner.is_wary = matches!(step, Step::Choice(_));
         if let Step::Offers(_) = step {
             let count = game.offers().count() + game.offers_due();
             return deepened(&mut planner, limits, None, |planner, nodes| {
@@ -99,7 +106,12 @@ impl Engine {
         least_width: usize,
     ) -> Planner<'_> {
         let board = game.position().board().clone();
-        let budget = Budget::new(&self.at_level(limits), &board, &self.options.search, stop);
+        let (mut settings, steps) = (self.options.search.clone(), game.steps());
+        let stones = steps.iter().filter(|it| matches!(it.1, Step::Stone(_))).count();
+        if game.likely_offers() > 1 && stones <= 1 {
+            settings.moves_to_go = (settings.moves_to_go / WEIGHT_OF_OFFERS).max(1);
+        }
+        let budget = Budget::new(&self.at_level(limits), &board, &settings, stop);
         let rng = self.variety(limits, &board);
         Planner::new(self, board, budget, rng, game.likely_offers().max(least_width))
     }

@@ -32,6 +32,10 @@ const SPREAD: usize = 4;
 /// So few stones are tried at a step only when there is next to no time.
 const FEWEST_TRIED: usize = 3;
 
+/// The error of a win rate that has had this many nodes. It falls with their fourth root.
+const ERROR: f32 = 0.06;
+const NODES_OF_ERROR: f32 = 2000.0;
+
 /// One way through the rest of an opening, with both players at their best after its first decision.
 #[derive(Clone, Debug)]
 pub struct Plan {
@@ -39,6 +43,7 @@ pub struct Plan {
     /// The expected score of the player who holds Black before it.
     worth: f32,
     /// Black's win rate where it ends.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only advice shows it"))]
     pub black: f32,
     /// The search of that position, unless the net alone has judged it.
     pub reply: Option<Variation>,
@@ -64,6 +69,8 @@ pub(super) struct Planner<'a> {
     pub rng: Xoshiro256PlusPlus,
     /// The most offers that may be asked for.
     width: usize,
+    /// Whether a set of offers is marked down for the chance that any of them is misjudged.
+    pub is_wary: bool,
     /// By a position's hash, the nodes that it has had and what they found: as the end of the
     /// opening, and as the place for offers.
     ends: HashMap<u64, (u64, Plan)>,
@@ -80,7 +87,7 @@ impl<'a> Planner<'a> {
     ) -> Self {
         let (evaluator, ends, fifths) =
             (engine.options.evaluator(), HashMap::new(), HashMap::new());
-        Self { engine, board, budget, evaluator, rng, width, ends, fifths }
+        Self { engine, board, budget, evaluator, rng, width, is_wary: false, ends, fifths }
     }
 
     /// The best plan from here. `declared` is the number of offers, once that is known.
@@ -132,10 +139,18 @@ impl<'a> Planner<'a> {
 
     /// The best `count` moves, of which the opponent picks the worst.
     pub fn offer(&mut self, count: usize, nodes: u64) -> Plan {
+        let each = (nodes / (self.width + SPARE_OFFERS) as u64).max(LEAST_SEARCH_NODES * 4);
+        let error = self.is_wary.then(|| ERROR * (NODES_OF_ERROR / each as f32).powf(0.25));
         let fifths = self.fifths(nodes);
         let offered = &fifths[..count.clamp(1, fifths.len())];
         let (mut worst, offers) =
             (offered[offered.len() - 1].clone(), offered.iter().map(|it| it.actions[0]));
+        // The opponent picks the one that is truly worst. With errors, that is a soft minimum.
+        if let Some(error) = error {
+            let rivals: f32 =
+                offered.iter().map(|it| ((worst.worth - it.worth) / error).exp()).sum();
+            worst.worth = (worst.worth - error * rivals.ln()).max(worst.worth / 2.0);
+        }
         worst.actions = offers.chain(worst.actions[0].at().map(Action::Pick)).collect();
         worst
     }
