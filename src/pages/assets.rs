@@ -7,7 +7,7 @@ macro_rules! files {
 /// The words of every message, by its code.
 pub const CATALOGUE: &str = include_str!("board/en.json");
 
-const FILES: [(&str, &str); 24] = files![
+const FILES: [(&str, &str); 28] = files![
     "board.js",
     "dom.js",
     "graph.js",
@@ -27,6 +27,10 @@ const FILES: [(&str, &str); 24] = files![
     "board/words.js",
     "board/comment.js",
     "board/en.json",
+    "board/ja.json",
+    "board/ru.json",
+    "board/zh.json",
+    "board/language.js",
     "board/search.js",
     "board/settings.js",
     "board/stage.js",

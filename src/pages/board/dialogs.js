@@ -1,7 +1,7 @@
 // The dialogs. Each starts afresh from what it is given, so none keeps a setting out of sight.
 
 import { byId, each, make } from "../dom.js";
-import { explained, RULES, say } from "./words.js";
+import { explained, RULES, say, translated } from "./words.js";
 
 const SIDES = { least: 5, most: 22 };
 
@@ -69,5 +69,7 @@ export function sizeOf(typed) {
 }
 
 export function listRules() {
-  each("select.rules", (select) => select.append(...RULES.map((rule) => make("option", {}, rule))));
+  each("select.rules", (select) =>
+    select.append(...RULES.map((rule) => make("option", { value: rule }, translated(rule)))),
+  );
 }

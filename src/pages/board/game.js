@@ -3,7 +3,7 @@
 import { opposite } from "../board.js";
 import { byId, each, make, write } from "../dom.js";
 import { ask, sizeOf } from "./dialogs.js";
-import { explained, say, worded } from "./words.js";
+import { explained, say, translated, worded } from "./words.js";
 
 /** @typedef {import("./messages.js").GameView} GameView */
 
@@ -14,6 +14,13 @@ const isOperating = () => document.body.dataset.mode === "operate";
 function clockFace(ms) {
   const seconds = Math.ceil(ms / 1000);
   return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+}
+
+/** @param {string} step Such as takes-black, or declares-5. */
+function decisionInWords(step) {
+  const [color] = step.match(/black|white/) ?? [""];
+  const [verb, what] = step.split("-").filter((word) => word !== color);
+  return say(`action-${verb}`, { color: say(color), what });
 }
 
 export class GamePanel {
@@ -96,7 +103,7 @@ export class GamePanel {
     this.shownAt = performance.now();
     const { scene, turn, answer, steps, terms } = view;
     if (view.round !== before?.round) this.placing.value = "";
-    const named = { rule: scene.rule, size: `${scene.width}×${scene.height}` };
+    const named = { rule: translated(scene.rule), size: `${scene.width}×${scene.height}` };
     write("game-terms", terms.swap2 ? say("terms-swap2", named) : say("terms", named));
     write("game-rule", explained(scene));
     byId("pass", HTMLElement).hidden = !view.hasPasses;
@@ -127,7 +134,7 @@ export class GamePanel {
     if (String(before?.steps) !== String(steps)) this.#showMoves(steps);
     this.stage.show({
       scene,
-      marks: view.hint.map((at) => ({ at, kind: "disc", ink: "#5fd39a", text: "hint" })),
+      marks: view.hint.map((at) => ({ at, kind: "disc", ink: "#5fd39a", text: say("short-hint") })),
       hand: (turn === "person" || turn === "waiting") && !view.choices.length ? scene.side : undefined,
       onClick: (at, isSecondary) => !isSecondary && this.#click(at, view),
     });
@@ -199,7 +206,7 @@ export class GamePanel {
     const item = (step) =>
       /^(\+|picks-)?[a-z]\d+$/.test(step)
         ? make("li", {}, make("span", {}, `${++number}.`), step.replace("picks-", ""))
-        : make("li", { class: "word" }, step.replace("-", " "));
+        : make("li", { class: "word" }, decisionInWords(step));
     list.replaceChildren(...steps.map(item));
     list.scrollTop = list.scrollHeight;
   }

@@ -12,7 +12,7 @@ import { setUpSettings } from "./settings.js";
 import { guardAgainstSlips } from "./slips.js";
 import { Stage } from "./stage.js";
 import { StudyPanel } from "./study.js";
-import { worded } from "./words.js";
+import { translatePage, worded } from "./words.js";
 
 /** @typedef {import("./messages.js").Room} Room */
 
@@ -21,6 +21,7 @@ const ROOMS = ["play", "analyse", "puzzles", "operate"];
 /** The address keeps the room, so that a reload comes back to it. */
 const addressedRoom = () => ROOMS.find((room) => location.hash === `#${room}`) ?? null;
 
+translatePage();
 listRules();
 guardAgainstSlips();
 const send = connect(onUpdate, onOpen, showLink);
@@ -115,6 +116,7 @@ each("[data-room]", (button) => button.addEventListener("click", () => location.
 byId("ask-help", HTMLElement).onclick = () => ask("help");
 byId("list", HTMLElement).onclick = () => send({ type: "list" });
 byId("dismiss", HTMLElement).onclick = () => send({ type: "dismiss" });
-byId("tools", HTMLElement).onclick = () => byId("tools", HTMLElement).togglePopover(false);
+byId("tools", HTMLElement).onclick = ({ target }) =>
+  target instanceof HTMLButtonElement && byId("tools", HTMLElement).togglePopover(false);
 setUpSettings(() => stage.draw());
 setUpExchange(send, stage);

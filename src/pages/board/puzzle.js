@@ -1,7 +1,7 @@
 // The panel of puzzles, and of a game's mistakes that are tried again.
 
 import { byId, each, write } from "../dom.js";
-import { explained, say, worded } from "./words.js";
+import { explained, say, translated, worded } from "./words.js";
 
 /** @typedef {import("./messages.js").PuzzleView} PuzzleView */
 
@@ -59,7 +59,7 @@ export class PuzzlePanel {
   }) {
     write("puzzle-title", worded(title));
     const facts = [
-      scene.rule,
+      translated(scene.rule),
       grade && say("puzzle-grade", { grade }),
       isSolved && say("puzzle-was-solved"),
       worded(progress),

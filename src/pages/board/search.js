@@ -125,7 +125,7 @@ export class SearchList {
     const cells = [
       make("strong"),
       make("span"),
-      make("span", { class: "faint", title: "Visits" }),
+      make("span", { class: "faint", title: say("visits") }),
       make("span", { class: "played" }),
       make("span", { class: "faint" }),
     ];

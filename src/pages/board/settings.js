@@ -1,6 +1,7 @@
 // What this browser remembers of the person's taste.
 
-import { byId } from "../dom.js";
+import { byId, make } from "../dom.js";
+import { LANGUAGE, LANGUAGES, switchTo } from "./language.js";
 
 export function showsNumbers() {
   return localStorage.getItem("numbers") !== "off";
@@ -25,5 +26,9 @@ export function setUpSettings(redraw) {
     localStorage.setItem("theme", isDark ? "light" : "dark");
     apply();
   };
+  const language = byId("language", HTMLSelectElement);
+  language.append(...Object.entries(LANGUAGES).map(([value, name]) => make("option", { value, lang: value }, name)));
+  language.value = LANGUAGE;
+  language.onchange = () => switchTo(language.value);
   apply();
 }

@@ -1,6 +1,7 @@
 // The line that is being looked at, left to right, with each move's alternatives below it.
 
 import { byId, make } from "../dom.js";
+import { say } from "./words.js";
 
 /** @typedef {import("./messages.js").StudyView} StudyView */
 
@@ -34,14 +35,15 @@ export class TreeView {
  */
 function drawColumn({ nodes, chosen, siblings }, ply, current) {
   const buttons = nodes.map(({ id, at, color, isMistake, hasComment }, index) => {
-    const name = at ?? (color ? "pass" : ply ? "setup" : "start");
+    const name = at ?? (color ? say("node-pass") : ply ? say("node-setup") : say("node-start"));
+    const node = `${ply}: ${color ? say(color) : ""} ${name}`;
     const classes = [color, index !== chosen && "aside", isMistake && "mistake", hasComment && "commented"];
     const attributes = {
       type: "button",
       class: classes.filter(Boolean).join(" "),
       "data-node": id,
       "aria-current": id === current,
-      "aria-label": `${ply}: ${color ?? ""} ${name}${isMistake ? ", a mistake" : ""}`,
+      "aria-label": isMistake ? say("node-mistake", { node }) : node,
       tabindex: id !== current && -1,
     };
     return make("button", attributes, at ?? (color ? "–" : "◆"));

@@ -1,7 +1,12 @@
 // The words for each message's code, from the catalogue that the terminal uses too.
 
-/** @type {Record<string, string>} */
-const WORDS = await (await fetch(new URL("en.json", import.meta.url))).json();
+import { LANGUAGE } from "./language.js";
+
+/** @type {(language: string) => Promise<Record<string, string>>} */
+const catalogue = async (language) => (await fetch(new URL(`${language}.json`, import.meta.url))).json();
+
+/** @type {Record<string, string>} Another language also has the page's own English, and the names of rules and openings. */
+const WORDS = Object.assign({}, ...(await Promise.all([...new Set(["en", LANGUAGE])].map(catalogue))));
 
 /** The rules that can be chosen, which are those that the catalogue explains. */
 export const RULES = Object.keys(WORDS).flatMap((code) => code.match(/^rule-(.*)/)?.[1] ?? []);
@@ -28,5 +33,27 @@ export function worded(message) {
  * @param {{rule: string, opening: string | null}} scene
  */
 export function explained({ rule, opening }) {
-  return [opening && `${opening}.`, WORDS[`rule-${rule}`]].filter(Boolean).join(" ");
+  return [opening && `${opening.split(" ").map(translated).join(" ")}.`, WORDS[`rule-${rule}`]]
+    .filter(Boolean)
+    .join(" ");
+}
+
+/** @param {string} english */
+export function translated(english) {
+  return Object.hasOwn(WORDS, english) ? WORDS[english] : english;
+}
+
+/** It has to come before anything that a person wrote is on the page. */
+export function translatePage() {
+  document.documentElement.lang = LANGUAGE;
+  for (const element of document.querySelectorAll("body :not([translate=no], dt)")) {
+    for (const node of element.childNodes) {
+      const english = node instanceof Text && node.data.trim();
+      if (english) node.nodeValue = String(node.nodeValue).replace(english, translated(english));
+    }
+    for (const name of ["title", "aria-label", "placeholder"]) {
+      const english = element.getAttribute(name);
+      if (english) element.setAttribute(name, translated(english));
+    }
+  }
 }
