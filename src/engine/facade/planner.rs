@@ -4,7 +4,7 @@
 //! step is given some nodes, and shares them among its options. With few to go round, the net
 //! alone judges the positions at the end, and fewer stones are tried.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::{IteratorRandom, SliceRandom};
@@ -73,8 +73,8 @@ pub(super) struct Planner<'a> {
     pub is_wary: bool,
     /// By a position's hash, the nodes that it has had and what they found: as the end of the
     /// opening, and as the place for offers.
-    ends: HashMap<u64, (u64, Plan)>,
-    fifths: HashMap<u64, (u64, Vec<Plan>)>,
+    ends: BTreeMap<u64, (u64, Plan)>,
+    fifths: BTreeMap<u64, (u64, Vec<Plan>)>,
 }
 
 impl<'a> Planner<'a> {
@@ -86,7 +86,7 @@ impl<'a> Planner<'a> {
         width: usize,
     ) -> Self {
         let (evaluator, ends, fifths) =
-            (engine.options.evaluator(), HashMap::new(), HashMap::new());
+            (engine.options.evaluator(), BTreeMap::new(), BTreeMap::new());
         Self { engine, board, budget, evaluator, rng, width, is_wary: false, ends, fifths }
     }
 
@@ -249,7 +249,7 @@ impl<'a> Planner<'a> {
 
     /// Random sets with a stone in each of `zones`, and no two alike.
     fn scatter(&mut self, zones: &[Zone]) -> Vec<Vec<Point>> {
-        let (mut sets, mut seen) = (Vec::new(), HashSet::new());
+        let (mut sets, mut seen) = (Vec::new(), BTreeSet::new());
         for _ in 0..4 << ROUNDS {
             let mut stones = Vec::new();
             for &zone in zones {
