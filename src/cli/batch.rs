@@ -20,13 +20,6 @@ pub struct Batch {
     bad: usize,
 }
 
-/// Where a game is in its source.
-#[derive(Clone, Copy)]
-pub struct Place<'a> {
-    pub source: &'a Source,
-    pub number: usize,
-}
-
 /// Ends the reading of a source, and is no fault of that.
 #[derive(Debug, thiserror::Error)]
 #[error("ended")]
@@ -63,23 +56,21 @@ impl Batch {
         result.inspect_err(report).ok()
     }
 
-    /// Hands `visit` each game of `source`, or only game `wanted`. Its inner error is a fault of that
-    /// game alone, and its outer one ends the batch.
+    /// Hands `visit` each game of `source` with its number, or only game `wanted`. Its inner error is a
+    /// fault of that game alone, and its outer one ends the batch.
     pub fn read(
         &mut self,
         source: &Source,
         wanted: Option<usize>,
         hints: Hints,
         stop: &StopSignal,
-        mut visit: impl FnMut(Record, Place<'_>) -> Result<Result<()>>,
+        mut visit: impl FnMut(Record, usize) -> Result<Result<()>>,
     ) -> Result<()> {
         let (mut notes, mut number, mut fatal) = (Notes::default(), 0, None);
         let read = source.read_each(hints, &mut notes, |record| {
             number += 1;
             if wanted.is_none_or(|it| it == number) {
-                match record
-                    .map_or_else(|bad| Ok(Err(bad)), |it| visit(it, Place { source, number }))
-                {
+                match record.map_or_else(|bad| Ok(Err(bad)), |it| visit(it, number)) {
                     Ok(done) => {
                         _ = self.attempt(done.map_err(|bad| source.locate(bad, number, number)))
                     }

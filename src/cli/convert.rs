@@ -7,6 +7,7 @@ use anyhow::{Result, ensure};
 use encoding_rs::Encoding;
 
 use super::args::{OutputArgs, write_records};
+use super::batch::counted;
 use super::messages::tell;
 use super::position::{ReadArgs, encoding_named};
 use crate::records::{Format, Notes, Record, Source, Terms, Writer, limit_of};
@@ -173,8 +174,7 @@ impl Conversion {
     fn report(&self) {
         let kinds: BTreeSet<String> =
             self.terms.iter().map(|it| it.words(["", ""]).join(", ")).collect();
-        let games =
-            if self.games == 1 { "1 game".to_owned() } else { format!("{} games", self.games) };
+        let games = counted(self.games as u64, "game");
         let skipped = (self.skipped > 0).then(|| format!(", and {} skipped", self.skipped));
         let skipped = skipped.unwrap_or_default();
         tell(format!("{games}{skipped}: {}.", Vec::from_iter(kinds).join("; ")));

@@ -52,8 +52,8 @@ pub fn run(args: &Args) -> Result<()> {
     let output = Output::claim(&args.out, inputs, args.force)?.replacing(|_| false)?;
     let (pool, mut batch, mut games) = (args.pool.start()?, Batch::default(), Vec::new());
     for source in &sources {
-        batch.read(source, None, args.read.hints(), &pool.stop, |record, place| {
-            Ok(record.main_line().map(|line| games.push((title(place.source, place.number), line))))
+        batch.read(source, None, args.read.hints(), &pool.stop, |record, number| {
+            Ok(record.main_line().map(|line| games.push((title(source, number), line))))
         })?;
     }
     let guesses = games.iter().map(|it| it.1.terms).filter(|it| !it.assumed().is_empty());
@@ -77,7 +77,7 @@ pub fn run(args: &Args) -> Result<()> {
             batch.attempt(found.map_err(|error| error.context(title.clone()))).into_iter().flatten()
         {
             let Some(key) = Key::of(it.position.board()) else { continue };
-            let difficulty = it.win.proof.map_or(0.0, |proof| Posed::difficulty(proof, it.prior));
+            let difficulty = Posed::difficulty(&it.win, it.prior);
             let line =
                 Posed::to_json(&key, &it.win, it.prior, &format!("{title}, move {}", it.number));
             // Whichever thread was quicker, a position that comes twice is from its first game.

@@ -60,8 +60,9 @@ fn the_pages_types_are_the_present_ones() {
         ExploredMove,
         ListedGame
     );
-    let text = format!("// Generated from messages.rs by `cargo test types`.\n\n{types}")
-        .replace(" \n", "\n");
+    let text =
+        format!("// Generated from src/app/board/messages by `cargo test types`.\n\n{types}")
+            .replace(" \n", "\n");
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/pages/board/messages.d.ts");
     if fs::read_to_string(&path).unwrap_or_default() != text {
         fs::write(&path, text).unwrap();

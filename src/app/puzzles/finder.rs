@@ -45,7 +45,7 @@ impl Finder<'_> {
             positions.into_iter().rev().take_while(|_| !self.stop.is_stopped())
         {
             let side = position.side_to_move().index();
-            let Some((win, prior)) = self.win(&position, open[side].is_some())? else {
+            let Some((prior, win)) = self.win(&position, open[side].is_some())? else {
                 open[side] = None;
                 continue;
             };
@@ -57,8 +57,7 @@ impl Finder<'_> {
         }
         let mut puzzles = Vec::new();
         for mut run in runs {
-            let difficulty =
-                |it: &Found| it.win.proof.map_or(0.0, |proof| Posed::difficulty(proof, it.prior));
+            let difficulty = |it: &Found| Posed::difficulty(&it.win, it.prior);
             run.sort_by(|a, b| difficulty(b).total_cmp(&difficulty(a)));
             puzzles
                 .extend(run.into_iter().find_map(|it| self.confirmed(it).transpose()).transpose()?);
@@ -72,12 +71,12 @@ impl Finder<'_> {
         found.ok()?.filter(|it| it.proof.is_some_and(Proof::is_win))
     }
 
-    fn win(&self, position: &Position, leads_to_win: bool) -> Result<Option<(Variation, f32)>> {
+    fn win(&self, position: &Position, leads_to_win: bool) -> Result<Option<(f32, Variation)>> {
         let opinion = self.engine.opinion(position)?;
         let nodes = self.nodes
             / if opinion.win_rate < DOUBTFUL && !leads_to_win { DOUBTFUL_DIVISOR } else { 1 };
         let win = self.prove(position, nodes, &Query::default());
-        Ok(win.map(|win| (opinion.prior(win.best_move()), win)).map(|(prior, win)| (win, prior)))
+        Ok(win.map(|win| (opinion.prior(win.best_move()), win)))
     }
 
     /// With its shortest proof, if there is a choice of moves and no other is found to win.

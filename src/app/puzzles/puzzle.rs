@@ -34,14 +34,14 @@ struct Answer {
 
 impl Posed {
     /// A grade for each six plies past the shortest win, and for each fourfold fall in the `prior`.
-    pub fn difficulty(proof: Proof, prior: f32) -> f32 {
-        f32::from(proof.plies().saturating_sub(5)) / 6.0 - prior.max(1e-4).log2() / 2.0
+    pub fn difficulty(win: &Variation, prior: f32) -> f32 {
+        f32::from(win.proof.map_or(0, Proof::plies).saturating_sub(5)) / 6.0
+            - prior.max(1e-4).log2() / 2.0
     }
 
     pub fn to_json(key: &Key, win: &Variation, prior: f32, source: &str) -> Value {
         let [black, white] =
             Color::BOTH.map(|it| format_moves(&key.image(it, Symmetry::IDENTITY), " "));
-        let difficulty = win.proof.map_or(0.0, |proof| Self::difficulty(proof, prior));
         json!({
             "version": VERSION,
             "id": id_of(key),
@@ -56,7 +56,7 @@ impl Posed {
             "plies": win.proof.map(Proof::plies),
             "by": win.attack,
             "prior": rounded(prior),
-            "grade": (1 + difficulty as u8).min(GRADES),
+            "grade": (1 + Self::difficulty(win, prior) as u8).min(GRADES),
             "source": source,
         })
     }

@@ -94,8 +94,8 @@ pub fn run(args: &Args) -> Result<()> {
                 args.game.game,
                 hints,
                 &StopSignal::default(),
-                |record, place| {
-                    games.push((source, place.number, record));
+                |record, number| {
+                    games.push((source, number, record));
                     Ok(Ok(()))
                 },
             )?;
@@ -163,10 +163,12 @@ fn review_many(
             args.sgf.check(&record)?;
             let NamedGame { record, line, .. } =
                 &name_game(source, record, args.game.read.hints())?;
-            let (review, mut study) =
-                (args.review(&mut engine, line, stop, || bar.inc(1))?, Study::new(record));
-            note(&mut study, &review);
-            sgf += &study.to_annotated_record()?.to_sgf();
+            let review = args.review(&mut engine, line, stop, || bar.inc(1))?;
+            if output.is_some() {
+                let mut study = Study::new(record);
+                note(&mut study, &review);
+                sgf += &study.to_annotated_record()?.to_sgf();
+            }
             summaries.add(line, &review.remarks);
             let place = [("source", json!(source.to_string())), ("game", json!(number))];
             anyhow::Ok(match args.json {

@@ -33,12 +33,12 @@ impl Engine {
 
     /// For a search of `position` among `moves`.
     pub(super) fn scribe<'a>(&self, position: &'a Position, moves: Bitboard) -> Scribe<'a> {
-        let store = self.store().cloned().zip(Key::of(position.board()));
+        let store = self.store().and_then(|it| Some((it.clone(), Key::of(position.board())?)));
         let net = store
             .as_ref()
             .and_then(|_| self.options.eval_source.net())
             .map_or(0, |it| it.checksum as u32);
-        let is_whole = (position.board().legal_moves() - moves).is_empty();
+        let is_whole = store.is_some() && (position.board().legal_moves() - moves).is_empty();
         Scribe {
             store,
             writes: self.options.writes_store,

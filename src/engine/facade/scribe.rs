@@ -50,7 +50,9 @@ impl Scribe<'_> {
     /// This one is on the clock, so it does not wait for the disk.
     pub fn pass_on_move(&self, report: Report) -> Report {
         let report = self.with_stored_lines(report);
-        self.remember(&report);
+        if self.store.is_some() {
+            self.remember(&report);
+        }
         report
     }
 

@@ -1,4 +1,4 @@
-// Generated from messages.rs by `cargo test types`.
+// Generated from src/app/board/messages by `cargo test types`.
 
 export type Color = "black" | "white";
 export type Point = string;
