@@ -9,6 +9,12 @@
 //! assert_eq!(report.best().proof, Some(mizi::Proof::Win(3)));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! With no features it is the game and the engine. `records` adds `Record`, and `app` adds
+//! `Engine::review`. The default, `cli`, has both.
+
+// Each layer has parts that only the command line calls. The default build finds those that nothing does.
+#![cfg_attr(all(feature = "records", not(feature = "cli")), allow(dead_code, unused_imports))]
 
 mod engine;
 mod game;
@@ -17,7 +23,9 @@ mod sys;
 #[doc(hidden)]
 pub mod brain;
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "records")]
+mod api;
+#[cfg(feature = "app")]
 mod app;
 #[cfg(feature = "cli")]
 mod arena;
@@ -29,18 +37,29 @@ pub mod cli;
 pub mod fuzz;
 #[cfg(feature = "cli")]
 mod learn;
-#[cfg(feature = "cli")]
+#[cfg(feature = "app")]
 mod pages;
-#[cfg(feature = "cli")]
+#[cfg(feature = "records")]
 mod records;
 
+#[cfg(feature = "app")]
+#[doc(hidden)]
+pub use api::site;
+#[cfg(feature = "records")]
+pub use api::{Reading, Record, RecordError, Records, Writing};
+#[cfg(feature = "app")]
+pub use api::{Review, ReviewedMove};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use app::explorer::LIBRARIES;
-pub use engine::search::{Attack, Candidate, Defence, Limits, Source, StopSignal, Variation};
+#[doc(hidden)]
+pub use engine::bench;
+pub use engine::search::{
+    Attack, Candidate, Defence, Limits, Source, StopSignal, Variation, searching_thread,
+};
 pub use engine::tactics::Proof;
 pub use engine::{
-    Balance, Engine, GameOver, Opinion, OptionError, Options, Query, QueryError, Report,
+    Balance, Engine, GameOver, Opinion, OptionError, Options, Query, QueryError, Report, Turn,
 };
 pub use game::{
     Action, Color, Game, IllegalMove, NotationError, OpeningRule, Outcome, Point, Position,
@@ -50,6 +69,10 @@ pub use game::{
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use learn::bookmaker::regret;
+#[cfg(feature = "records")]
+pub use records::findings::{Fault, Line, Mark, Ruling, Verdict, Worth};
+#[cfg(feature = "records")]
+pub use records::{Format, GameResult};
 
 #[cfg(not(feature = "cli"))]
 #[doc(hidden)]

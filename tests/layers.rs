@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 /// Each part of a folder may use only those before it. docs/architecture.md has the same order.
 const ORDERS: [(&str, &str); 3] = [
-    ("", "sys game engine brain records pages app arena learn cli fuzz bin"),
+    ("", "sys game engine brain records pages app api arena learn cli fuzz bin"),
     ("engine", "tactics eval search book store options facade"),
     ("app", "message explorer review puzzles jobs worker table board"),
 ];

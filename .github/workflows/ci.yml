@@ -29,8 +29,12 @@ jobs:
         run: |
           cargo build --release --locked
           scripts/package "dist/mizi-$RUNNER_OS-$RUNNER_ARCH.tar.gz" target/release/mizi target/release/pbrain-mizi
+      - name: Wheel
+        uses: PyO3/maturin-action@v1
+        with:
+          args: --release --locked --out dist --target-dir wheel-target
+          manylinux: auto
       - uses: actions/upload-artifact@v4
-        if: runner.os != 'Windows'
         with:
           name: ${{ matrix.os }}
           path: dist
@@ -40,12 +44,16 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: rustup update stable --no-self-update && rustup default stable
+      - uses: mamba-org/setup-micromamba@v2
       - run: .ci/run
       - run: scripts/package-windows
       - uses: actions/upload-artifact@v4
         with:
           name: windows
-          path: dist
+          path: dist/*.*
+      - uses: actions/upload-pages-artifact@v3
+        with:
+          path: dist/web
 
   oldest-rust:
     runs-on: ubuntu-latest
@@ -69,7 +77,22 @@ jobs:
       - uses: actions/download-artifact@v4
         with:
           path: dist
+          pattern: "{*-latest,windows}"
           merge-multiple: true
       - run: gh release create "$GITHUB_REF_NAME" dist/* --repo "$GITHUB_REPOSITORY" --generate-notes
         env:
           GH_TOKEN: ${{ github.token }}
+
+  site:
+    if: startsWith(github.ref, 'refs/tags/v')
+    needs: release
+    runs-on: ubuntu-latest
+    permissions:
+      pages: write
+      id-token: write
+    environment:
+      name: github-pages
+      url: ${{ steps.deployment.outputs.page_url }}
+    steps:
+      - id: deployment
+        uses: actions/deploy-pages@v4

@@ -1,17 +1,17 @@
 //! The engine on a thread of its own, which takes orders and gives news, both as plain data.
 
 use std::sync::Arc;
-use std::thread::JoinHandle;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
 
 use super::jobs::{Answer, Job, News, Order, Task};
 use super::puzzles;
 use super::review::{Remark, Reviewer};
-use crate::engine::search::{Defence, StopSignal, searching_thread};
+use crate::engine::search::{Defence, STACK_BYTES, StopSignal};
 use crate::engine::store::Store;
 use crate::engine::{Engine, Report};
+use crate::sys::platform::{Instant, JoinHandle, spawn};
 
 const REPORT_INTERVAL: Duration = Duration::from_millis(90);
 
@@ -42,7 +42,7 @@ impl Worker {
                 job.options.store = self.store.clone();
                 let (stop, tell) = (StopSignal::default(), self.tell.clone());
                 let (mut engine, heard) = (std::mem::take(&mut self.engine), stop.clone());
-                let thread = searching_thread().spawn(move || {
+                let thread = spawn(STACK_BYTES, move || {
                     let send = |answer, is_final| tell(News { job: id, answer, is_final });
                     let found =
                         engine.guarded(|engine| run(*job, engine, &heard, |it| send(it, false)));
@@ -74,10 +74,10 @@ fn run(job: Job, engine: &mut Engine, stop: &StopSignal, send: impl Fn(Answer)) 
     let (Job { task, game, limits, options }, mut apart) = (job, Engine::default());
     let engine = if matches!(task, Task::Hint) { &mut apart } else { engine };
     *engine.options_mut() = options;
-    let (position, limits, mut due) = (game.position(), &limits, Instant::now());
+    let (position, limits, mut sent) = (game.position(), &limits, None::<Instant>);
     let mut send_if_due = |answer: &dyn Fn() -> Answer| {
-        if Instant::now() >= due {
-            due = Instant::now() + REPORT_INTERVAL;
+        if sent.is_none_or(|sent| sent.elapsed() >= REPORT_INTERVAL) {
+            sent = Some(Instant::now());
             send(answer());
         }
     };

@@ -1,7 +1,6 @@
 //! The folder in which the terminal, the board and GTP keep every game that they have played.
 
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result};
 
@@ -24,11 +23,6 @@ pub struct NameArgs {
     /// The opponent's name, likewise.
     #[arg(long, value_name = "NAME")]
     pub opponent: Option<String>,
-}
-
-/// The time since the Unix epoch.
-pub fn now() -> Duration {
-    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default()
 }
 
 pub fn state_home() -> Option<PathBuf> {

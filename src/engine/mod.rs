@@ -5,14 +5,17 @@ pub mod eval;
 mod facade;
 pub mod options;
 pub mod search;
-#[cfg(feature = "cli")]
+#[cfg(feature = "app")]
 pub mod store;
 pub mod tactics;
 
+#[cfg(feature = "cli")]
+pub use facade::deepening::Deepening;
 pub use facade::{
-    Balance, Engine, GameOver, Query, QueryError, Report, bench, decide::by_urgency,
+    Balance, Engine, GameOver, Query, QueryError, Report, bench,
+    decide::{Turn, by_urgency},
     opinion::Opinion,
 };
-#[cfg(feature = "cli")]
-pub use facade::{ProofTree, decide::Turn, deepening::Deepening, opening::Question, planner::Plan};
+#[cfg(feature = "app")]
+pub use facade::{ProofTree, opening::Question, planner::Plan};
 pub use options::{MAX_THREADS, OptionError, Options};

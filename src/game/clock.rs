@@ -62,7 +62,7 @@ impl Clock {
     }
 }
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "records")]
 impl Clock {
     /// The longest that a move may take, under a limit on the `turn` and a referee's `tolerance`.
     pub fn allows(self, turn: Duration, tolerance: Duration) -> Duration {

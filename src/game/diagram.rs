@@ -2,6 +2,13 @@
 
 use super::{Color, Point, Position, Size};
 
+impl std::fmt::Display for Position {
+    /// The board as a terminal shows it.
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&draw(self))
+    }
+}
+
 /// Black is `X`, White `O`, a point forbidden to the side to move `!`, and the last move is in
 /// brackets. Row 1 is at the bottom, as players have it.
 pub fn draw(position: &Position) -> String {

@@ -9,7 +9,6 @@ use super::{Bitboard, Board, Color, Direction, Pattern, Point, Star, Threat};
 
 impl Board {
     /// What Black would commit on the empty `point`. Of several fouls it names the plainest.
-    #[cfg(feature = "cli")]
     pub fn foul_at(&self, point: Point) -> Option<&'static str> {
         let patterns = self.star(point, Color::Black).patterns();
         let fours = patterns.iter().map(|&it| {

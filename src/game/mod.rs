@@ -9,16 +9,16 @@ mod bitboard;
 mod board;
 mod clock;
 mod color;
-#[cfg(feature = "cli")]
+#[cfg(feature = "records")]
 pub mod diagram;
 mod foul;
-#[cfg(feature = "cli")]
+#[cfg(feature = "records")]
 mod key;
 mod line;
 #[cfg(test)]
 pub mod naive;
 mod notation;
-#[cfg(feature = "cli")]
+#[cfg(feature = "records")]
 mod opening_name;
 mod opening_rule;
 mod pattern;
@@ -45,14 +45,14 @@ pub use action::Action;
 pub use bitboard::{Bitboard, PointList};
 pub use board::Board;
 pub use clock::Clock;
-#[cfg(feature = "cli")]
+#[cfg(feature = "records")]
 pub use clock::Overtime;
 pub use color::Color;
-#[cfg(feature = "cli")]
+#[cfg(feature = "records")]
 pub use key::Key;
 pub use line::{cell, locate};
 pub use notation::{NotationError, format_moves, parse_moves};
-#[cfg(feature = "cli")]
+#[cfg(feature = "records")]
 pub use opening_name::opening_name;
 pub use opening_rule::{OFFER_STONES, OpeningRule};
 pub use pattern::{Pattern, Star};

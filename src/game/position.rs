@@ -64,6 +64,14 @@ pub struct Setup {
     pub side: Color,
 }
 
+impl Setup {
+    /// If no `side` is named, White is to move when Black has more stones.
+    pub fn of(black: Vec<Point>, white: Vec<Point>, side: Option<Color>) -> Self {
+        let side = side.unwrap_or(Color::after(usize::from(black.len() > white.len())));
+        Self { black, white, blocked: Vec::new(), side }
+    }
+}
+
 /// A board, its rule, the side to move and the moves that led here.
 #[derive(Clone)]
 pub struct Position {
@@ -132,6 +140,12 @@ impl Position {
     /// Whether the side to move would lose by a foul on `point`.
     pub fn is_forbidden(&self, point: Point) -> bool {
         self.board.is_forbidden(point, self.side_to_move())
+    }
+
+    /// What Black would commit on `point`, whoever is to move: `3-3`, `4-4` or `6+`.
+    pub fn foul_at(&self, point: Point) -> Option<&'static str> {
+        let is_open = self.board.empty_points().contains(point) && self.outcome().is_none();
+        is_open.then(|| self.board.foul_at(point))?
     }
 
     /// The points that the side to move can play without a foul, row by row. There are none once

@@ -1,7 +1,7 @@
 //! A turn of Swap2 as Gomocup's protocol has it, where the number of stones tells the choice.
 
 use super::{Action, Point};
-#[cfg(feature = "cli")]
+#[cfg(feature = "records")]
 use super::{Color, Game, OFFER_STONES, Step};
 
 /// An answer in Swap2.
@@ -33,7 +33,7 @@ impl Swap2 {
     }
 
     /// What it means in `game`, if that is a turn with such an answer.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "records")]
     pub(crate) fn actions(&self, game: &Game) -> Option<Vec<Action>> {
         let choice = match (game.expected()?.1, self.stones().len()) {
             (Step::Stone(_), OFFER_STONES) => None,

@@ -10,7 +10,7 @@ pub struct Symmetry {
     transpose: bool,
 }
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "records")]
 impl Symmetry {
     pub const IDENTITY: Self = Self { mirror_x: false, mirror_y: false, transpose: false };
     pub const MIRROR_COLUMNS: Self = Self { mirror_x: true, mirror_y: false, transpose: false };

@@ -34,12 +34,20 @@ impl Variant {
         format!("{self}{}", if self.opening.has_swap2() { " with Swap2" } else { "" })
     }
 
+    /// The same with Swap2, which cannot go with the opening rules that have steps of their own.
+    pub fn add_swap2(self) -> Result<Self, String> {
+        match self.opening.usual_rule() {
+            Some(_) => {
+                Err(format!("{self} is an opening rule already, so it cannot go with Swap2"))
+            }
+            None => Ok(self.with_swap2(true)),
+        }
+    }
+
     /// Whether Swap2 can be added to it, if that is `wanted`.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "records")]
     pub(crate) fn check_swap2(self, wanted: bool) -> anyhow::Result<()> {
-        let is_taken = wanted && self.opening.usual_rule().is_some();
-        anyhow::ensure!(!is_taken, "{self} is an opening rule already, so it cannot go with Swap2");
-        Ok(())
+        wanted.then(|| self.add_swap2()).transpose().map(drop).map_err(anyhow::Error::msg)
     }
 
     /// Whether `moves` start a game, as far as that can be told without the players' choices.
@@ -48,7 +56,7 @@ impl Variant {
         moves.iter().enumerate().try_for_each(check)
     }
 
-    #[cfg(any(feature = "cli", test))]
+    #[cfg(any(feature = "records", test))]
     pub(crate) fn first_moves(self, size: Size) -> impl Iterator<Item = Point> {
         size.points().filter(move |&point| self.opening.allows_first_move(point, size))
     }

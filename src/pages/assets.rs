@@ -7,7 +7,7 @@ macro_rules! files {
 /// The words of every message, by its code.
 pub const CATALOGUE: &str = include_str!("board/en.json");
 
-const FILES: [(&str, &str); 28] = files![
+const FILES: [(&str, &str); 29] = files![
     "board.js",
     "dom.js",
     "graph.js",
@@ -20,6 +20,7 @@ const FILES: [(&str, &str); 28] = files![
     "board/icon.svg",
     "board/index.html",
     "board/main.js",
+    "board/link.js",
     "board/lists.js",
     "board/dialogs.js",
     "board/notices.js",

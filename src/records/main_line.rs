@@ -94,8 +94,19 @@ impl MainLine {
 
     /// A game between Mizi and the person who has the seat `person`.
     pub fn against_mizi(game: &Game, person: Color) -> Self {
-        let mut line = Self::new(Terms::stated(game.variant(), game.position().size()));
+        let mut line = Self::of_game(game);
         line.info.names[game.seat_of(!person).index()] = "Mizi".to_owned();
+        line
+    }
+
+    pub fn of_game(game: &Game) -> Self {
+        let (terms, mut start) =
+            (Terms::stated(game.variant(), game.position().size()), game.clone());
+        while start.undo().is_some() {}
+        let mut line = Self::of_position(terms, start.position());
+        if line.entries == [Entry::ToMove(Color::Black)] {
+            line.entries.clear();
+        }
         line.info.result = game.ending().map(|(winner, _)| winner.into());
         line.decisions = decisions::of(game.actions());
         for action in game.actions() {
@@ -292,8 +303,18 @@ impl MainLine {
         &self,
         rule: Rule,
         plies: usize,
-        mut before_move: impl FnMut(usize, &Position, Point),
+        before_move: impl FnMut(usize, &Position, Point),
     ) -> Result<Position> {
+        self.play_out(rule, plies, before_move).map(Position::from)
+    }
+
+    /// The same, as a game with no opening rule.
+    pub(super) fn play_out(
+        &self,
+        rule: Rule,
+        plies: usize,
+        mut before_move: impl FnMut(usize, &Position, Point),
+    ) -> Result<Game> {
         let (mut game, mut number) = (Game::new(rule.into(), self.terms.size), 0);
         // Stones that are set up are gathered here, and start a game of their own.
         let mut edits: Option<Edits> = None;
@@ -325,7 +346,7 @@ impl MainLine {
                 .for_each(|point| before_move(number, game.position(), point));
             game.apply(action).with_context(|| format!("move {number}"))?;
         }
-        edits.map_or(Ok(game.into()), |edits| edits.position(rule, self.terms.size))
+        edits.map_or(Ok(game), |edits| edits.position(rule, self.terms.size).map(Game::from))
     }
 }
 
@@ -355,10 +376,8 @@ impl Edits {
         }
     }
 
-    /// If nothing names the side to move, it is White when Black has more stones.
     fn position(self, rule: Rule, size: Size) -> Result<Position> {
         let [black, white] = self.stones.map(|stones| stones.iter().collect::<Vec<_>>());
-        let side = self.side.unwrap_or(Color::after(usize::from(black.len() > white.len())));
-        Ok(Position::from_setup(rule, size, &Setup { black, white, blocked: Vec::new(), side })?)
+        Ok(Position::from_setup(rule, size, &Setup::of(black, white, self.side))?)
     }
 }

@@ -25,6 +25,17 @@ impl MainLine {
         game.expected().filter(|_| !game.is_settled()).map(|_| game)
     }
 
+    /// The game after `plies` moves and passes. One that does not follow its opening rule has none.
+    pub fn game(&self, plies: usize) -> anyhow::Result<Game> {
+        let free = self.play_out(self.terms.variant.rule, plies, |_, _, _| {})?;
+        let by_rule = self.replay_opening(plies, |_, _| {}).and_then(|mut game| {
+            let mut later = free.actions().skip(game.position().moves().len());
+            later.try_for_each(|action| game.apply(action)).ok().map(|()| game)
+        });
+        let hash = |game: &Game| game.position().board().hash();
+        Ok(by_rule.filter(|game| hash(game) == hash(&free)).unwrap_or(free))
+    }
+
     /// Shows `visit` each recorded decision and each pick, with the game before it. Where the record
     /// does not say, nobody swaps. `None` if the record does not follow its rule.
     pub fn replay_opening(

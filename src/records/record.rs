@@ -69,9 +69,7 @@ impl Record {
         let is_within = own.opening.usual_rule().is_some() && variant == own.rule.into();
         let is_other = own.with_swap2(false) != variant.with_swap2(false) && !is_within;
         if !basis.is_assumed() && (is_other || self.terms.rule_basis.is_assumed()) {
-            if self.tree.find("RU").is_some() {
-                self.tree = self.tree.map(|it| (it.name != "RU").then_some(it.raw.into()));
-            }
+            self.tree.remove("RU");
             self.tree.add_to_root("RU", &rule_name::of(variant));
             self.terms.variant = variant;
         } else if is_other {

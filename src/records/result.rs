@@ -4,11 +4,15 @@ use serde::{Deserialize, Serialize};
 
 use crate::game::Color;
 
+/// Who won a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum GameResult {
+    /// Black won.
     Black,
+    /// White won.
     White,
+    /// Nobody did.
     Draw,
 }
 
@@ -34,12 +38,12 @@ impl From<Option<Color>> for GameResult {
 }
 
 impl GameResult {
-    pub fn won_by(winner: Color) -> Self {
+    pub(crate) fn won_by(winner: Color) -> Self {
         Some(winner).into()
     }
 
     /// The result with the colours exchanged.
-    pub fn swapped(self) -> Self {
+    pub(crate) fn swapped(self) -> Self {
         match self {
             Self::Black => Self::White,
             Self::White => Self::Black,

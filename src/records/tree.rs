@@ -87,6 +87,12 @@ impl Tree {
         self.text.push_str(text);
     }
 
+    pub fn remove(&mut self, name: &str) {
+        if self.find(name).is_some() {
+            *self = self.map(|it| (it.name != name).then_some(it.raw.into()));
+        }
+    }
+
     pub fn add_to_root(&mut self, name: &str, value: &str) {
         let property = format!("{name}[{}]", escape(value));
         self.text.insert_str(self.node(0).text.len(), &property);

@@ -1,7 +1,8 @@
-//! What Mizi asks of the system: files, memory and a log, and the recipes by which jobs resume.
+//! What Mizi asks of the system: files, memory, time, threads and a log, and the recipes by which jobs resume.
 
 pub mod files;
 pub mod logging;
 pub mod memory;
-#[cfg(feature = "cli")]
+pub mod platform;
+#[cfg(feature = "records")]
 pub mod recipe;

@@ -13,6 +13,7 @@ import {
   locate,
   MIZI,
   newGame,
+  ONLY_SERVER,
   openBoard,
   openPage,
   paste,
@@ -162,7 +163,7 @@ test("a review shows its progress, and steps from mistake to mistake", async (t)
   assert.ok((await page.locator("#graph .mistake").count()) >= 2);
 });
 
-test("an operator loses nothing to a reload or a killed server, and can correct anything", async (t) => {
+test("an operator loses nothing to a reload or a killed server, and can correct anything", ONLY_SERVER, async (t) => {
   const { page, board } = await open(t, [], "#operate");
   await newGame(page, { rule: "outer-open", minutes: 30 });
   await click(page, "h8");
@@ -222,7 +223,7 @@ test("files are opened, dropped or refused, and their words stay text", async (t
   await stone(page, "b15");
 });
 
-test("two tabs share a study, and the engine rests when both have gone", async (t) => {
+test("two tabs share a study, and the engine rests when both have gone", ONLY_SERVER, async (t) => {
   const { page, board } = await open(t, ["c3"]);
   const second = await openPage(t, browser, board.address);
   await click(second, "e5");
@@ -246,7 +247,7 @@ test("two tabs share a study, and the engine rests when both have gone", async (
   await stones(await openPage(t, browser, `${(await startBoard(t, STEADY, board.state)).address}#analyse`), 2);
 });
 
-test("a state folder of version 1 opens with its token, its study and its place", async (t) => {
+test("a state folder of version 1 opens with its token, its study and its place", ONLY_SERVER, async (t) => {
   const state = scratchFolder(t);
   cpSync(new URL("../samples/board-v1", import.meta.url), state, { recursive: true });
   const board = await startBoard(t, STEADY, state);
@@ -258,7 +259,7 @@ test("a state folder of version 1 opens with its token, its study and its place"
   await board.kill();
 });
 
-test("a state folder with a library opens with its games and its studies", async (t) => {
+test("a state folder with a library opens with its games and its studies", ONLY_SERVER, async (t) => {
   const state = scratchFolder(t);
   cpSync(new URL("../samples/desk-v1", import.meta.url), state, { recursive: true });
   const board = await startBoard(t, STEADY, state);
@@ -290,7 +291,7 @@ test("the page fits a narrow window, turns dark, and names its controls", async 
 test("a board that is redrawn looks like one drawn afresh, and keeps what has not changed", async (t) => {
   const { page } = await open(t);
   const { pictures, isKept } = await page.evaluate(async () => {
-    const { BoardView, pointName } = await import("./board.js");
+    const { BoardView, pointName } = await import(new URL("../board.js", document.querySelector("[type=module]").src));
     const view = () => new BoardView(document.createElementNS("http://www.w3.org/2000/svg", "svg"));
     let seed = 1;
     const random = (count) => {
@@ -324,7 +325,7 @@ test("a board that is redrawn looks like one drawn afresh, and keeps what has no
   assert.ok(isKept);
 });
 
-test("the server answers only its own page", async (t) => {
+test("the server answers only its own page", ONLY_SERVER, async (t) => {
   const { address } = await startBoard(t);
   const { origin, port } = new URL(address);
   const status = async (url, headers = {}) => {

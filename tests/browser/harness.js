@@ -1,4 +1,4 @@
-// A real `mizi board` and a real Chromium, for the tests and the benchmark.
+// A real `mizi board`, or with MIZI_SITE=1 the static site, and real browsers, for the tests and the benchmark.
 
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
@@ -7,19 +7,37 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
+import { hostSite, OWN_NET_FILE } from "./file-host.js";
 
 export const MIZI = process.env.MIZI ?? fileURLToPath(new URL("../../target/debug/mizi", import.meta.url));
 
 /** The tests' own small net, so that shipping a net breaks none of them. */
-export const OWN_NET = ["-o", `net=${fileURLToPath(new URL("../samples/net-v3.net", import.meta.url))}`];
+export const OWN_NET = ["-o", `net=${OWN_NET_FILE}`];
+
+export const IS_SITE = Boolean(process.env.MIZI_SITE);
+export const ONLY_SITE = { skip: !IS_SITE && "it needs the site" };
+export const ONLY_SERVER = { skip: IS_SITE && "it needs the server" };
 
 export const STEADY = ["-o", "thread_num=1", "-o", "memory=32", ...OWN_NET];
 
-export function launchBrowser() {
-  const find = () =>
-    execFileSync("sh", ["-c", "command -v chromium || command -v chromium-browser || command -v google-chrome"]);
-  return chromium.launch({ executablePath: process.env.CHROMIUM ?? String(find()).trim() });
+export const IS_FIREFOX = process.env.MIZI_BROWSER === "firefox";
+export const WITH_TOUCH = { skip: IS_FIREFOX && "Firefox's driver has no touch screen" };
+
+const find = (...names) =>
+  String(execFileSync("sh", ["-c", names.map((it) => `command -v ${it}`).join(" || ")])).trim();
+
+/** The system's own. Playwright 1.66 sends a command that Firefox's long-term release lacks, so it is held at 1.64. */
+export function launchBrowser(isFirefox = IS_FIREFOX) {
+  if (!isFirefox)
+    return chromium.launch({
+      executablePath: process.env.CHROMIUM ?? find("chromium", "chromium-browser", "google-chrome"),
+    });
+  return firefox.launch({
+    firefoxUserPrefs: { "dom.events.testing.asyncClipboard": true },
+    channel: "moz-firefox",
+    executablePath: process.env.FIREFOX ?? find("firefox-esr", "firefox"),
+  });
 }
 
 /** `t` is a test, or anything else with an `after`. */
@@ -47,7 +65,7 @@ export async function startBoard(t, args = [], state = undefined) {
 
 /** A page that fails its test if its script throws, or if it asks for anything from elsewhere. */
 export async function openPage(t, browser, address, options = {}) {
-  const permissions = ["clipboard-read", "clipboard-write"];
+  const permissions = IS_FIREFOX ? [] : ["clipboard-read", "clipboard-write"];
   const context = await browser.newContext({ viewport: { width: 1360, height: 860 }, permissions, ...options });
   const page = await context.newPage();
   const faults = [];
@@ -109,6 +127,13 @@ export function wideTree() {
   return `(;SZ[15]${Array.from({ length: 100 }, (_, index) => `(;B[${name(index)}]${answers})`).join("")})`;
 }
 
+/** As a person would, since Firefox's own `fill` adds to a number that is there. */
+export async function fill(page, selector, value) {
+  await page.focus(selector);
+  await page.keyboard.press("Control+a");
+  await page.keyboard.type(String(value));
+}
+
 export async function newGame(
   page,
   { rule = "freestyle", size = "15", color = "black", minutes = 0, swap2 = false, level = 4, ...names },
@@ -118,15 +143,33 @@ export async function newGame(
   await form.locator("[name=rule]").selectOption(rule);
   await form.locator("[name=color]").selectOption(color);
   for (const [name, value] of Object.entries({ size, minutes, level, ...names }))
-    await form.locator(`[name=${name}]`).fill(String(value));
+    await fill(page, `#new-game [name=${name}]`, value);
   await form.locator("[name=swap2]").setChecked(swap2);
   await form.getByRole("button", { name: "Start" }).click();
   await sees(page, "#mizis-seat", `level ${level}`);
 }
 
 export async function downloaded(page, button) {
-  const [download] = await Promise.all([page.waitForEvent("download"), page.click(button)]);
-  return readFileSync(await download.path());
+  if (!IS_FIREFOX) {
+    const [download] = await Promise.all([page.waitForEvent("download"), page.click(button)]);
+    return readFileSync(await download.path());
+  }
+  // Firefox's driver reports no download of a blob, so the blob is taken from the link that is followed.
+  await page.evaluate(() => {
+    const [blobs, createObjectURL] = [{}, URL.createObjectURL];
+    URL.createObjectURL = (blob) => {
+      const url = createObjectURL(blob);
+      blobs[url] = blob;
+      return url;
+    };
+    window.download = new Promise((resolve) => {
+      HTMLAnchorElement.prototype.click = function () {
+        resolve(blobs[this.href].arrayBuffer());
+      };
+    });
+  });
+  await page.click(button);
+  return Buffer.from(await page.evaluate(async () => [...new Uint8Array(await window.download)]));
 }
 
 export function paste(page, text, file = undefined) {
@@ -138,7 +181,7 @@ export function paste(page, text, file = undefined) {
       dispatchEvent(
         file
           ? new DragEvent("drop", { dataTransfer: transfer })
-          : new ClipboardEvent("paste", { clipboardData: transfer }),
+          : Object.defineProperty(new ClipboardEvent("paste"), "clipboardData", { value: transfer }),
       );
     },
     [text, file],
@@ -149,8 +192,16 @@ export function button(page, name) {
   return page.getByRole("button", { name, exact: true });
 }
 
-/** A board with a small engine, and a page on it. */
+/** A board with a small engine, and a page on it. `args` may be a game, and then `--rule` and a rule. */
 export async function openBoard(t, browser, args = [], room = "", options = {}) {
+  if (IS_SITE) {
+    const [[game, , rule], board] = [args, await hostSite(t)];
+    const link = game && `#${new URLSearchParams({ game, ...(rule && { rule }) })}`;
+    const page = await openPage(t, browser, board.address + (link ?? room), options);
+    if (game) await page.waitForSelector("#board .stone");
+    await page.waitForSelector("#loading", { state: "detached" });
+    return { board, page };
+  }
   const board = await startBoard(t, [...args, ...STEADY]);
   return { board, page: await openPage(t, browser, board.address + room, options) };
 }

@@ -30,7 +30,7 @@ test("no language is wider than a phone, or than the narrowest screen that shows
     for (const room of ["analyse", "puzzles", "operate", "play"]) {
       await page.click(`[data-room=${room}]`);
       await page.waitForSelector(`body[data-mode=${room}]`);
-      for (const width of [360, 1121]) {
+      for (const width of [360, 1221]) {
         await page.setViewportSize({ width, height: 760 });
         const cut = await page.evaluate(() =>
           [document.documentElement, ...document.querySelectorAll("header button, #controls button, #puzzle button")]

@@ -2,7 +2,20 @@
 
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { button, click, launchBrowser, locate, newGame, openBoard, sees, stone, stones, type } from "./harness.js";
+import {
+  button,
+  click,
+  fill,
+  launchBrowser,
+  locate,
+  newGame,
+  openBoard,
+  sees,
+  stone,
+  stones,
+  type,
+  WITH_TOUCH,
+} from "./harness.js";
 
 const browser = await launchBrowser();
 after(() => browser.close());
@@ -49,7 +62,7 @@ test("a new game's dialog explains, remembers and checks its terms", async (t) =
 test("a double click does one thing, no button moves, and Resign asks", async (t) => {
   const { page } = await open(t);
   await button(page, "New game").click();
-  await page.fill("#new-game [name=level]", "2");
+  await fill(page, "#new-game [name=level]", 2);
   // Start is put over the board, wherever the layout has it.
   await page.evaluate(() => document.getElementById("new-game").style.setProperty("margin-left", "0"));
   await button(page, "Start").dblclick({ delay: 60 });
@@ -70,7 +83,7 @@ test("a double click does one thing, no button moves, and Resign asks", async (t
   assert.equal(await count(page), 4);
 });
 
-test("a stone needs two taps on one point, which is where the finger came down", async (t) => {
+test("a stone needs two taps on one point, which is where the finger came down", WITH_TOUCH, async (t) => {
   const { page } = await open(t, "", phone(390, 720));
   for (const at of ["h8", "i8"]) await page.touchscreen.tap(...(await locate(page, at)));
   await page.waitForSelector(".ghost[data-at=i8]");

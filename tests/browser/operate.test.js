@@ -8,8 +8,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import {
   button,
   click,
+  downloaded,
+  fill,
   launchBrowser,
   newGame,
+  ONLY_SERVER,
   openBoard,
   openPage,
   STEADY,
@@ -32,7 +35,7 @@ async function until(holds) {
   }
 }
 
-test("Mizi moves with no page open, and waits through a restart if it was told to", async (t) => {
+test("Mizi moves with no page open, and waits through a restart if it was told to", ONLY_SERVER, async (t) => {
   const { page, board } = await open(t);
   await newGame(page, { minutes: 15, level: 10 });
   await type(page, "position c3 k11 g12");
@@ -68,7 +71,7 @@ test("a slip is refused while Mizi thinks, and no setting outlasts its round", a
 
   await page.selectOption("#placing", "white");
   await button(page, "New game").click();
-  await page.fill("#new-game [name=level]", "3");
+  await fill(page, "#new-game [name=level]", 3);
   await button(page, "Start").click();
   await page.locator("[name=givesUp]").check();
   await stones(page, 3);
@@ -95,33 +98,41 @@ test("every round is kept with its names and result, and opens for review", asyn
   await page.locator("#games li", { hasText: "Rival 1" }).getByRole("button", { name: "Review" }).click();
   await sees(page, "#summary", "Reviewed 2 moves");
   await stone(page, "h8");
-  assert.equal(readdirSync(join(board.state, "games")).length, 3);
-});
-
-test("a failed save stays on the screen until it is mended, and a damaged file is set aside", async (t) => {
-  const { page, board } = await open(t);
-  const file = join(board.state, "operate.json");
-  await until(() => readdirSync(board.state).includes("operate.json"));
-  rmSync(file);
-  mkdirSync(file);
-  await type(page, "position g2 h8");
-  await sees(page, "#troubles", "operate.json is not saved");
-  await sleep(6000);
   await page.reload();
-  await page.waitForSelector("#troubles");
-  rmSync(file, { recursive: true });
-  await page.waitForSelector("#troubles", { state: "hidden" });
-
-  await board.kill();
-  writeFileSync(join(board.state, "play.json"), "");
-  await startBoard(t, STEADY, board.state);
-  await sees(page, "#troubles", /play\.json could not be read.*damaged-1-play\.json/);
-  await stones(page, 2);
-  await button(page, "I see").click();
-  await page.waitForSelector("#troubles", { state: "hidden" });
+  await page.waitForSelector("#board rect");
+  await button(page, "Library").click();
+  assert.equal(String(await downloaded(page, "#export")).match(/PB\[Rival \d\]/g).length, 4);
+  if (board.state) assert.equal(readdirSync(join(board.state, "games")).length, 3);
 });
 
-test("a frozen server and a ninth page are each told for what they are", async (t) => {
+test(
+  "a failed save stays on the screen until it is mended, and a damaged file is set aside",
+  ONLY_SERVER,
+  async (t) => {
+    const { page, board } = await open(t);
+    const file = join(board.state, "operate.json");
+    await until(() => readdirSync(board.state).includes("operate.json"));
+    rmSync(file);
+    mkdirSync(file);
+    await type(page, "position g2 h8");
+    await sees(page, "#troubles", "operate.json is not saved");
+    await sleep(6000);
+    await page.reload();
+    await page.waitForSelector("#troubles");
+    rmSync(file, { recursive: true });
+    await page.waitForSelector("#troubles", { state: "hidden" });
+
+    await board.kill();
+    writeFileSync(join(board.state, "play.json"), "");
+    await startBoard(t, STEADY, board.state);
+    await sees(page, "#troubles", /play\.json could not be read.*damaged-1-play\.json/);
+    await stones(page, 2);
+    await button(page, "I see").click();
+    await page.waitForSelector("#troubles", { state: "hidden" });
+  },
+);
+
+test("a frozen server and a ninth page are each told for what they are", ONLY_SERVER, async (t) => {
   const { page, board } = await open(t);
   process.kill(board.pid, "SIGSTOP");
   await sees(page, "#offline", "not answering");

@@ -4,7 +4,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { launchBrowser, MIZI, OWN_NET, openPage, scratchFolder, sees, stones } from "./harness.js";
+import { launchBrowser, MIZI, ONLY_SERVER, OWN_NET, openPage, scratchFolder, sees, stones } from "./harness.js";
 
 const browser = await launchBrowser();
 after(() => browser.close());
@@ -16,7 +16,7 @@ function mizi(t, args, file, prepare = () => {}) {
   return openPage(t, browser, pathToFileURL(join(cwd, file)).href);
 }
 
-test("a report's crosstable filters its games, and each has a link and a graph", async (t) => {
+test("a report's crosstable filters its games, and each has a link and a graph", ONLY_SERVER, async (t) => {
   const league = `games = 2\nsize = 9\n[each]\nnodes = 100\n${"[[engine]]\n".repeat(3)}options = { level = 1 }\n`;
   const page = await mizi(t, "tournament l.toml --out out", "out/report.html", (cwd) =>
     writeFileSync(join(cwd, "l.toml"), league),
@@ -38,7 +38,7 @@ test("a report's crosstable filters its games, and each has a link and a graph",
   assert.equal(await page.locator("#graph polyline").count(), 2);
 });
 
-test("a review shows the better line and the refutation on its board", async (t) => {
+test("a review shows the better line and the refutation on its board", ONLY_SERVER, async (t) => {
   const page = await mizi(t, "review h8i9j10i10g6i11o1a15 --from 7 --nodes 5000 --html r.html", "r.html");
   await sees(page, "#note", /7\. o1: .*blunder/);
   await page.click("#better");

@@ -10,6 +10,7 @@ import {
   click,
   launchBrowser,
   MIZI,
+  ONLY_SERVER,
   openBoard,
   openPage,
   paste,
@@ -28,7 +29,7 @@ const SHIPPED = readFileSync(new URL("../../assets/puzzles.jsonl", import.meta.u
   .trim()
   .split("\n");
 
-test("the explorer shows games that are imported meanwhile, and opens one turned to match", async (t) => {
+test("the explorer shows games that are imported meanwhile, and opens one turned to match", ONLY_SERVER, async (t) => {
   const { board, page } = await openBoard(t, browser, ["h8"]);
   const games = ["PB[<i>Ann]PW[Bo]RE[B+R];B[hh];W[ig];B[jh];W[aa]", "PB[Cy]PW[Di]RE[B+R];B[hh];W[gi];B[fi]"];
   const store = ["--store", join(board.state, "store.sqlite")];
@@ -48,7 +49,7 @@ test("the explorer shows games that are imported meanwhile, and opens one turned
   await stones(page, 4);
 });
 
-test("what the board has proved is known to a command, and after a kill", async (t) => {
+test("what the board has proved is known to a command, and after a kill", ONLY_SERVER, async (t) => {
   const { board, page } = await openBoard(t, browser, ["h8 i9 j9 i10 i7 i11"]);
   await button(page, "Solve").click();
   await sees(page, "#explorer-moves", /i8win in \d+/);
@@ -70,8 +71,9 @@ test("a shipped puzzle is solved, and stays so after a restart", async (t) => {
   await sees(page, "#puzzle-title", "Puzzle 2 of");
   await page.reload();
   await sees(page, "#puzzle-title", "Puzzle 2 of");
-  await board.kill();
-  const again = await openPage(t, browser, (await startBoard(t, STEADY, board.state)).address);
+  await board.kill?.();
+  // The site's engine has started afresh with that reload.
+  const again = board.kill ? await openPage(t, browser, (await startBoard(t, STEADY, board.state)).address) : page;
   await sees(again, "#puzzle-title", "Puzzle 2 of");
   await sees(again, "#puzzle-facts", `Solved: 1 of ${SHIPPED.length}`);
   await again.selectOption("#puzzle-grade", "4");

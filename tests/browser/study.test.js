@@ -5,7 +5,9 @@ import { after, test } from "node:test";
 import {
   button,
   click,
+  fill,
   launchBrowser,
+  ONLY_SERVER,
   openBoard,
   paste,
   STEADY,
@@ -50,7 +52,7 @@ test("every edit is undone and redone, one at a time", async (t) => {
   await hasComment(page, "mine");
 });
 
-test("a study outlives pastes, a comment typed offline, and a restart on another file", async (t) => {
+test("a study outlives pastes, a comment typed offline, and a restart on another file", ONLY_SERVER, async (t) => {
   const { page, board } = await open(t, ["c3 d4"]);
   await board.kill();
   await page.waitForSelector("#offline");
@@ -83,7 +85,7 @@ test("every game of a collection is reached, though its last is cut short", asyn
   await sees(page, ".mark[data-at=g10]", "□");
   await button(page, "Next game").click();
   await page.waitForSelector("#notices .error");
-  await page.fill("#game-number", "1");
+  await fill(page, "#game-number", 1);
   await page.keyboard.press("Enter");
   await stone(page, "a15");
 });
@@ -107,7 +109,7 @@ test("the way that one file was read does not touch the next", async (t) => {
   await stone(page, "m13");
 });
 
-test("a review goes on through a reload and a visit to Play", async (t) => {
+test("a review goes on through a reload and a visit to Play", ONLY_SERVER, async (t) => {
   const { page } = await open(t, ["h8i9j10i10"]);
   await page.click("#review");
   await page.waitForSelector("#progress");

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::game_room::{GameRoom, Settings};
 use super::library::{self, Shelf};
-use super::messages::{Collection, NodeId, Request, Room, StudyRequest, Update};
+use super::messages::{Collection, Link, NodeId, Request, Room, StudyRequest, Update};
 use super::puzzle_room::{PROGRESS_VERSION, Progress, PuzzleRoom};
 use super::storage::{GAMES, STUDIES, Saves, Storage, load};
 use super::study_room::StudyRoom;
@@ -201,10 +201,15 @@ impl Desk {
     /// The last saves. A second call has the study's, if that had to wait for the shelf.
     pub fn close(&mut self, now: Duration) -> Vec<Effect> {
         self.pages.clear();
+        self.flush(now)
+    }
+
+    /// Saves the study without its usual delay.
+    pub fn flush(&mut self, now: Duration) -> Vec<Effect> {
         self.settle(now, true)
     }
 
-    fn settle(&mut self, now: Duration, is_closing: bool) -> Vec<Effect> {
+    fn settle(&mut self, now: Duration, is_flushed: bool) -> Vec<Effect> {
         let mut orders = Vec::new();
         for room in ROOMS {
             let pages: Vec<PageId> =
@@ -226,7 +231,7 @@ impl Desk {
         // The study's file is not given up until the one that it held is safely on the shelf.
         if !self.saves.is_waiting(STUDIES) {
             if let Some((text, node)) =
-                self.study.take_unsaved(if is_closing { Duration::MAX } else { now })
+                self.study.take_unsaved(if is_flushed { Duration::MAX } else { now })
             {
                 self.saves.add(STUDY_FILE, text);
                 self.memo.node = node;
@@ -313,6 +318,28 @@ impl Desk {
                 terms.size = if self.study.study().is_empty() { present.size } else { terms.size };
                 let hints = Hints { terms, ..Hints::default() };
                 self.open_file(page, Opened { bytes: text.into_bytes(), name: None, hints }, now)?;
+            }
+            Request::Visit(link) => {
+                let (record, at) =
+                    link.read().map_err(|error| say!("bad-link", reason = format!("{error:#}")))?;
+                let mut study = StudyRoom::study_of(&record)?;
+                if let Some(node) = at.and_then(|at| study.main_nodes().get(at).copied()) {
+                    study.go(node)?;
+                }
+                self.shelve_for(study, now)?;
+                self.enter(page, Room::Analyse);
+            }
+            Request::Share => {
+                let link = match room {
+                    Room::Analyse => Link::to_study(self.study.study())?,
+                    _ => Link::new(self.record_of(room)?.main_line()?, usize::MAX)?,
+                };
+                self.show(vec![page], &Update::Link(link));
+            }
+            Request::Export => {
+                let text =
+                    library::export(&self.memo.shelf, self.study.study(), &self.saves, storage)?;
+                self.show(vec![page], &Update::File { name: "mizi-library.sgf".to_owned(), text });
             }
             Request::Pick { game } => {
                 let opened = self.opened.take().filter(|_| self.study.collection.is_some());

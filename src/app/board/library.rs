@@ -1,6 +1,6 @@
 //! The lists of finished games and of earlier studies.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::messages::{Listed, NodeId};
@@ -10,7 +10,7 @@ use crate::game::{Color, format_moves};
 use crate::records::saved::utc;
 use crate::records::study::Study;
 use crate::records::{self, GameResult, Hints, MainLine, Notes, Origin, Record, read_own};
-use crate::sys::files::checksum;
+use crate::sys::files::{checksum, into_text};
 
 /// Older games stay in their folder, and open as any file does.
 const MOST_LISTED: usize = 1000;
@@ -119,4 +119,24 @@ pub fn games(saves: &Saves, storage: &dyn Storage) -> Vec<Listed> {
         })
     };
     saves.list(storage, GAMES).into_iter().rev().take(MOST_LISTED).filter_map(listed).collect()
+}
+
+/// Every finished game, every earlier study and the `present` one, as a collection in SGF.
+pub fn export(
+    shelf: &Shelf,
+    present: &Study,
+    saves: &Saves,
+    storage: &dyn Storage,
+) -> Result<String> {
+    let earlier = shelf.studies.iter().map(|it| it.name.clone());
+    let earlier = earlier.filter(|name| Some(name) != shelf.origin.as_ref());
+    let mut text = String::new();
+    for name in saves.list(storage, GAMES).into_iter().chain(earlier) {
+        text.extend(saves.read(storage, &name)?.map(into_text));
+    }
+    if !present.is_empty() {
+        text += &present.to_annotated_record()?.to_sgf();
+    }
+    ensure!(!text.is_empty(), say!("no-games"));
+    Ok(text)
 }

@@ -8,6 +8,7 @@
 mod desk;
 mod game_room;
 mod library;
+mod link;
 mod messages;
 mod puzzle_room;
 mod scene;
@@ -17,8 +18,10 @@ mod study_room;
 mod tests;
 #[cfg(test)]
 mod types_tests;
+mod workers;
 
 pub use desk::{Desk, Effect, Input};
 pub use game_room::Settings;
 pub use messages::Room;
 pub use storage::{GAMES, Storage};
+pub use workers::Workers;

@@ -13,7 +13,7 @@ use crate::records::{Basis, MainLine, Record, Terms};
 
 /// `position` is where `line` ends.
 pub fn scene(line: &MainLine, position: &Position) -> Result<Scene> {
-    let (size, board, is_over) = (position.size(), position.board(), position.outcome().is_some());
+    let (size, board) = (position.size(), position.board());
     let actions = line.entries.iter().filter_map(|entry| entry.action());
     let actions: Vec<Action> = actions.collect();
     let stone = |at: Point| {
@@ -21,8 +21,7 @@ pub fn scene(line: &MainLine, position: &Position) -> Result<Scene> {
         let index = actions.iter().rposition(|&it| it == Action::Stone(color, at));
         Some(Stone { at, color, number: index.map(|index| index + 1) })
     };
-    let foul =
-        |at: Point| Some(Label { at, text: board.foul_at(at).filter(|_| !is_over)?.to_string() });
+    let foul = |at: Point| Some(Label { at, text: position.foul_at(at)?.to_string() });
     let set_up = || MainLine::of_position(line.terms, position);
     let text = match line.moves_in_turn() {
         Some(moves) => format_moves(&moves, ""),

@@ -58,7 +58,8 @@ fn the_pages_types_are_the_present_ones() {
         PuzzleView,
         Explored,
         ExploredMove,
-        ListedGame
+        ListedGame,
+        Link
     );
     let text =
         format!("// Generated from src/app/board/messages by `cargo test types`.\n\n{types}")

@@ -72,9 +72,7 @@ pub fn run(args: &Args, path: &Path) -> Result<()> {
 
 fn answer(args: &Args, engine: &mut Engine, asked: Asked, line: &str) -> Result<Value> {
     let (terms, position) = position_of(&asked, line, args.position.hints())?;
-    if terms.variant.opening != Variant::default().opening {
-        engine.options_mut().set_opening(terms.variant.opening);
-    }
+    engine.options_mut().follow(terms.variant);
     let own =
         |points: Option<String>, usual: &[String]| points.map_or(usual.to_vec(), |it| vec![it]);
     let moves = ExcludeArgs {

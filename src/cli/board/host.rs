@@ -7,12 +7,11 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 
 use super::state_folder::StateFolder;
-use crate::app::board::{Desk, Effect, Input, Room};
+use crate::app::board::{Desk, Effect, Input, Workers};
 use crate::app::message::say;
-use crate::app::worker::Worker;
-use crate::cli::kept_games::now;
 use crate::engine::search::StopSignal;
 use crate::engine::store::{Busy, Patience, Store};
+use crate::sys::platform::now;
 
 const TICK: Duration = Duration::from_millis(200);
 
@@ -28,7 +27,7 @@ pub struct Host {
     desk: Desk,
     folder: StateFolder,
     store: Option<Store>,
-    workers: BTreeMap<Room, Worker>,
+    workers: Workers,
     outboxes: BTreeMap<usize, Outbox>,
     sender: Sender<Arrival>,
     /// What came of the effects, which the desk has yet to hear.
@@ -77,7 +76,7 @@ impl Host {
         self.carry_out(effects)?;
         self.work()?;
         // A search that is running gives the store its result as it ends.
-        self.workers.clear();
+        drop(self.workers);
         let stored = self.store.map_or(Ok(()), |store| store.save(Patience::Patient));
         match self.desk.unsaved() {
             Some(trouble) => bail!(trouble),
@@ -101,12 +100,8 @@ impl Host {
                 }
                 Effect::Order(room, order) => {
                     let sender = self.sender.clone();
-                    let tell =
-                        move |news| drop(sender.send(Arrival::Input(Input::News(room, news))));
-                    self.workers
-                        .entry(room)
-                        .or_insert_with(|| Worker::new(self.store.clone(), tell))
-                        .obey(order)?;
+                    let tell = move |input| drop(sender.send(Arrival::Input(input)));
+                    self.workers.obey((room, order), self.store.as_ref(), tell)?;
                 }
                 Effect::Save(name, text) => {
                     let failure =

@@ -14,7 +14,7 @@ use self::server::Server;
 use self::state_folder::StateFolder;
 use super::args::{EngineArgs, StoreArgs, Use};
 use super::job::stop_on_ctrl_c;
-use super::kept_games::{KeepArgs, now};
+use super::kept_games::KeepArgs;
 use super::messages::{complain, tell};
 use super::position::{GameArgs, describe};
 use super::store::{USUAL_NAME, usual_path};
@@ -24,6 +24,7 @@ use crate::engine::MAX_THREADS;
 use crate::engine::store::{Sqlite, Store};
 use crate::game::Variant;
 use crate::sys::files::read_text;
+use crate::sys::platform::now;
 
 /// Play, analyse, review, solve puzzles or operate on a board in the browser.
 #[derive(clap::Args)]

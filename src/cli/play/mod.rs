@@ -16,11 +16,12 @@ use self::sitting::Sitting;
 use self::terminal::Terminal;
 use super::args::{EngineArgs, Use};
 use super::job::resume;
-use super::kept_games::{KeepArgs, NameArgs, now};
+use super::kept_games::{KeepArgs, NameArgs};
 use crate::app::table::{EVENT_MATCH_TIME, Level, OPERATOR_LAG, ScoreSheet, Table, Turns};
 use crate::engine::Options;
 use crate::game::{Color, Size, Variant};
 use crate::sys::files::{Output, read_text};
+use crate::sys::platform::now;
 use crate::sys::recipe::{Recipe, Rerun};
 
 const EVENT_FILE: &str = "mizi-game.json";

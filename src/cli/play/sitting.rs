@@ -9,9 +9,10 @@ use anyhow::Result;
 use crate::app::jobs::News;
 use crate::app::table::{Event, Request, ScoreSheet, Table};
 use crate::app::worker::Worker;
-use crate::cli::kept_games::{keep, now};
+use crate::cli::kept_games::keep;
 use crate::engine::store::Store;
 use crate::sys::files::{MAX_TEXT_BYTES, Output, create_new};
+use crate::sys::platform::now;
 
 /// What the person has to be told.
 pub enum Tidings {

@@ -12,9 +12,9 @@ use super::wording;
 use crate::app::message::{Message, say};
 use crate::app::table::command::{Command, HELP};
 use crate::app::table::{Event, Player, Request, timeline};
-use crate::cli::kept_games::now;
 use crate::engine::Turn;
 use crate::game::{Action, diagram, format_moves, opening_name};
+use crate::sys::platform::now;
 
 /// How often the thinking line and the saved clock are brought up to date.
 const TICK: Duration = Duration::from_millis(500);

@@ -5,10 +5,10 @@ use std::time::Duration;
 use crate::app::message::Message;
 use crate::app::table::timeline::face;
 use crate::app::table::{Player, Table, Turns};
-use crate::cli::kept_games::now;
 use crate::engine::Turn;
 use crate::engine::search::Variation;
 use crate::game::{Action, Color, Step, Zone, diagram};
+use crate::sys::platform::now;
 
 const ACTIONS_PER_LINE: usize = 8;
 

@@ -9,18 +9,16 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use serde_json::{Map, json};
 
-use self::shown::Review;
 use super::args::{EngineArgs, SgfArgs, StoreArgs, Use, save_store, write_records};
 use super::batch::Batch;
 use super::job::{Interrupted, progress_bar, stop_on_ctrl_c};
 use super::messages::tell;
 use super::position::{GameArgs, NamedGame, name_game};
-use crate::app::review::{self, Reviewer, Summaries, page};
+use crate::app::review::{Review, Reviewer, Summaries, first_judged, page};
 use crate::engine::search::{Limits, StopSignal};
 use crate::engine::{Engine, Options};
 use crate::game::Variant;
 use crate::pages::viewer;
-use crate::records::findings::Finding;
 use crate::records::study::Study;
 use crate::records::{Format, MainLine, Notes, Record, Source};
 use crate::sys::files::Output;
@@ -128,7 +126,7 @@ fn review_one(args: &Args, game: &NamedGame) -> Result<()> {
         file.write(page::render(line, &review.remarks, &review.rulings, ending)?, u64::MAX)
     };
     let saved =
-        html.map_or(Ok(()), page).and(save(&|study| note(study, &review))).and(save_store(engine));
+        html.map_or(Ok(()), page).and(save(&|study| review.note(study))).and(save_store(engine));
     let text =
         if args.json { shown::json_lines(&review, &Map::new()) } else { shown::table(&review) };
     std::io::stdout().write_all(text.as_bytes())?;
@@ -156,9 +154,7 @@ fn review_many(
     let mut shown = Ok(());
     for (source, number, record) in games {
         let mut engine = Engine::new(options.clone());
-        if record.terms.variant.opening != Variant::default().opening {
-            engine.options_mut().set_opening(record.terms.variant.opening);
-        }
+        engine.options_mut().follow(record.terms.variant);
         let reviewed = || {
             args.sgf.check(&record)?;
             let NamedGame { record, line, .. } =
@@ -166,7 +162,7 @@ fn review_many(
             let review = args.review(&mut engine, line, stop, || bar.inc(1))?;
             if output.is_some() {
                 let mut study = Study::new(record);
-                note(&mut study, &review);
+                review.note(&mut study);
                 sgf += &study.to_annotated_record()?.to_sgf();
             }
             summaries.add(line, &review.remarks);
@@ -201,12 +197,8 @@ impl Args {
         self.store.added_to(self.engine.options(variant, Use::Analysing)?)
     }
 
-    fn first_move(&self, line: &MainLine) -> usize {
-        self.from.unwrap_or(line.imposed_moves() + 1)
-    }
-
     fn moves_to_judge(&self, line: &MainLine) -> u64 {
-        line.plies().saturating_sub(self.first_move(line).saturating_sub(1)) as u64
+        line.plies().saturating_sub(first_judged(line, self.from).saturating_sub(1)) as u64
     }
 
     fn review<'a>(
@@ -217,20 +209,6 @@ impl Args {
         on_move: impl Fn(),
     ) -> Result<Review<'a>> {
         let limits = &Limits { nodes: self.nodes, ..Limits::default() }.turn_time(self.time);
-        let mut reviewer = Reviewer { engine, limits, stop };
-        let remarks = reviewer.review(line, self.first_move(line), |_, _| on_move())?;
-        let has_rulings = self.from.is_none_or(|from| from <= line.imposed_moves());
-        let rulings = if has_rulings { reviewer.rulings(line) } else { Vec::new() };
-        Ok(Review { line, remarks, rulings, ending: review::ending(line)? })
-    }
-}
-
-fn note(study: &mut Study, Review { remarks, rulings, .. }: &Review<'_>) {
-    let nodes = study.move_nodes(&study.main_line());
-    study.note_rulings(&nodes, rulings);
-    for remark in remarks {
-        if let (Some(&id), Some(verdict)) = (nodes.get(remark.number - 1), &remark.verdict) {
-            study.nodes[id].note(Finding::Verdict(verdict.clone()));
-        }
+        Reviewer { engine, limits, stop }.review_game(line, self.from, on_move)
     }
 }

@@ -4,20 +4,12 @@ use std::fmt::Write as _;
 
 use serde_json::{Map, Value};
 
-use crate::app::review::{PlayerSummary, Remark, Summaries};
+use crate::app::review::{PlayerSummary, Remark, Review, Summaries};
 use crate::cli::position::describe;
 use crate::game::{diagram, format_moves, opening_name};
 use crate::pages::columns;
-use crate::records::MainLine;
 use crate::records::findings::{Ruling, Verdict};
 use crate::sys::files::printable;
-
-pub struct Review<'a> {
-    pub line: &'a MainLine,
-    pub remarks: Vec<Remark>,
-    pub rulings: Vec<Ruling>,
-    pub ending: Option<String>,
-}
 
 /// `place` has the fields that say which game of a batch it is.
 pub fn json_lines(

@@ -93,7 +93,7 @@ pub struct Book {
 
 impl Book {
     /// The position that it was built from, which has the fewest stones.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "app")]
     pub fn start(&self) -> Option<&Canonical> {
         self.entries.keys().min_by_key(|stones| stones.moves().len())
     }

@@ -54,6 +54,15 @@ impl BookText {
             .with_context(|| format!("cannot use the book {}", path.display()))
     }
 
+    pub fn decode(bytes: &[u8]) -> Result<Self> {
+        ensure!(
+            bytes.len() as u64 <= Self::MAX_BYTES,
+            "a book may have {} MB",
+            Self::MAX_BYTES / MEGABYTE
+        );
+        Self::new(into_text(bytes.to_vec()).into())
+    }
+
     /// The positions of a borrowed text, which is a shipped one, are left to the tests to check.
     pub fn new(mut text: Cow<'static, str>) -> Result<Self> {
         let lines = (1..).zip(text.lines().map(str::trim));

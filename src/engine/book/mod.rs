@@ -6,7 +6,7 @@ mod source;
 #[cfg(test)]
 mod tests;
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "app")]
 pub use contents::BookMove;
 pub use contents::{Book, BookTerms, Entry, Estimate, Purpose, first_stone, moves_to};
 pub use file::BookText;

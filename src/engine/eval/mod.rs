@@ -31,6 +31,8 @@ pub enum EvalSource {
 impl EvalSource {
     pub fn net(&self) -> Option<Arc<Net>> {
         match self {
+            // A page has to start before a net of megabytes has come, so the embedder brings one.
+            Self::ShippedNet if cfg!(target_family = "wasm") => None,
             Self::ShippedNet => Some(Net::shipped()),
             Self::Net(net) => Some(net.clone()),
             Self::Patterns => None,

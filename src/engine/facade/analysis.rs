@@ -31,11 +31,11 @@ impl Engine {
         let settings = Settings { proof_backup: true, ..self.options.search.clone() };
         let mut budget = Budget::new(limits, &board, &settings, stop);
         let lines = query.more_lines + 1;
-        #[cfg(feature = "cli")]
+        #[cfg(feature = "app")]
         let mut scribe = self.scribe(position, allowed);
         let mut relay = |lines, budget: &Budget| {
             let report = Report::new(lines, budget).with_attacks(position);
-            #[cfg(feature = "cli")]
+            #[cfg(feature = "app")]
             let report = scribe.pass_on(report, false);
             observe(&report);
         };
@@ -46,7 +46,7 @@ impl Engine {
             searcher.analyse(&mut board, &moves, lines, &settings, &mut budget, &mut relay)
         };
         let report = Report::new(lines, &budget).with_attacks(position);
-        #[cfg(feature = "cli")]
+        #[cfg(feature = "app")]
         let report = scribe.pass_on(report, true);
         Ok(report)
     }
@@ -79,7 +79,7 @@ impl Engine {
     }
 
     /// What the book knows of `position`, best first, with mirror images once.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "app")]
     pub(crate) fn book_moves(&self, position: &Position) -> Vec<crate::engine::book::BookMove> {
         let board = position.board();
         let mut known =

@@ -2,13 +2,14 @@
 
 use std::fmt;
 use std::hint::black_box;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
 
 use super::{Engine, Options};
 use crate::engine::search::Limits;
 use crate::game::{Position, Rule, Size, parse_moves};
+use crate::sys::platform::Instant;
 
 /// Quiet openings under each kind of rule.
 const POSITIONS: [(Rule, usize, &str); 8] = [
@@ -27,6 +28,7 @@ const MAKE_ROUNDS: u32 = 4000;
 pub struct Bench(pub [(&'static str, &'static str, u64); 5]);
 
 impl Bench {
+    /// For each position and kind of search.
     pub const DEFAULT_NODES: u64 = 100_000;
 }
 

@@ -1,7 +1,5 @@
 //! Playing from the book.
 
-use std::time::SystemTime;
-
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, RngExt, SeedableRng};
 
@@ -98,8 +96,8 @@ impl Engine {
 
     /// An opening that repeats can be prepared for, but a node limit has to be reproducible.
     pub(super) fn variety(&self, limits: &Limits, board: &Board) -> Xoshiro256PlusPlus {
-        let now = SystemTime::UNIX_EPOCH.elapsed().ok().filter(|_| limits.nodes.is_none());
-        let now = now.map_or(0, |now| now.as_nanos() as u64);
+        let now =
+            if limits.nodes.is_none() { crate::sys::platform::now().as_nanos() as u64 } else { 0 };
         Xoshiro256PlusPlus::seed_from_u64(self.options.search.seed ^ board.hash() ^ now)
     }
 }

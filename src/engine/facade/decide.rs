@@ -9,7 +9,9 @@ use crate::game::{Action, Color, Game, Point, Position, Rule, Step};
 
 /// All that a player does before the opponent acts.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Turn {
+    /// In their order. There are none if the game is over.
     pub actions: Vec<Action>,
     /// The search for its move, or else of the position that it leaves. There is none in the middle
     /// of an opening, or if the search failed.
@@ -17,15 +19,20 @@ pub struct Turn {
 }
 
 impl Engine {
-    /// The turn that is next in `game`, which must not be over, nor in the middle of a turn.
-    pub(crate) fn decide(
+    /// The turn that is next in `game`, whichever step of its opening rule is due. It passes each
+    /// interim result of a search for a move to `observe`, and ends early when `stop` is set.
+    pub fn decide(
         &mut self,
         game: &Game,
         limits: &Limits,
         stop: &StopSignal,
         observe: impl FnMut(&Report),
     ) -> Turn {
-        match self.guarded(|engine| engine.turn(game, limits, stop, observe)) {
+        if game.ending().is_some() {
+            return Turn { actions: Vec::new(), report: None };
+        }
+        let turn = |engine: &mut Self| engine.turn(game, limits, stop, observe);
+        match self.following(game.variant(), |engine| engine.guarded(turn)) {
             Some(Ok((actions, report))) => Turn { actions, report },
             _ => Turn { actions: emergency_turn(game.clone()), report: None },
         }

@@ -10,7 +10,7 @@ pub mod decide;
 #[cfg(feature = "cli")]
 pub mod deepening;
 mod level;
-#[cfg(feature = "cli")]
+#[cfg(feature = "app")]
 mod memory;
 pub mod opening;
 #[cfg(test)]
@@ -21,7 +21,7 @@ mod ponder;
 mod proving;
 mod query;
 mod report;
-#[cfg(feature = "cli")]
+#[cfg(feature = "app")]
 mod scribe;
 mod swap2;
 #[cfg(test)]
@@ -129,9 +129,22 @@ impl Engine {
             self.varied(searched, page.as_ref(), &board, limits)
         });
         let report = Report::new(vec![best], &budget).with_attacks(position);
-        #[cfg(feature = "cli")]
+        #[cfg(feature = "app")]
         let report = self.scribe(position, allowed).pass_on_move(report);
         Ok(report)
+    }
+
+    /// Does `work` under the opening rule of `variant`, if that has one.
+    pub(crate) fn following<T>(
+        &mut self,
+        variant: game::Variant,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let own = self.options.opening;
+        self.options.follow(variant);
+        let result = work(self);
+        self.options.opening = own;
+        result
     }
 
     /// Does the work that is needed once in a process, which would take all of a 20 ms move.
@@ -165,7 +178,7 @@ impl Engine {
             bytes: self.table_bytes(),
             threads: *threads,
         };
-        #[cfg(feature = "cli")]
+        #[cfg(feature = "app")]
         let store = self.recall();
         // Free the old tables first: both together could break the memory limit.
         self.searcher.take_if(|(built, _)| *built != shape);
@@ -175,7 +188,7 @@ impl Engine {
                 Searcher::new(self.options.evaluator(), shape.mode, shape.bytes, shape.threads);
             (shape, searcher)
         });
-        #[cfg(feature = "cli")]
+        #[cfg(feature = "app")]
         {
             searcher.store = store;
         }

@@ -12,12 +12,12 @@ use crate::game::{Action, Color, Game, Point, Step, Zone};
 /// Another pass, with three times the nodes, starts only before this share of the limits is used.
 const LAST_START: f32 = 0.25;
 /// Where an analysis starts, so that it soon has something to show.
-#[cfg(feature = "cli")]
+#[cfg(feature = "app")]
 const FIRST_ADVICE_NODES: u64 = 50_000;
 /// No pass is planned on more, so that one ends even when everything is proved.
 const MOST_NODES: u64 = 1 << 40;
 /// An analysis lists at least this many fifth moves.
-#[cfg(feature = "cli")]
+#[cfg(feature = "app")]
 const LISTED_FIFTHS: usize = 10;
 /// Options whose scores differ by less than this are as good as each other, which gives variety.
 const EQUAL_SCORES: f32 = 0.01;
@@ -32,7 +32,7 @@ const WEIGHT_OF_OFFERS: u32 = 2;
 
 /// A step of an opening rule, with its options from the best.
 #[derive(Clone, Debug)]
-#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the commands ask for advice"))]
+#[cfg_attr(not(feature = "app"), expect(dead_code, reason = "only the commands ask for advice"))]
 pub struct Question {
     /// The best answers to the questions that come first.
     pub before: Vec<Action>,
@@ -151,7 +151,7 @@ impl Engine {
 
     /// The question of the present step, and each that follows until something is placed, with `lines`
     /// stones or more. It passes each interim result to `observe`, and with no limit runs until `stop`.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "app")]
     pub(crate) fn advise(
         &mut self,
         game: &Game,
@@ -170,7 +170,7 @@ impl Engine {
     }
 
     /// What `made` is worth as the present decision, and the best option. Several actions are offers.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "app")]
     pub(crate) fn assess(
         &mut self,
         game: &Game,
@@ -213,7 +213,7 @@ fn options_in(planner: &mut Planner<'_>, game: &Game, nodes: u64, kept: usize) -
     }
 }
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "app")]
 fn ask(
     planner: &mut Planner<'_>,
     game: Game,

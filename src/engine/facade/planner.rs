@@ -43,7 +43,7 @@ pub struct Plan {
     /// The expected score of the player who holds Black before it.
     worth: f32,
     /// Black's win rate where it ends.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only advice shows it"))]
+    #[cfg_attr(not(feature = "app"), expect(dead_code, reason = "only advice shows it"))]
     pub black: f32,
     /// The search of that position, unless the net alone has judged it.
     pub reply: Option<Variation>,

@@ -42,7 +42,7 @@ impl Engine {
         has_sidelines: bool,
     ) -> Result<Option<ProofTree>, QueryError> {
         let allowed = self.allowed_moves(position, query)?;
-        #[cfg(feature = "cli")]
+        #[cfg(feature = "app")]
         if !has_sidelines
             && !query.is_shortest
             && query.defences.is_empty()
@@ -56,7 +56,7 @@ impl Engine {
             if query.is_shortest {
                 main = prover.shortest(main, &allowed);
             }
-            #[cfg(feature = "cli")]
+            #[cfg(feature = "app")]
             self.remember_proof(position, &main);
             // The proof may have used up the limits, and what follows mostly reads it back.
             prover.budget = Budget::new(limits, position.board(), &self.solver_settings(), stop);
@@ -88,7 +88,7 @@ impl Engine {
         for defence in &mut defences {
             defence.proved = defence.proved.take().map(|it| it.with_attack(position.board()));
         }
-        #[cfg(feature = "cli")]
+        #[cfg(feature = "app")]
         self.remember_defences(position, &defences);
         Ok(defences)
     }
@@ -114,7 +114,7 @@ impl Engine {
         let bytes = self.table_bytes().min(fillable.max(MEGABYTE as usize));
         let mut prover = Prover::new(board, self.options.evaluator(), &settings, budget, bytes);
         prover.is_by_fours = query.is_by_fours;
-        #[cfg(feature = "cli")]
+        #[cfg(feature = "app")]
         self.brief(&mut prover);
         log::debug!("solving with {} MB of tables", bytes as u64 / MEGABYTE);
         ask(&mut prover)

@@ -23,7 +23,7 @@ pub struct Report {
 /// A proof, and the lines in which the loser defends otherwise.
 pub struct ProofTree {
     pub main: Variation,
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only `solve --sgf` shows them"))]
+    #[cfg_attr(not(feature = "app"), expect(dead_code, reason = "only `solve --sgf` shows them"))]
     pub sidelines: Vec<Vec<Point>>,
 }
 

@@ -1,7 +1,7 @@
 //! The engine's options, and how text sets them.
 
 mod field;
-#[cfg(feature = "cli")]
+#[cfg(feature = "app")]
 mod jobs;
 pub mod table;
 mod values;
@@ -10,8 +10,9 @@ pub use table::{MAX_THREADS, TOP_LEVEL, specs};
 pub use values::{OpeningPlay, Options};
 
 use self::field::Field;
-use crate::engine::book::BookSource;
+use crate::engine::book::{BookSource, BookText};
 use crate::engine::eval::EvalSource;
+use crate::engine::eval::net::Net;
 use crate::engine::search::Settings;
 use crate::game::OpeningRule;
 
@@ -35,6 +36,12 @@ pub enum OptionError {
     File(String),
 }
 
+impl OptionError {
+    fn of_file(error: anyhow::Error) -> Self {
+        Self::File(format!("{error:#}"))
+    }
+}
+
 impl Options {
     /// Sets one option from text. Names and words may be in any letter case.
     pub fn set(&mut self, name: &str, value: &str) -> Result<(), OptionError> {
@@ -43,8 +50,7 @@ impl Options {
         if let Field::File(_, load) = spec.field
             && !value.trim().is_empty()
         {
-            return load(self, value.trim())
-                .map_err(|error| OptionError::File(format!("{error:#}")));
+            return load(self, value.trim()).map_err(OptionError::of_file);
         }
         spec.field.set(self, value.trim()).ok_or_else(|| OptionError::Invalid {
             name: spec.name,
@@ -56,6 +62,28 @@ impl Options {
     /// asked for with `Engine::swap2`.
     pub fn set_opening(&mut self, opening: OpeningRule) {
         self.opening = opening.with_swap2(false);
+    }
+
+    /// Sets the opening rule to that of `variant`, unless it has none.
+    pub(crate) fn follow(&mut self, variant: crate::game::Variant) {
+        if variant.opening.with_swap2(false) != OpeningRule::Free {
+            self.set_opening(variant.opening);
+        }
+    }
+
+    /// Takes the bytes of a net's file, as the `net` option takes its name. A build for WebAssembly
+    /// has no net inside, and judges by hand-scored patterns until it is given one.
+    pub fn load_net(&mut self, bytes: &[u8]) -> Result<(), OptionError> {
+        let net = Net::decode(bytes).map_err(OptionError::of_file)?;
+        self.eval_source = EvalSource::Net(net.into());
+        Ok(())
+    }
+
+    /// Takes the bytes of a book's file, as the `book` option takes its name.
+    pub fn load_book(&mut self, bytes: &[u8]) -> Result<(), OptionError> {
+        let book = BookText::decode(bytes).map_err(OptionError::of_file)?;
+        self.books = BookSource::Only(book.into());
+        Ok(())
     }
 
     /// Sets one option from `name=value` or `name value`. The value may be in quotes.
@@ -77,7 +105,7 @@ impl Default for Options {
             search: Settings::default(),
             eval_source: EvalSource::default(),
             books: BookSource::default(),
-            #[cfg(feature = "cli")]
+            #[cfg(feature = "app")]
             store: None,
             reads_store: true,
             writes_store: true,

@@ -7,8 +7,8 @@ use crate::engine::book::{BookSource, BookText};
 use crate::engine::eval::net::Net;
 use crate::engine::eval::{EvalSource, Evaluator, InstructionSet};
 use crate::engine::search::Settings;
-#[cfg(feature = "cli")]
-use crate::engine::store::{Sqlite, Store};
+#[cfg(feature = "app")]
+use crate::engine::store::Store;
 use crate::game::OpeningRule;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,7 +24,7 @@ pub struct Options {
     pub(crate) search: Settings,
     pub(crate) eval_source: EvalSource,
     pub(crate) books: BookSource,
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "app")]
     pub(crate) store: Option<Store>,
     /// Yixin-Board has a switch for each.
     pub(crate) reads_store: bool,
@@ -73,10 +73,11 @@ impl Options {
         let path = (!text.eq_ignore_ascii_case("off")).then(|| locate(text));
         #[cfg(feature = "cli")]
         {
+            use crate::engine::store::Sqlite;
             self.store = path.map(|path| Sqlite::open(&path)).transpose()?.map(Store::new);
         }
         #[cfg(not(feature = "cli"))]
-        anyhow::ensure!(path.is_none(), "this brain is built for Gomocup, with no store");
+        anyhow::ensure!(path.is_none(), "this build of Mizi has no store");
         Ok(())
     }
 

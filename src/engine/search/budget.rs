@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::clock::Allowance;
 use super::{Limits, Settings};
 use crate::engine::tactics::Meter;
 use crate::game::Board;
+use crate::sys::platform::{Instant, give_way};
 
 /// Nodes between looks at the limits. No search is stopped before the first look, so even "move
 /// now" gets a considered move.
@@ -146,6 +147,7 @@ impl Budget {
     /// Looks at the clock, for work that makes no nodes.
     #[cold]
     pub fn check(&mut self) {
+        give_way();
         self.next_check = self.nodes + self.check_interval;
         if let Some(reported) = &mut self.reported {
             let (nodes, playouts) = std::mem::replace(reported, (self.nodes, self.playouts));

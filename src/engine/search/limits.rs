@@ -31,7 +31,7 @@ impl Limits {
     }
 
     /// These limits, and those of the mover's `clock`.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "app")]
     pub(crate) fn on_clock(self, clock: Clock) -> Self {
         let share = |time: Duration, stones: u32| (time / stones).saturating_sub(clock.lag);
         match (clock.stones, clock.overtime) {
@@ -49,7 +49,7 @@ impl Limits {
         }
     }
 
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "app")]
     fn within(self, time: Duration) -> Self {
         Self { turn_time: Some(self.turn_time.map_or(time, |most| most.min(time))), ..self }
     }

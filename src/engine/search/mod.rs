@@ -30,6 +30,8 @@ pub use recall::{Recall, Recalled};
 use scouted_solver::ScoutedSolver;
 pub use searcher::Searcher;
 pub use settings::{Mode, Selection, Settings, Simulation};
+#[cfg(feature = "app")]
+pub use threads::STACK_BYTES;
 pub use threads::searching_thread;
 use variation::LinesObserver;
 pub use variation::{Attack, Candidate, Source, Variation};

@@ -71,7 +71,7 @@ impl<'a> Prover<'a> {
     }
 
     /// Takes a `win` for the side to move on `board` as proved.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "app")]
     pub fn take_win(&self, board: &Board, win: &Variation) {
         if let (false, Some(Proof::Win(plies))) = (self.is_by_fours, win.proof) {
             self.proofs.record_win(board, win.best_move(), plies);

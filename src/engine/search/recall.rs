@@ -5,7 +5,7 @@ use crate::game::{Bitboard, Board, Point};
 
 /// For the side to move.
 #[derive(Clone, Copy)]
-#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only a store makes one"))]
+#[cfg_attr(not(feature = "app"), expect(dead_code, reason = "only a store makes one"))]
 pub enum Recalled {
     Proof(Proof),
     /// A reward from -1 to 1, and the nodes behind it.

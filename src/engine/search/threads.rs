@@ -8,11 +8,11 @@ use super::{Budget, StopSignal};
 use crate::game::Board;
 
 /// A search to the end of a large board could outgrow a usual stack, above all Windows' 1 MB.
-const STACK_BYTES: usize = 16 << 20;
+pub const STACK_BYTES: usize = 16 << 20;
 /// A shorter search is over before a thread has started.
 const LEAST_SHARED_NODES: u64 = 1000;
 
-/// A builder for any thread that is going to search.
+/// A builder for any thread that is going to search, which needs a large stack.
 pub fn searching_thread() -> thread::Builder {
     thread::Builder::new().stack_size(STACK_BYTES)
 }

@@ -7,11 +7,14 @@ mod claim;
 mod entry;
 mod games;
 mod handle;
+#[cfg(feature = "cli")]
 mod kind;
+#[cfg(feature = "cli")]
 mod sqlite;
 mod subtree;
-#[cfg(test)]
+#[cfg(all(test, feature = "cli"))]
 mod tests;
+#[cfg(feature = "cli")]
 pub mod yixin;
 
 pub use backend::{Backend, Busy};
@@ -20,6 +23,8 @@ pub use claim::Claim;
 pub use entry::{Entry, Estimate, Proved};
 pub use games::{Facts, Listing, NewGame, Tally};
 pub use handle::{Branch, Page, Patience, Store};
+#[cfg(feature = "cli")]
 pub use kind::FileKind;
+#[cfg(feature = "cli")]
 pub use sqlite::Sqlite;
 pub use subtree::{Subtree, Visit, prune};

@@ -29,7 +29,7 @@ impl Proof {
     }
 
     /// The same result one ply later, unless the game is over by then.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "records")]
     pub(crate) fn after(self) -> Option<Self> {
         let plies = self.plies().checked_sub(1).filter(|&it| it > 0)?;
         Some(if self.is_win() { Self::Loss(plies) } else { Self::Win(plies) })

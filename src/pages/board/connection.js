@@ -1,4 +1,4 @@
-// The one file that knows where the engine is. An engine in a worker would replace only this.
+// The one file that knows where the engine is. The static site has its own in its place.
 
 /**
  * @typedef {(request: import("./messages.js").Request) => void} Send

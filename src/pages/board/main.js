@@ -5,6 +5,7 @@ import { connect } from "./connection.js";
 import { ask, listRules } from "./dialogs.js";
 import { download, setUpExchange } from "./exchange.js";
 import { GamePanel } from "./game.js";
+import { addressedLink, share } from "./link.js";
 import { showLists } from "./lists.js";
 import { notify, showLink, showTroubles } from "./notices.js";
 import { PuzzlePanel } from "./puzzle.js";
@@ -34,7 +35,13 @@ const typed = byId("typed", HTMLInputElement);
 
 function onOpen() {
   study.comment.sendAgain();
-  send({ type: "enter", room: addressedRoom() });
+  goToAddress();
+}
+
+function goToAddress() {
+  const link = addressedLink();
+  send({ type: "enter", room: link ? "analyse" : addressedRoom() });
+  if (link) send({ type: "visit", ...link });
 }
 
 /** @param {import("./messages.js").Update} update */
@@ -48,6 +55,7 @@ function onUpdate(update) {
   else if (update.type === "notice") notify(worded(update.message), update.isError);
   else if (update.type === "troubles") showTroubles(update.troubles);
   else if (update.type === "lists") showLists(send, update);
+  else if (update.type === "link") share(update);
   else if (update.type === "beat") study.comment.onBeat();
   else download(update.name, new Blob([update.text], { type: "application/x-go-sgf" }));
 }
@@ -103,7 +111,7 @@ typed.addEventListener("keydown", (event) => {
   else if (text) panel().command(text);
 });
 addEventListener("keydown", onKey);
-addEventListener("hashchange", () => send({ type: "enter", room: addressedRoom() }));
+addEventListener("hashchange", goToAddress);
 // After a click or a choice, the keys belong to the board again.
 addEventListener(
   "click",
@@ -115,6 +123,8 @@ each("#rule, #lines, #tool, #placing, #puzzle-set, #puzzle-grade", (select) =>
 each("[data-room]", (button) => button.addEventListener("click", () => location.assign(`#${button.dataset.room}`)));
 byId("ask-help", HTMLElement).onclick = () => ask("help");
 byId("list", HTMLElement).onclick = () => send({ type: "list" });
+byId("share", HTMLElement).onclick = () => send({ type: "share" });
+byId("export", HTMLElement).onclick = () => send({ type: "export" });
 byId("dismiss", HTMLElement).onclick = () => send({ type: "dismiss" });
 byId("tools", HTMLElement).onclick = ({ target }) =>
   target instanceof HTMLButtonElement && byId("tools", HTMLElement).togglePopover(false);

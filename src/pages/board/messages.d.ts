@@ -13,7 +13,7 @@ state: string, win_rate: number | null, draw_rate: number | null, visits: number
 export type Message = { code: string, args: { [key in string]: Argument }, };
 export type Argument = string | Message;
 export type Room = "play" | "analyse" | "operate" | "puzzles";
-export type Request = { "type": "enter", room: Room | null, } | { "type": "open", name: string, data: string, flip: boolean, encoding: string | null, } | { "type": "paste", text: string, } | { "type": "pick", game: number, } | { "type": "list" } | { "type": "recall", name: string, review: boolean, } | { "type": "newStudy", rule: Variant, size: Size, } | { "type": "dismiss" } | { "type": "save" } | { "type": "examine", review: boolean, } | { "type": "storedGame", number: number, } | { "type": "retry" } | PuzzleRequest | GameRequest | StudyRequest;
+export type Request = { "type": "enter", room: Room | null, } | { "type": "open", name: string, data: string, flip: boolean, encoding: string | null, } | { "type": "paste", text: string, } | { "type": "visit" } & Link | { "type": "share" } | { "type": "export" } | { "type": "pick", game: number, } | { "type": "list" } | { "type": "recall", name: string, review: boolean, } | { "type": "newStudy", rule: Variant, size: Size, } | { "type": "dismiss" } | { "type": "save" } | { "type": "examine", review: boolean, } | { "type": "storedGame", number: number, } | { "type": "retry" } | PuzzleRequest | GameRequest | StudyRequest;
 export type GameRequest = { "type": "newGame" } & NewGame | { "type": "stone", at: Point, steps: number, } | { "type": "command", text: string, } | { "type": "clocks", mizis: string, persons: string, };
 export type NewGame = { rule: Variant, size: Size,
 /**
@@ -34,7 +34,7 @@ export type StudyRequest = { "type": "rule", rule: Variant, } | { "type": "play"
  */
 place: string, text: string, } | { "type": "edit", at: Point, color: Color | null, } | { "type": "toMove", color: Color, } | { "type": "transform", how: Turning, } | { "type": "analyse", lines: number, } | { "type": "exclude", at: Point, } | { "type": "solve", fours: boolean, shortest: boolean, } | { "type": "defences" } | { "type": "balance", stones: "one" | "two", } | { "type": "review" } | { "type": "stop" };
 export type Turning = "rotate" | "mirror" | "flip";
-export type Update = { "type": "room", room: Room, } | { "type": "game" } & GameView | { "type": "study" } & StudyView | { "type": "search" } & SearchView | { "type": "explorer" } & Explored | { "type": "puzzle" } & PuzzleView | { "type": "notice", message: Message, isError: boolean, } | { "type": "troubles", troubles: Array<Message>, } | { "type": "lists", games: Array<Listed>, studies: Array<Listed>, } | { "type": "beat" } | { "type": "file", name: string, text: string, };
+export type Update = { "type": "room", room: Room, } | { "type": "game" } & GameView | { "type": "study" } & StudyView | { "type": "search" } & SearchView | { "type": "explorer" } & Explored | { "type": "puzzle" } & PuzzleView | { "type": "notice", message: Message, isError: boolean, } | { "type": "troubles", troubles: Array<Message>, } | { "type": "lists", games: Array<Listed>, studies: Array<Listed>, } | { "type": "beat" } | { "type": "link" } & Link | { "type": "file", name: string, text: string, };
 export type Stone = { at: Point, color: Color,
 /**
  * A stone that was set up has none.
@@ -181,3 +181,12 @@ line: Line | null, nodes: number | null, net: string | null,
  */
 claim: string | null, label: string | null, };
 export type ListedGame = { number: number, black: string, white: string, event: string, date: string, moves: number, result: "black" | "white" | "draw" | null, };
+export type Link = {
+/**
+ * Any text that can be pasted.
+ */
+game: string, rule: string | null, size: string | null,
+/**
+ * The moves after which the game is shown, if not all.
+ */
+at: string | null, };

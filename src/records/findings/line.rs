@@ -10,21 +10,33 @@ use crate::game::{Color, Point, format_moves, parse_moves};
 /// Further on, a line that is no proof rests on a handful of visits.
 const TAUGHT_MOVES: usize = 8;
 
+/// A line of play and what is known of it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(as = "LineJson"))]
 #[serde(into = "LineJson", try_from = "LineJson")]
+#[non_exhaustive]
 pub struct Line {
     /// Never empty.
     pub moves: Vec<Point>,
+    /// What it is worth.
     pub worth: Worth,
+    /// The visits that MCTS gave its first move.
     pub visits: u64,
 }
 
 /// For the side that makes a line's first move.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Worth {
+    /// A proof, and how it is forced.
     Proved(Proof, Option<Attack>),
-    Searched { win_rate: f32, draw_rate: f32 },
+    /// An estimate.
+    Searched {
+        /// The expected score from 0 to 1.
+        win_rate: f32,
+        /// The chance of a draw.
+        draw_rate: f32,
+    },
+    /// Nothing is known.
     Unsearched,
 }
 
@@ -48,26 +60,31 @@ impl From<&Defence> for Line {
 }
 
 impl Line {
-    pub fn unsearched(moves: Vec<Point>) -> Self {
+    pub(crate) fn unsearched(moves: Vec<Point>) -> Self {
         Self { moves, worth: Worth::Unsearched, visits: 0 }
     }
 
+    /// Its first move.
     pub fn point(&self) -> Point {
         self.moves[0]
     }
 
+    /// The proof, if it has one.
     pub fn proof(&self) -> Option<Proof> {
         if let Worth::Proved(proof, _) = self.worth { Some(proof) } else { None }
     }
 
+    /// Whether it is proved to win.
     pub fn wins(&self) -> bool {
         self.proof().is_some_and(Proof::is_win)
     }
 
+    /// Whether it is proved to lose.
     pub fn loses(&self) -> bool {
         self.proof().is_some_and(|proof| !proof.is_win())
     }
 
+    /// From 0 to 1, unless it is unsearched.
     pub fn win_rate(&self) -> Option<f32> {
         match self.worth {
             Worth::Proved(proof, _) => Some(f32::from(proof.is_win())),

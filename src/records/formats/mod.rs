@@ -14,7 +14,9 @@ pub mod svg;
 pub mod yixin;
 
 /// The formats that Mizi writes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
 pub enum Format {
     /// Moves such as h8i9, one game a line.
     Pos,
@@ -31,7 +33,21 @@ pub enum Format {
     Svg,
 }
 
+impl std::str::FromStr for Format {
+    type Err = String;
+
+    /// By its name, in any letter case.
+    fn from_str(name: &str) -> Result<Self, String> {
+        let all = [Self::Pos, Self::Psq, Self::Sgf, Self::Offsets, Self::Lib, Self::Svg];
+        let found = all.into_iter().find(|it| format!("{it:?}").eq_ignore_ascii_case(name));
+        found.ok_or_else(|| {
+            format!("{name:?} is not a format: give sgf, psq, pos, offsets, lib or svg")
+        })
+    }
+}
+
 impl Format {
+    /// A file's usual extension.
     pub fn extension(self) -> &'static str {
         match self {
             Self::Pos => "pos",
@@ -43,6 +59,7 @@ impl Format {
         }
     }
 
+    /// Whether each game needs a file of its own.
     pub fn holds_one_game(self) -> bool {
         matches!(self, Self::Psq | Self::Svg)
     }

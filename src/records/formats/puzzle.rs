@@ -37,8 +37,7 @@ impl Puzzle {
         let (variant, size) = Self::stated(&self.rule, &self.size)?;
         let terms = usual.stating(variant, size);
         let (black, white) = (parse_points(&self.black)?, parse_points(&self.white)?);
-        let side = self.side.unwrap_or(Color::after(usize::from(black.len() > white.len())));
-        let setup = Setup { black, white, blocked: Vec::new(), side };
+        let setup = Setup::of(black, white, self.side);
         Ok((terms, Position::from_setup(terms.variant.rule, terms.size, &setup)?))
     }
 }

@@ -3,10 +3,10 @@
 use encoding_rs::{Encoding, UTF_8};
 
 /// Far above any real record, opening list or event.
-#[cfg(feature = "cli")]
+#[cfg(feature = "records")]
 pub const MAX_TEXT_BYTES: u64 = 16 * super::MEGABYTE;
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "records")]
 pub fn read_text(path: &std::path::Path) -> anyhow::Result<String> {
     Ok(decode_text(&super::read_bytes(path, MAX_TEXT_BYTES)?))
 }

@@ -2,6 +2,7 @@
 
 mod hash_table;
 mod heap;
+mod pages;
 mod prefetch;
 mod zeroed;
 

@@ -5,17 +5,12 @@ use std::marker::PhantomData;
 use std::ops::Deref;
 
 use bytemuck::Zeroable;
-use memmap2::{MmapMut, MmapRaw};
 
-/// No system has smaller pages, and a mapping starts on one.
-const PAGE_BYTES: usize = 4096;
+use super::pages::{PAGE_BYTES, Pages};
 
 /// A slice that starts as zeroes.
-///
-/// The standard allocator clears aligned or reused memory by hand, which takes a tenth of a second
-/// for a full table and is charged to the first move. The system clears a mapping a page at a time.
 pub struct Zeroed<T> {
-    pages: MmapRaw,
+    pages: Pages,
     len: usize,
     elements: PhantomData<T>,
 }
@@ -30,11 +25,7 @@ impl<T: Zeroable> Zeroed<T> {
     }
 
     fn with_len(len: usize) -> Option<Self> {
-        let pages = MmapMut::map_anon(len * size_of::<T>()).ok()?;
-        // Huge pages spare a randomly probed table its TLB misses and most of its page faults.
-        #[cfg(target_os = "linux")]
-        pages.advise(memmap2::Advice::HugePage).ok();
-        Some(Self { pages: pages.into(), len, elements: PhantomData })
+        Some(Self { pages: Pages::zeroed(len * size_of::<T>())?, len, elements: PhantomData })
     }
 }
 
@@ -42,7 +33,7 @@ impl<T: Zeroable> Deref for Zeroed<T> {
     type Target = [T];
 
     fn deref(&self) -> &[T] {
-        // SAFETY: the mapping is ours alone, is aligned for `T`, and holds `len` elements that
+        // SAFETY: the pages are ours alone, are aligned for `T`, and hold `len` elements that
         // began as zeroes, which `Zeroable` allows. They change only through these references.
         unsafe { std::slice::from_raw_parts(self.pages.as_ptr().cast(), self.len) }
     }

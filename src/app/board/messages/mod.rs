@@ -3,7 +3,9 @@
 mod requests;
 mod updates;
 
-pub use requests::{GameRequest, NewGame, PuzzleRequest, Request, Room, StudyRequest, Turning};
+pub use requests::{
+    GameRequest, Link, NewGame, PuzzleRequest, Request, Room, StudyRequest, Turning,
+};
 pub use updates::{
     BookView, Choice, ClockView, Collection, Column, FindingView, GameView, Label, Listed,
     NodeView, PuzzleStage, PuzzleView, Scene, SearchKind, SearchView, Stone, StudyView, Update,

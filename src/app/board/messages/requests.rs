@@ -36,6 +36,12 @@ pub enum Request {
     Paste {
         text: String,
     },
+    /// Opens the game of a link.
+    Visit(Link),
+    /// Asks for a link to the room's game, or to the study's present line.
+    Share,
+    /// Asks for all the finished games and the studies, as one SGF.
+    Export,
     /// Goes to another game of what was opened or pasted, from 1.
     Pick {
         game: usize,
@@ -71,6 +77,18 @@ pub enum Request {
     Game(GameRequest),
     #[serde(untagged)]
     Study(StudyRequest),
+}
+
+/// The fields of a link, each as it is typed.
+#[derive(Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Link {
+    /// Any text that can be pasted.
+    pub game: String,
+    pub rule: Option<String>,
+    pub size: Option<String>,
+    /// The moves after which the game is shown, if not all.
+    pub at: Option<String>,
 }
 
 #[derive(Deserialize)]

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::requests::{NewGame, Room};
+use super::requests::{Link, NewGame, Room};
 use crate::app::explorer::Explored;
 use crate::app::message::{Message, say};
 use crate::app::table::Level;
@@ -36,6 +36,7 @@ pub enum Update {
     },
     /// It comes every second, so a page can tell that the desk has stopped.
     Beat,
+    Link(Link),
     File {
         name: String,
         text: String,
