@@ -1,4 +1,4 @@
-"""Times 1,000 analyses from Python beside `mizi analyze --suite`. Usage: python bench.py PATH_TO_MIZI"""
+"""Times 1,000 analyses from Python beside `mizi analyze --suite`. Usage: analysis.py PATH_TO_MIZI"""
 
 import json
 import random
