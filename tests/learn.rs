@@ -170,3 +170,28 @@ fn tuning_climbs_from_a_bad_value_and_resumes_only_its_own_run() {
     assert!((0.25..0.3).contains(&kept["noise"].as_f64().unwrap()), "{kept}");
     assert!((2.2..2.8).contains(&kept["values"][0].as_f64().unwrap()), "{kept}");
 }
+
+#[test]
+fn screening_tells_a_bad_setting_from_the_same_one_on_any_number_of_threads() {
+    let folder = tempfile::tempdir().unwrap();
+    let net = format!("-o net={SAMPLES}/net-v3.net");
+    let games = "--games 12 --games-per-opening 1 --rule freestyle --size 11";
+    output(folder.path(), &format!("selfplay {games} --nodes 4000 --deep 100 --out a.games {net}"));
+    let screen =
+        format!("screen a.games --nodes 600 --try seed=0 --try selection=ucb1,net=off {net}");
+    let table = output(folder.path(), &format!("{screen} -j 1"));
+    let excess = |name: &str| {
+        let row = table.lines().find(|line| line.contains(name)).unwrap();
+        let (excess, margin) = row.split('|').nth(3).unwrap().split_once('±').unwrap();
+        [excess, margin].map(|number| number.trim().parse::<f64>().unwrap())
+    };
+    assert_eq!(excess("seed=0"), [0.0; 2], "{table}");
+    assert!(excess("ucb1")[0] > excess("ucb1")[1], "{table}");
+    assert_eq!(output(folder.path(), &format!("{screen} -j 2")), table);
+    assert!(
+        error(folder.path(), &format!("{screen} --positions 0"))
+            .contains("none of the 0 positions")
+    );
+    let refused = mizi(folder.path(), "screen a.games --try luck=1").code(2);
+    assert!(String::from_utf8_lossy(&refused.get_output().stderr).contains("no option \"luck\""));
+}

@@ -23,6 +23,7 @@ mod play_match;
 mod position;
 mod puzzles;
 mod review;
+mod screen;
 mod selfplay;
 mod solve;
 mod store;
@@ -85,6 +86,7 @@ enum Command {
     Learn(learn::Args),
     Yardstick(yardstick::Args),
     Tune(tune::Args),
+    Screen(screen::Args),
     Book(book::Args),
     Bench(bench::Args),
     /// List the engine's options.
@@ -137,6 +139,7 @@ fn run(command: Command) -> Result<()> {
         Command::Learn(args) => learn::run(&args),
         Command::Yardstick(args) => yardstick::run(&args),
         Command::Tune(args) => tune::run(&args),
+        Command::Screen(args) => screen::run(&args),
         Command::Book(args) => book::run(&args),
         Command::Bench(args) => bench::run(&args),
         Command::Options => options::run(),

@@ -7,7 +7,7 @@ use serde::Serialize;
 /// How many pairs of games gave the first engine 0, ½, 1, 1½ and 2 points.
 pub type Pentanomial = [u32; 5];
 
-const Z_95: f64 = 1.96;
+pub const Z_95: f64 = 1.96;
 const ELO_PER_LOGIT: f64 = 400.0 / LN_10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, derive_more::Display)]

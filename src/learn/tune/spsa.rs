@@ -10,6 +10,7 @@ use rand::{Rng, RngExt};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use crate::arena::stats::ratings::Z_95;
 use crate::engine::{OptionError, options::specs};
 use crate::sys::files::read_versioned;
 use crate::sys::recipe::{Recipe, Rerun};
@@ -197,7 +198,7 @@ impl Spsa {
 
     /// How far luck alone moves a parameter, 95 times in 100.
     fn uncertainty(&self, parameter: &Parameter) -> f64 {
-        1.96 * self.noise.unwrap_or_default().sqrt() * parameter.step
+        Z_95 * self.noise.unwrap_or_default().sqrt() * parameter.step
     }
 }
 
