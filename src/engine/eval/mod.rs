@@ -50,7 +50,6 @@ impl PartialEq for EvalSource {
 ///
 /// There are no make and unmake hooks. The net catches up with the board when it is asked, so
 /// that the many moves of a threat search cost it nothing.
-#[derive(Clone)]
 pub enum Evaluator {
     Patterns(PatternEvaluator),
     Net(NetEvaluator),
@@ -61,6 +60,14 @@ impl Evaluator {
         match eval_source.net() {
             Some(net) => Self::Net(NetEvaluator::new(net, widest)),
             None => Self::Patterns(PatternEvaluator::default()),
+        }
+    }
+
+    /// One for a thread of a search, which may keep `bytes` of recent positions.
+    pub fn for_thread(&self, bytes: usize) -> Self {
+        match self {
+            Self::Patterns(patterns) => Self::Patterns(*patterns),
+            Self::Net(net) => Self::Net(net.for_thread(bytes)),
         }
     }
 

@@ -185,7 +185,7 @@ impl Engine {
         let (_, searcher) = self.searcher.get_or_insert_with(|| {
             log::debug!("allocating {} MB of tables", shape.bytes as u64 / MEGABYTE);
             let searcher =
-                Searcher::new(self.options.evaluator(), shape.mode, shape.bytes, shape.threads);
+                Searcher::new(&self.options.evaluator(), shape.mode, shape.bytes, shape.threads);
             (shape, searcher)
         });
         #[cfg(feature = "app")]

@@ -126,7 +126,7 @@ static TUNING: &[Spec] = specs! {
     exploration_growth = "0.125", Real(0.0, 10.0) => search.cpuct_growth;
     /// FPU reduction: how far below its parent an untried move is assumed to be.
     first_play_reduction = "0.11", Real(0.0, 2.0) => search.fpu_reduction;
-    /// How far MCTS turns from moves that are likely to draw.
+    /// Contempt: how far MCTS avoids a draw when it is ahead, and seeks one when it is behind.
     draw_penalty = "0.5", Real(0.0, 2.0) => search.draw_penalty;
     /// The most that a point's logit gains from beating its prior elsewhere in the tree.
     surprise_bonus = "1.6", Real(0.0, 10.0) => search.surprise_bonus;

@@ -13,6 +13,8 @@ use crate::engine::tactics::{Proof, SolverTable};
 use crate::game::{Bitboard, Board, Point};
 
 const FIRST_PONDER_NODES: u64 = 20_000;
+/// For each thread. A larger cache of the net saves less than its misses in memory cost.
+const MOST_CACHE_BYTES: usize = 8 << 20;
 
 /// Both halves of the search, and all that they remember from move to move.
 pub struct Searcher {
@@ -26,18 +28,20 @@ pub struct Searcher {
 }
 
 impl Searcher {
-    /// Shares `bytes` among the tree and the two tables, as `mode` needs them.
-    pub fn new(evaluator: Evaluator, mode: Mode, bytes: usize, threads: usize) -> Self {
-        let (proof_bytes, bytes) = (bytes / 8, bytes - bytes / 8);
+    /// Shares `bytes` among the tree, the two tables and the net's caches, as `mode` needs them.
+    pub fn new(evaluator: &Evaluator, mode: Mode, bytes: usize, threads: usize) -> Self {
+        let (proof_bytes, cache_bytes) = (bytes / 8, (bytes / 16).min(MOST_CACHE_BYTES * threads));
+        let rest = bytes - proof_bytes - cache_bytes;
         let table_bytes = match mode {
-            Mode::Hybrid => bytes / 4,
+            Mode::Hybrid => bytes / 16,
             Mode::Mcts => 0,
-            Mode::AlphaBeta => bytes,
+            Mode::AlphaBeta => rest,
         };
+        let worker = || Worker::new(evaluator.for_thread(cache_bytes / threads));
         Self {
-            helpers: (1..threads).map(|_| Worker::new(evaluator.clone())).collect(),
-            leader: Worker::new(evaluator),
-            tree: Tree::new(bytes - table_bytes),
+            helpers: (1..threads).map(|_| worker()).collect(),
+            leader: worker(),
+            tree: Tree::new(rest - table_bytes),
             table: TranspositionTable::new(table_bytes),
             proofs: SolverTable::new(proof_bytes),
             was_winning: false,

@@ -2,7 +2,7 @@
 
 use std::alloc::{Layout, handle_alloc_error};
 use std::marker::PhantomData;
-use std::ops::Deref;
+use std::ops::{Deref, DerefMut};
 
 use bytemuck::Zeroable;
 
@@ -36,5 +36,12 @@ impl<T: Zeroable> Deref for Zeroed<T> {
         // SAFETY: the pages are ours alone, are aligned for `T`, and hold `len` elements that
         // began as zeroes, which `Zeroable` allows. They change only through these references.
         unsafe { std::slice::from_raw_parts(self.pages.as_ptr().cast(), self.len) }
+    }
+}
+
+impl<T: Zeroable> DerefMut for Zeroed<T> {
+    fn deref_mut(&mut self) -> &mut [T] {
+        // SAFETY: as for `deref`, and the borrow rules out any other reference to the pages.
+        unsafe { std::slice::from_raw_parts_mut(self.pages.as_ptr().cast_mut().cast(), self.len) }
     }
 }

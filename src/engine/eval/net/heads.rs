@@ -4,7 +4,7 @@ use super::accumulator::{Accumulator, weigh_ring};
 use super::graph::Graph;
 use super::inputs::{self, CENTRE, CORNERS, EDGES, REGIONS, RINGS};
 use super::judgement::Judgement;
-use super::layer::{Aligned, Layer, add_units};
+use super::layer::{Aligned, Layer, add_units, slices};
 use super::mixer::Nodes;
 use super::shape::{CHANNELS, MOST_NODE_CHANNELS, MOST_UNITS};
 use super::simd::{LANES, MOST_IN_A_BATCH, Simd};
@@ -84,7 +84,7 @@ impl Heads {
         let (sums, [corner, edge, centre]) = (&accumulator.sums.0, &self.regions);
         let (Aligned(summaries), most) = (&mut Aligned([[0; SUMMARY]; REGIONS]), Some(MAX_SUMMARY));
         for (layer, regions) in [(corner, CORNERS), (edge, EDGES)] {
-            let inputs = sums[regions.clone()].as_flattened();
+            let inputs = &sums[regions.clone()];
             layer.apply_to_rows(simd, inputs, summaries[regions].as_flattened_mut(), most);
         }
         centre.apply(simd, &sums[CENTRE], &mut summaries[CENTRE], most);
@@ -132,8 +132,7 @@ impl Heads {
             let groups = surroundings.0.as_chunks::<MOST_IN_A_BATCH>().0;
             let groups = groups[..moves.len().div_ceil(MOST_IN_A_BATCH)].iter();
             for (group, products) in groups.zip(products.0.as_chunks_mut::<MOST_IN_A_BATCH>().0) {
-                let sums =
-                    self.policy.sums::<S, MOST_IN_A_BATCH, 1>(simd, group.as_flattened(), 0, &bias);
+                let sums = self.policy.sums::<S, MOST_IN_A_BATCH, 1>(simd, slices(group), 0, &bias);
                 for (&[[[a]], [[b]]], products) in
                     sums.as_chunks().0.iter().zip(products.as_chunks_mut::<2>().0)
                 {

@@ -7,9 +7,9 @@ use bytemuck::Zeroable;
 
 use super::graph::Graph;
 use super::weights::UNCERTAINTY;
-use crate::sys::memory::prefetch;
+use crate::sys::memory::{Zeroed, prefetch};
 
-const ENTRIES: usize = 1 << 11;
+const LEAST_BYTES: usize = 1 << 19;
 /// As many as fill an entry's four cache lines. Few positions have more nodes.
 const MOST_KEPT_NODES: usize = 44;
 
@@ -21,7 +21,7 @@ pub struct Judgement {
     pub node_terms: [i32; Graph::NONE as usize + 1],
 }
 
-#[derive(Clone, Zeroable)]
+#[derive(Zeroable)]
 #[repr(align(64))]
 struct Entry {
     hash: u64,
@@ -31,17 +31,21 @@ struct Entry {
 
 const _: () = assert!(size_of::<Entry>() == 256);
 
-#[derive(Clone)]
-pub struct Judgements(Box<[Entry]>);
+pub struct Judgements(Zeroed<Entry>);
 
 impl Judgements {
-    pub fn new() -> Self {
-        Self(vec![Entry::zeroed(); ENTRIES].into())
+    pub fn new(bytes: usize) -> Self {
+        Self(Zeroed::with_bytes(bytes.max(LEAST_BYTES)))
+    }
+
+    #[inline(always)]
+    fn slot(&self, hash: u64) -> usize {
+        (((hash >> 32) * self.0.len() as u64) >> 32) as usize
     }
 
     #[inline(always)]
     pub fn prefetch(&self, hash: u64) {
-        let entry = &self.0[hash as usize % ENTRIES];
+        let entry = &self.0[self.slot(hash)];
         prefetch(entry);
         entry.node_terms.iter().step_by(16).for_each(prefetch);
     }
@@ -49,7 +53,7 @@ impl Judgements {
     /// Overwrites `judgement` with that of the position with this `hash`, if it is still known.
     #[inline(always)]
     pub fn recall(&self, hash: u64, judgement: &mut Judgement) -> bool {
-        let entry = &self.0[hash as usize % ENTRIES];
+        let entry = &self.0[self.slot(hash)];
         if entry.hash == hash {
             judgement.outputs = entry.outputs;
             judgement.node_terms[..MOST_KEPT_NODES].copy_from_slice(&entry.node_terms);
@@ -60,7 +64,8 @@ impl Judgements {
     #[inline(always)]
     pub fn keep(&mut self, hash: u64, judgement: &Judgement, nodes: usize) {
         if nodes <= MOST_KEPT_NODES {
-            let entry = &mut self.0[hash as usize % ENTRIES];
+            let slot = self.slot(hash);
+            let entry = &mut self.0[slot];
             (entry.hash, entry.outputs) = (hash, judgement.outputs);
             entry.node_terms.copy_from_slice(&judgement.node_terms[..MOST_KEPT_NODES]);
         }

@@ -47,21 +47,23 @@ impl<const GROUPS: usize> Layer<GROUPS> {
         self
     }
 
-    /// For each of `ROWS` rows of `inputs`, the sums of the blocks from `first`. The rows share each
+    /// For each of the rows of `inputs`, the sums of the blocks from `first`. The rows share each
     /// load of the weights, and no sum waits on another.
     #[inline(always)]
     pub fn sums<S: Simd, const ROWS: usize, const BLOCKS: usize>(
         &self,
         simd: S,
-        inputs: &[i16],
+        inputs: [&[i16]; ROWS],
         first: usize,
         bias: &[Aligned<[Sums; GROUPS]>],
     ) -> [[[S::Sums; GROUPS]; BLOCKS]; ROWS] {
-        let (pairs, inputs) = (self.pairs, inputs.as_chunks::<2>().0);
-        let (mut rows, mut blocks) = ([&inputs[..pairs]; ROWS], [&self.weights[..pairs]; BLOCKS]);
+        // A length that the compiler knows spares the loop its checks.
+        let pairs = inputs[0].len() / 2;
+        debug_assert_eq!(pairs, self.pairs);
+        let (mut rows, mut blocks) = ([&[][..]; ROWS], [&self.weights[..pairs]; BLOCKS]);
         let mut start = [[simd.load_sums(&[0; _]); GROUPS]; BLOCKS];
-        for (index, row) in rows.iter_mut().enumerate() {
-            *row = &inputs[index * pairs..][..pairs];
+        for (row, inputs) in rows.iter_mut().zip(inputs) {
+            *row = &inputs.as_chunks::<2>().0[..pairs];
         }
         for block in 0..BLOCKS {
             blocks[block] = &self.weights[(first + block) * pairs..][..pairs];
@@ -94,7 +96,7 @@ impl Layer {
         room: &'a mut [i16],
         most: Option<i16>,
     ) -> &'a [i16] {
-        let (blocks, mut done) = (self.bias.len(), 0);
+        let (inputs, blocks, mut done) = ([&inputs[..2 * self.pairs]], self.bias.len(), 0);
         while done < blocks {
             done += match (blocks - done).min(S::BATCH) {
                 1 => self.tile::<S, 1, 1>(simd, inputs, done, room, most),
@@ -107,24 +109,34 @@ impl Layer {
 
     /// [`Layer::apply`] for each row of `inputs`, whose number is a multiple of [`Simd::BATCH`].
     #[inline(always)]
-    pub fn apply_to_rows<S: Simd>(
+    pub fn apply_to_rows<S: Simd, const INPUTS: usize>(
         &self,
         simd: S,
-        mut inputs: &[i16],
-        mut outputs: &mut [i16],
+        inputs: &[[i16; INPUTS]],
+        outputs: &mut [i16],
+        most: Option<i16>,
+    ) {
+        match S::BATCH {
+            1 => self.in_batches::<S, INPUTS, 1>(simd, inputs, outputs, most),
+            2 => self.in_batches::<S, INPUTS, 2>(simd, inputs, outputs, most),
+            _ => self.in_batches::<S, INPUTS, MOST_IN_A_BATCH>(simd, inputs, outputs, most),
+        }
+    }
+
+    #[inline(always)]
+    fn in_batches<S: Simd, const INPUTS: usize, const ROWS: usize>(
+        &self,
+        simd: S,
+        inputs: &[[i16; INPUTS]],
+        outputs: &mut [i16],
         most: Option<i16>,
     ) {
         let blocks = self.bias.len();
-        while !inputs.is_empty() {
+        for (index, rows) in inputs.as_chunks::<ROWS>().0.iter().enumerate() {
+            let outputs = &mut outputs[index * ROWS * LANES * blocks..];
             for block in 0..blocks {
-                match S::BATCH {
-                    1 => self.tile::<S, 1, 1>(simd, inputs, block, outputs, most),
-                    2 => self.tile::<S, 2, 1>(simd, inputs, block, outputs, most),
-                    _ => self.tile::<S, MOST_IN_A_BATCH, 1>(simd, inputs, block, outputs, most),
-                };
+                self.tile::<S, ROWS, 1>(simd, slices(rows), block, outputs, most);
             }
-            inputs = &inputs[S::BATCH * 2 * self.pairs..];
-            outputs = &mut outputs[S::BATCH * LANES * blocks..];
         }
     }
 
@@ -133,7 +145,7 @@ impl Layer {
     fn tile<S: Simd, const ROWS: usize, const BLOCKS: usize>(
         &self,
         simd: S,
-        inputs: &[i16],
+        inputs: [&[i16]; ROWS],
         first: usize,
         outputs: &mut [i16],
         most: Option<i16>,
@@ -149,6 +161,15 @@ impl Layer {
         }
         BLOCKS
     }
+}
+
+#[inline(always)]
+pub fn slices<const N: usize, const ROWS: usize>(rows: &[[i16; N]; ROWS]) -> [&[i16]; ROWS] {
+    let mut slices = [&[][..]; ROWS];
+    for (slice, row) in slices.iter_mut().zip(rows) {
+        *slice = row;
+    }
+    slices
 }
 
 /// Adds `units` to sums that `shift` takes to units.

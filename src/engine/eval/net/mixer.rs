@@ -12,7 +12,6 @@ use super::simd::{LANES, Simd};
 use super::weights::{Layers, MAX_NODE, Round, Weights, bits, pooled};
 
 /// The nodes of the position that was mixed last, by number. A few spare ones fill the last batch.
-#[derive(Clone)]
 pub struct Nodes {
     count: usize,
     features: Matrix<i16>,
@@ -122,7 +121,7 @@ impl Mixer {
         }
         mail.exchange(simd, graph.edges());
         let features = nodes.features.room_for(padded);
-        self.dense[0].apply_to_rows(simd, mail.sums.as_flattened(), features, Some(MAX_NODE));
+        self.dense[0].apply_to_rows(simd, mail.sums, features, Some(MAX_NODE));
         with_channels!(layers.shape.graph, |C| self.go_on::<S, C>(
             simd,
             layers,
@@ -154,7 +153,7 @@ impl Mixer {
             mail.exchange(simd, edges);
             // The messages are delivered, so their room is free.
             let changes = mail.messages;
-            dense.apply_to_rows(simd, mail.sums.as_flattened(), changes.as_flattened_mut(), None);
+            dense.apply_to_rows(simd, mail.sums, changes.as_flattened_mut(), None);
             for (features, change) in features.iter_mut().zip(changes) {
                 for i in 0..C / LANES {
                     let changed =

@@ -88,7 +88,6 @@ struct View {
 }
 
 /// What the two views share.
-#[derive(Clone)]
 struct Workspace {
     points: PointList,
     nodes: Nodes,
@@ -118,7 +117,6 @@ impl View {
     }
 }
 
-#[derive(Clone)]
 pub struct NetEvaluator {
     net: Arc<Net>,
     backend: Backend,
@@ -126,21 +124,34 @@ pub struct NetEvaluator {
     views: Box<[View]>,
     workspace: Box<Workspace>,
     /// Recent values, under the high bits of their hashes. Many move orders lead to one position,
-    /// and so do many threads, whose clones of the evaluator share this.
+    /// and so do many threads, whose evaluators share this.
     values: Arc<[AtomicU64]>,
 }
 
 impl NetEvaluator {
     pub fn new(net: Arc<Net>, widest: InstructionSet) -> Self {
+        let values = (0..REMEMBERED).map(|_| AtomicU64::new(0)).collect();
+        Self::with_caches(net, Backend::detect(widest), values, 0)
+    }
+
+    /// An evaluator for one thread of a search, which may keep `bytes` of recent positions.
+    pub fn for_thread(&self, bytes: usize) -> Self {
+        Self::with_caches(self.net.clone(), self.backend, self.values.clone(), bytes)
+    }
+
+    fn with_caches(
+        net: Arc<Net>,
+        backend: Backend,
+        values: Arc<[AtomicU64]>,
+        bytes: usize,
+    ) -> Self {
         let (accumulator, graph) = (Accumulator::new(), Graph::new());
         let view = View { accumulator, graph, judgement: Judgement::zeroed(), hash: None };
-        let values = (0..REMEMBERED).map(|_| AtomicU64::new(0)).collect();
         let workspace = Workspace {
             points: PointList::new(),
             nodes: Nodes::new(net.weights.layers.shape.graph),
-            recent: Judgements::new(),
+            recent: Judgements::new(bytes),
         };
-        let backend = Backend::detect(widest);
         Self { net, backend, views: vec![view; 2].into(), workspace: Box::new(workspace), values }
     }
 

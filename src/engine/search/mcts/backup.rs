@@ -15,13 +15,13 @@ const UNCERTAINTY_WEIGHT: f32 = 2.0;
 impl Mcts<'_> {
     /// ```text
     /// mean  = (discount * sum(n * Q) + own * estimate) / (sum(n) + own)
-    /// value = mean + minimax_share * (discount * max(Q) - mean)
+    /// value = mean + regrown * minimax_share * (discount * max(Q) - mean)
     /// value -= doubt * (value + 1) * refuted P * refuted n / (refuted n + sum(n))
     /// ```
     ///
     /// The sums are over the children that are not refuted, and `own` counts the visits that went
-    /// to no child, plus [`ESTIMATE_WEIGHT`]. Proof backup alone measures as no gain. The doubt is
-    /// part of a bundle worth 26 Elo.
+    /// to no child, plus [`ESTIMATE_WEIGHT`]. `regrown` is below 1 only where the node's children
+    /// were once cut off. Proof backup alone measures as no gain. The doubt is part of a bundle worth 26 Elo.
     #[inline]
     pub(super) fn back_up(&self, node: &Node) {
         let (mut sum, mut draws, mut weight, mut all_visits) = (0.0, 0.0, 0, 0);
@@ -49,11 +49,14 @@ impl Mcts<'_> {
         node.set_draw_rate(draws / weight as f32);
         node.set_uncertainty(Uncertainty::new(uncertainty / (weight as f32 + UNCERTAINTY_WEIGHT)));
         let discount = self.settings().discount();
-        let own_visits = node.visits().saturating_sub(all_visits)
+        let childless_visits = node.visits().saturating_sub(all_visits);
+        let own_visits = childless_visits
             + if self.settings().simulation == Simulation::Value { ESTIMATE_WEIGHT } else { 0 };
         let mean =
             (discount * sum + node.estimate() * own_visits as f32) / (weight + own_visits) as f32;
-        let value = mean + self.minimax_share(weight) * (discount * best - mean);
+        // Where a full tree was thinned, a first few new visits must not outweigh the many old ones.
+        let regrown = weight as f32 / (weight + childless_visits.saturating_sub(1)) as f32;
+        let value = mean + regrown * self.minimax_share(weight) * (discount * best - mean);
         // The moves that are left may share the fate of the refuted, until they are as well tried.
         let doubt = refuted_prior * refuted_visits / (refuted_visits + weight as f32)
             * self.settings().doubt;

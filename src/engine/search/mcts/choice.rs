@@ -23,11 +23,10 @@ impl<'a> Mcts<'a> {
 
     /// The move to play. Visits lag behind a late discovery, so a better value can outweigh them.
     ///
-    /// It has the highest `Q - draw_penalty * D - lcb_margin * sqrt(most visits / n)`. Part of a
-    /// bundle worth 124 Elo. A side that is behind has no contempt for a draw.
+    /// It has the highest `Q - contempt * D - lcb_margin * sqrt(most visits / n)`. Part of a
+    /// bundle worth 124 Elo.
     pub(super) fn leader(&self, points: &Bitboard) -> &'a Node {
-        let root = &self.tree.root;
-        self.leader_under(points, if root.value() > 0.0 { self.draw_penalty(root) } else { 0.0 })
+        self.leader_under(points, self.contempt(&self.tree.root))
     }
 
     /// The move to show an analyst first: the leader with no contempt for a draw. Of moves that are
@@ -43,7 +42,7 @@ impl<'a> Mcts<'a> {
         self.options(points).filter(is_level).fold(leader, likelier)
     }
 
-    fn leader_under(&self, points: &Bitboard, draw_penalty: f32) -> &'a Node {
+    fn leader_under(&self, points: &Bitboard, contempt: f32) -> &'a Node {
         let favourite = self.best_of(self.options(points));
         let favourite = favourite.expect("the root has a child for each point");
         if favourite.proof().is_some() {
@@ -51,9 +50,7 @@ impl<'a> Mcts<'a> {
         }
         let merit = |child: &Node| {
             let uncertainty = (favourite.visits() as f32 / child.visits().max(1) as f32).sqrt();
-            -child.value()
-                - draw_penalty * child.draw_rate()
-                - self.settings().lcb_margin * uncertainty
+            -child.value() - contempt * child.draw_rate() - self.settings().lcb_margin * uncertainty
         };
         let least_visits = (favourite.visits() / LEAST_VISITS_DIVISOR).max(1);
         self.options(points)
@@ -88,49 +85,5 @@ impl<'a> Mcts<'a> {
             None => Variation::estimated(line, -child.value(), Source::Mcts),
         };
         Variation { visits: child.visits().into(), draw_rate: child.draw_rate(), ..variation }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::engine::Options;
-    use crate::engine::eval::{EvalSource, Evaluator, InstructionSet};
-    use crate::engine::search::context::{Shared, Worker};
-    use crate::engine::search::mcts::Tree;
-    use crate::engine::search::transposition::TranspositionTable;
-    use crate::engine::search::{Budget, Limits, StopSignal};
-    use crate::game::{Board, Rule, Size};
-
-    /// The draw rate of the move that is played, of two with these rewards and draw rates.
-    fn chosen_draw_rate(moves: [(f32, f32); 2]) -> f32 {
-        let mut board = Board::new(Rule::Freestyle, Size::default(), Bitboard::EMPTY);
-        let points: Bitboard = board.empty_points().iter().take(2).collect();
-        let settings = Options::default().search;
-        let mut budget = Budget::new(&Limits::default(), &board, &settings, &StopSignal::default());
-        let mut worker =
-            Worker::new(Evaluator::new(&EvalSource::Patterns, InstructionSet::Portable));
-        let (table, tree) = (TranspositionTable::new(1 << 16), Tree::new(1 << 20));
-        let shared = Shared { settings: &settings, table: &table, proofs: None, store: None };
-        let mut mcts = Mcts::new(worker.context(&mut board, &mut budget, shared), &tree, 0);
-        mcts.expand_root(&points);
-        for (child, (reward, draw_rate)) in mcts.options(&points).zip(moves) {
-            child.set_value(-reward);
-            child.set_draw_rate(draw_rate);
-            child.add_visits(100);
-            tree.root.add_visits(100);
-        }
-        mcts.back_up(&tree.root);
-        mcts.leader(&points).draw_rate()
-    }
-
-    #[test]
-    fn a_side_that_is_ahead_gives_up_a_little_to_keep_the_game_open() {
-        assert_eq!(chosen_draw_rate([(0.1, 0.9), (0.05, 0.0)]), 0.0);
-    }
-
-    #[test]
-    fn a_side_that_is_behind_takes_a_sure_draw() {
-        assert_eq!(chosen_draw_rate([(0.0, 1.0), (-0.1, 0.0)]), 1.0);
     }
 }

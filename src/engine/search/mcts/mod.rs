@@ -3,6 +3,7 @@
 mod arena;
 mod backup;
 mod choice;
+mod contempt;
 mod correction;
 mod expand;
 mod multi_pv;
@@ -14,6 +15,8 @@ mod root;
 mod select;
 mod simulate;
 mod surprises;
+#[cfg(test)]
+mod tests;
 mod transpose;
 mod tree;
 

@@ -8,17 +8,15 @@ use crate::game::Bitboard;
 /// How far a child is marked down for a value that has strayed from its estimate on few visits.
 /// Part of a bundle worth 40 Elo.
 const DISTRUST: f32 = 0.3;
-/// How much more a side that is winning shuns a draw, and one that is losing less.
-const AMBITION: f32 = 0.8;
 
 impl<'a> Mcts<'a> {
     /// The child to visit among `allowed`, or `None` if the node should get more children.
     ///
     /// ```text
-    /// score = Q - draw_penalty * D - DISTRUST * |Q - estimate| / sqrt(n)
+    /// score = Q - contempt * D - DISTRUST * |Q - estimate| / sqrt(n)
     ///         + c * P / (1 + n * the parent's U / U)
     /// c     = cpuct * (1 + cpuct_growth * log2(N)) * sqrt(N * relative_variance)
-    /// fpu   = the parent's Q - draw_penalty * its D - fpu_reduction * sqrt(sum of tried P)
+    /// fpu   = the parent's Q - contempt * its D - fpu_reduction * sqrt(sum of tried P)
     /// ```
     ///
     /// `Q`, `D`, `U`, `P` and `n` are a child's value, draw rate, uncertainty, prior and visits, and
@@ -34,7 +32,7 @@ impl<'a> Mcts<'a> {
         let variance = relative_variance(node.value(), node.draw_rate());
         let puct_scale = cpuct * (parent_visits * variance).sqrt();
         let uncertainty = node.uncertainty();
-        let draw_penalty = self.draw_penalty(node);
+        let contempt = self.contempt(node);
         let distrust = if self.settings().selection == Selection::Puct { DISTRUST } else { 0.0 };
         let score = |value: f32, prior: f32, visits: f32| match self.settings().selection {
             Selection::Puct => value + puct_scale * prior / (1.0 + visits),
@@ -66,7 +64,7 @@ impl<'a> Mcts<'a> {
                     _ => with_virtual_loss(-child.value(), visits, virtual_losses),
                 };
                 let drift = (child.value() - child.estimate()).abs() / visits.sqrt();
-                let value = value - draw_penalty * child.draw_rate() - distrust * drift;
+                let value = value - contempt * child.draw_rate() - distrust * drift;
                 // A visit says less where the net is unsure, so such a child is owed more of them.
                 // Part of a bundle worth 18 Elo.
                 let score = score(value, child.prior(), visits * uncertainty / child.uncertainty());
@@ -78,20 +76,13 @@ impl<'a> Mcts<'a> {
         }
 
         let fpu = node.value()
-            - draw_penalty * node.draw_rate()
+            - contempt * node.draw_rate()
             - self.settings().fpu_reduction * f32::sqrt(explored);
         if untried_prior > 0.0 && score(fpu, untried_prior, 0.0) > best_score {
             untried
         } else {
             best
         }
-    }
-
-    /// What a move loses by being sure to draw. A dead line is soon understood, so the visits are
-    /// better spent where the game is still open. Part of a bundle worth 124 Elo.
-    pub(super) fn draw_penalty(&self, node: &Node) -> f32 {
-        let ambition = 1.0 + AMBITION * node.value();
-        self.settings().draw_penalty * (1.0 - node.draw_rate()) * ambition
     }
 }
 
