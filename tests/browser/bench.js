@@ -49,7 +49,7 @@ report(
   clicks.map(([, candidates]) => candidates),
 );
 
-const file = join(scratchFolder(scope), "wide.sgf");
+const file = join(scratchFolder(), "wide.sgf");
 writeFileSync(file, wideTree());
 await page.keyboard.press("Control+o");
 await page.setInputFiles("#file", file);

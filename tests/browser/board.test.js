@@ -248,7 +248,7 @@ test("two tabs share a study, and the engine rests when both have gone", ONLY_SE
 });
 
 test("a state folder of version 1 opens with its token, its study and its place", ONLY_SERVER, async (t) => {
-  const state = scratchFolder(t);
+  const state = scratchFolder();
   cpSync(new URL("../samples/board-v1", import.meta.url), state, { recursive: true });
   const board = await startBoard(t, STEADY, state);
   assert.match(board.address, /0123456789abcdef0123456789abcdef/);
@@ -260,7 +260,7 @@ test("a state folder of version 1 opens with its token, its study and its place"
 });
 
 test("a state folder with a library opens with its games and its studies", ONLY_SERVER, async (t) => {
-  const state = scratchFolder(t);
+  const state = scratchFolder();
   cpSync(new URL("../samples/desk-v1", import.meta.url), state, { recursive: true });
   const board = await startBoard(t, STEADY, state);
   const page = await openPage(t, browser, board.address);

@@ -40,20 +40,20 @@ export function launchBrowser(isFirefox = IS_FIREFOX) {
   });
 }
 
-/** `t` is a test, or anything else with an `after`. */
-export function scratchFolder(t) {
-  const folder = mkdtempSync(join(tmpdir(), "mizi-"));
-  t.after(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
-  return folder;
-}
+// A test's hooks run in the order that they were added, so one of them would delete a folder under a restarted server.
+const SCRATCH = mkdtempSync(join(tmpdir(), "mizi-"));
+process.on("exit", () => rmSync(SCRATCH, { recursive: true, force: true, maxRetries: 5 }));
 
+export const scratchFolder = () => mkdtempSync(join(SCRATCH, "test-"));
+
+/** `t` is a test, or anything else with an `after`. */
 export async function startBoard(t, args = [], state = undefined) {
   let server;
   const kill = async () => {
     if (server.exitCode === null && server.signalCode === null && server.kill("SIGKILL")) await once(server, "exit");
   };
   t.after(kill);
-  const folder = state ?? scratchFolder(t);
+  const folder = state ?? scratchFolder();
   const port = state ? [] : ["--port", "0"];
   server = spawn(MIZI, ["board", "--no-open", "--state", folder, ...port, ...args], {
     stdio: ["ignore", "pipe", "ignore"],

@@ -10,7 +10,7 @@ const browser = await launchBrowser();
 after(() => browser.close());
 
 function mizi(t, args, file, prepare = () => {}) {
-  const cwd = scratchFolder(t);
+  const cwd = scratchFolder();
   prepare(cwd);
   execFileSync(MIZI, [...args.split(" "), ...(args.startsWith("review") ? OWN_NET : [])], { cwd, stdio: "ignore" });
   return openPage(t, browser, pathToFileURL(join(cwd, file)).href);

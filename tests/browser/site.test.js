@@ -202,7 +202,7 @@ test("a new version waits while it is incomplete, and then replaces the old one 
   const { host, page } = await open(t, "#game=c3d4");
   await keptOffline(page);
   const old = readdirSync(SITE).find((name) => /^[0-9a-f]{12}$/.test(name));
-  const folder = scratchFolder(t);
+  const folder = scratchFolder();
   cpSync(SITE, folder, { recursive: true });
   for (const name of ["index.html", "service-worker.js", "manifest.json"])
     writeFileSync(join(folder, name), readFileSync(join(folder, name), "utf8").replaceAll(old, "next"));
