@@ -7,7 +7,7 @@ use anyhow::Result;
 use crate::arena::stats::ratings::Z_95;
 use crate::engine::search::Limits;
 use crate::engine::{Engine, Options};
-use crate::game::{Point, Position};
+use crate::game::{Point, Position, Rule, Size};
 use crate::learn::game::{SelfPlayGame, Turn};
 
 /// A worse move counts as this, or a few blunders would drown the rest. So does one with no label.
@@ -22,7 +22,10 @@ const SIFTING_HALVINGS: usize = 4;
 
 /// An open position, and what a deep search thinks each move loses.
 pub struct Problem {
-    position: Position,
+    /// A board is large, so it is set up only while it is searched.
+    moves: Vec<Point>,
+    rule: Rule,
+    size: Size,
     family: u32,
     losses: BTreeMap<Point, f32>,
 }
@@ -52,18 +55,18 @@ impl Problem {
                 let loss = turn.win_rate.get() - choice.win_rate.get();
                 (choice.at.point(), loss.clamp(0.0, MOST_LOSS))
             });
-            let position =
-                Position::from_moves(rule, size, &Vec::from_iter(game.moves_before(index)))?;
-            Ok(Self { position, family: game.family, losses: losses.collect() })
+            let moves = game.moves_before(index).collect();
+            Self { moves, rule, size, family: game.family, losses: losses.collect() }
         };
-        game.turns.iter().enumerate().filter(is_open).map(problem).collect()
+        Ok(game.turns.iter().enumerate().filter(is_open).map(problem).collect())
     }
 
     /// `None` if it is easy. Every trial has the same say in that, so the choice favours none.
     pub fn pose(&self, trials: &[Trial]) -> Result<Option<Answers>> {
+        let position = Position::from_moves(self.rule, self.size, &self.moves)?;
         let loss = |Trial { options, limits }: &Trial, halvings: usize| -> Result<f32> {
             let limits = (0..halvings).fold(limits.clone(), |limits, _| limits.halved());
-            let report = Engine::new(options.clone()).search(&self.position, &limits)?;
+            let report = Engine::new(options.clone()).search(&position, &limits)?;
             Ok(self.losses.get(&report.best_move()).copied().unwrap_or(MOST_LOSS))
         };
         for trial in trials {
