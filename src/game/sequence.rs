@@ -269,6 +269,13 @@ impl Game {
         self.position.give_move_to(self.state.side);
         Some(action)
     }
+
+    /// The position before any action.
+    pub fn start(&self) -> Position {
+        let mut game = self.clone();
+        while game.undo().is_some() {}
+        game.position
+    }
 }
 
 impl From<Position> for Game {

@@ -100,10 +100,8 @@ impl MainLine {
     }
 
     pub fn of_game(game: &Game) -> Self {
-        let (terms, mut start) =
-            (Terms::stated(game.variant(), game.position().size()), game.clone());
-        while start.undo().is_some() {}
-        let mut line = Self::of_position(terms, start.position());
+        let terms = Terms::stated(game.variant(), game.position().size());
+        let mut line = Self::of_position(terms, &game.start());
         if line.entries == [Entry::ToMove(Color::Black)] {
             line.entries.clear();
         }

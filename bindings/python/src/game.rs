@@ -39,12 +39,6 @@ pub fn diagram(record: &mizi::Record) -> PyResult<String> {
 }
 
 impl Game {
-    fn start(&self) -> Position {
-        let mut game = *self.0.clone();
-        while game.undo().is_some() {}
-        game.into()
-    }
-
     fn by_point<T>(&self, value: impl Fn(&Position, Point) -> Option<T>) -> BTreeMap<String, T> {
         let position = self.0.position();
         position
@@ -151,7 +145,7 @@ impl Game {
     /// Every action so far, as `play` takes them.
     #[getter]
     fn moves(&self) -> Vec<String> {
-        Action::words(self.0.actions(), self.start().side_to_move())
+        Action::words(self.0.actions(), self.0.start().side_to_move())
     }
 
     /// The colour of the next stone.
@@ -196,7 +190,7 @@ impl Game {
     }
 
     fn __getnewargs_ex__<'py>(&self, py: Python<'py>) -> PyResult<((String,), Bound<'py, PyDict>)> {
-        let (terms, start) = (PyDict::new(py), Self::from(self.start()));
+        let (terms, start) = (PyDict::new(py), Self::from(self.0.start()));
         terms.set_item("rule", self.rule())?;
         terms.set_item("size", self.size())?;
         self.swap2().then(|| terms.set_item("swap2", true)).transpose()?;
