@@ -3,7 +3,7 @@
 //! `cargo bench --bench soak` runs it on Linux. With `--profile dev` the brain has debug assertions
 //! and overflow checks. Arguments go after `--`.
 
-#[path = "../../tests/common/brain.rs"]
+#[path = "../../tests/suite/common/brain.rs"]
 mod brain;
 mod game;
 mod player;

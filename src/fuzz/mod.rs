@@ -1,5 +1,5 @@
 //! A fuzz target for each parser. A target takes any bytes, puts whatever it accepts to use, and
-//! panics only at a bug. `scripts/fuzz` drives them by coverage, and `tests/fuzz.rs` briefly.
+//! panics only at a bug. `scripts/fuzz` drives them by coverage, and `tests/suite/fuzz.rs` briefly.
 
 mod formats;
 mod protocols;

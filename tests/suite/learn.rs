@@ -81,7 +81,7 @@ fn a_data_set_of_version_1_keeps_its_games_and_takes_more() {
     fs::copy(format!("{SAMPLES}/selfplay-v1.games"), &path).unwrap();
     let play = |rest: &str| format!("selfplay {QUICK} --out a.games {rest}");
     assert!(error(folder.path(), &play("--seed 1")).contains("other settings"));
-    assert!(fs::read(&path).unwrap() == include_bytes!("samples/selfplay-v1.games"));
+    assert!(fs::read(&path).unwrap() == include_bytes!("../samples/selfplay-v1.games"));
 
     let kept = output(folder.path(), &play("--games 1"));
     assert!(kept.contains(" 227 positions"), "{kept}");

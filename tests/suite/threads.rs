@@ -1,11 +1,5 @@
 //! The brain with several threads and pondering, under a manager that keeps interrupting it.
 
-#[path = "common/brain.rs"]
-mod brain;
-#[cfg(target_os = "linux")]
-#[path = "common/wait.rs"]
-mod wait;
-
 use std::thread;
 use std::time::Duration;
 
@@ -13,7 +7,9 @@ use mizi::{Point, Position, Rule, Size};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
-use self::brain::{Brain, xy};
+use crate::common::brain::{Brain, xy};
+#[cfg(target_os = "linux")]
+use crate::common::wait::wait_until;
 
 const OPTIONS: [&str; 3] = ["thread_num=3", "pondering=on", "log=debug"];
 
@@ -91,8 +87,8 @@ fn pondering_runs_after_a_move_and_not_after_restart() {
     brain.ask("INFO timeout_turn 50\nTURN 0,0");
     brain.send("INFO time_left 99000");
     let before = ticks();
-    wait::wait_until("the brain pondered", || ticks() > before + 20);
+    wait_until("the brain pondered", || ticks() > before + 20);
     assert_eq!(brain.ask("RESTART"), "OK");
-    wait::wait_until("the brain rested", || threads().all(|stat| stat.starts_with('S')));
+    wait_until("the brain rested", || threads().all(|stat| stat.starts_with('S')));
     brain.end();
 }

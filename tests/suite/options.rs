@@ -1,12 +1,9 @@
 //! An option acts wherever it is accepted.
 #![cfg(all(feature = "cli", unix))]
 
-#[path = "common/desk.rs"]
-mod desk;
-
 use std::fmt::Write;
 
-use self::desk::Desk;
+use crate::common::desk::Desk;
 
 #[test]
 fn every_command_with_an_engine_keeps_a_log() {
@@ -44,7 +41,7 @@ fn an_option_that_would_do_nothing_is_refused() {
 /// The sample, with positions of six stones added. With one on a1 and none on another edge, and
 /// Black's second further along the rows than the columns, each is its own smallest image.
 fn book(megabytes: usize) -> String {
-    let mut text = include_str!("samples/book-v1.book").replace("end\n", "");
+    let mut text = include_str!("../samples/book-v1.book").replace("end\n", "");
     let inner =
         |row: usize| (3..13).map(move |column| format!("{}{row}", char::from(b'a' + column)));
     let rest = inner(5).flat_map(|a| inner(6).map(move |b| a.clone() + &b));

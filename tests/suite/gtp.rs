@@ -1,12 +1,8 @@
 //! `mizi gtp`, behind the Computer Olympiad's relay and behind a Go-style controller.
 #![cfg(feature = "cli")]
 
-#[path = "common/net.rs"]
-mod net;
-#[path = "common/program.rs"]
-mod program;
-
-use self::net::OWN_NET;
+use crate::common::net::OWN_NET;
+use crate::common::program;
 
 fn gtp(flags: &str, input: &str) -> String {
     let run =
@@ -30,22 +26,22 @@ fn converse(flags: &str, script: &str) {
 
 #[test]
 fn the_relays_engine_test_gets_its_answers() {
-    converse("--nodes 500", include_str!("../protocol-tests/gtp/relay-engine-test.txt"));
+    converse("--nodes 500", include_str!("../../protocol-tests/gtp/relay-engine-test.txt"));
 }
 
 #[test]
 fn the_relay_continues_a_game_under_one_players_number() {
-    converse("--nodes 500", include_str!("../protocol-tests/gtp/relay-continue.txt"));
+    converse("--nodes 500", include_str!("../../protocol-tests/gtp/relay-continue.txt"));
 }
 
 #[test]
 fn a_standard_controller_plays_a_game_out() {
-    converse("--standard --nodes 500", include_str!("../protocol-tests/gtp/standard-game.txt"));
+    converse("--standard --nodes 500", include_str!("../../protocol-tests/gtp/standard-game.txt"));
 }
 
 #[test]
 fn standard_refusals_use_the_standards_words() {
-    converse("--standard", include_str!("../protocol-tests/gtp/standard-refusals.txt"));
+    converse("--standard", include_str!("../../protocol-tests/gtp/standard-refusals.txt"));
 }
 
 #[test]

@@ -1,12 +1,12 @@
 //! Real records and opening files, through `mizi convert`.
 #![cfg(feature = "cli")]
 
-mod common;
-
 use std::path::Path;
 
 use assert_cmd::cargo::cargo_bin_cmd;
 use mizi::{Outcome, Point, Position, Size};
+
+use crate::common::outside_data;
 
 fn convert(path: &Path, args: &[&str]) -> Result<String, String> {
     let output = cargo_bin_cmd!("mizi").arg("convert").arg(path).args(args).output().unwrap();
@@ -22,7 +22,7 @@ fn moves(pos: &str) -> Vec<Point> {
 #[test]
 #[ignore = "needs ../shared/data"]
 fn tournament_games_replay_to_their_results() {
-    let index = common::outside_data("records/psq/index.tsv");
+    let index = outside_data("records/psq/index.tsv");
     let mut fives = 0;
     for line in std::fs::read_to_string(&index).unwrap().lines().skip(1) {
         let [file, rule, length, winner, ending, _] = line.split('\t').collect::<Vec<_>>()[..]
@@ -63,7 +63,7 @@ fn tournament_games_replay_to_their_results() {
 #[test]
 #[ignore = "needs ../shared/data"]
 fn study_files_give_their_main_lines() {
-    let folder = common::outside_data("records/sgf");
+    let folder = outside_data("records/sgf");
     let main_line = |name: &str| convert(&folder.join(name), &["--to", "pos"]);
     assert_eq!(main_line("convert5.sgf").unwrap(), "h8i9i7g9j7g8j9g7g6h10\n");
     assert_eq!(main_line("gowrite1.sgf").unwrap(), "h8i8\n");
@@ -77,7 +77,7 @@ fn study_files_give_their_main_lines() {
 #[test]
 #[ignore = "needs ../shared/data"]
 fn opening_files_read_back_as_they_are_written() {
-    let folder = common::outside_data("openings");
+    let folder = outside_data("openings");
     let squeezed = |text: &str| -> Vec<String> {
         text.lines()
             .map(|line| line.split_whitespace().collect())

@@ -2,12 +2,9 @@
 
 #![cfg(all(feature = "cli", unix))]
 
-#[path = "common/desk.rs"]
-mod desk;
-
 use serde_json::{Value, json};
 
-use self::desk::Desk;
+use crate::common::desk::Desk;
 
 const GAME: &str =
     "h8 h9 i9 takes-white a1 declares-2 takes-white offers-g7 offers-o1 picks-g7 j10";

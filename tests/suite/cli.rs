@@ -1,8 +1,7 @@
 //! The commands for playing and for studying a position, as a person runs them.
 #![cfg(feature = "cli")]
 
-#[path = "common/program.rs"]
-mod program;
+use crate::common::program;
 
 fn mizi(args: &str, input: &str) -> String {
     let output = program::mizi().args(args.split(' ')).write_stdin(input).assert().success();

@@ -1,11 +1,6 @@
 //! `mizi play`, as a player and as an operator use it.
 #![cfg(feature = "cli")]
 
-#[path = "common/net.rs"]
-mod net;
-#[path = "common/program.rs"]
-mod program;
-
 use std::fs;
 use std::path::Path;
 use std::time::Duration;
@@ -13,7 +8,8 @@ use std::time::Duration;
 use assert_cmd::assert::Assert;
 use tempfile::tempdir;
 
-use self::net::OWN_NET;
+use crate::common::net::OWN_NET;
+use crate::common::program;
 
 /// Far less than an operator's Mizi thinks about a move.
 const PATIENCE: Duration = Duration::from_secs(30);
@@ -147,7 +143,7 @@ fn an_operators_game_resumes_with_its_moves_and_its_clock() {
 #[test]
 fn a_saved_game_of_version_1_resumes_on_mizis_move() {
     let folder = tempdir().unwrap();
-    fs::write(folder.path().join("game.json"), include_str!("samples/game-v1.json")).unwrap();
+    fs::write(folder.path().join("game.json"), include_str!("../samples/game-v1.json")).unwrap();
     let said = screen(folder.path(), "--save game.json", "");
     assert!(said.contains("Mizi has 12:30.") && said.contains("Black plays e1"), "{said}");
 }

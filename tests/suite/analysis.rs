@@ -1,11 +1,6 @@
 //! What `analyze`, `solve` and `review` print and save, and the library's serde.
 #![cfg(feature = "cli")]
 
-mod common;
-
-#[path = "common/net.rs"]
-mod net;
-
 use std::fs;
 
 use assert_cmd::cargo::cargo_bin_cmd;
@@ -15,7 +10,8 @@ use mizi::{
 };
 use serde_json::{Value, json};
 
-use self::net::OWN_NET;
+use crate::common::net::OWN_NET;
+use crate::common::outside_data;
 
 /// In an even game Black ignores an open three at move 7, and White then fails to use it.
 const CARELESS: &str = "h8i9j10i10g6i11o1a15";
@@ -97,7 +93,7 @@ fn solve_lists_every_defence() {
 
 #[test]
 fn the_readmes_example_is_solved_at_once() {
-    let readme = include_str!("../README.md");
+    let readme = include_str!("../../README.md");
     let example = readme.lines().find_map(|line| line.strip_prefix("mizi solve ")).unwrap();
     assert_ne!(
         json_lines(&format!("solve {} --nodes 200000", example.split(' ').next().unwrap()))[0]["result"],
@@ -166,7 +162,7 @@ fn a_review_has_one_point_of_view_and_leaves_the_opening_alone() {
 #[test]
 #[ignore = "needs ../shared/data"]
 fn a_move_is_called_better_only_if_the_solver_cannot_refute_it() {
-    let path = common::outside_data("records/psq/2021_renju/2_0_10_2.psq");
+    let path = outside_data("records/psq/2021_renju/2_0_10_2.psq");
     let review = mizi(&format!("review '{}' --nodes 20000 --time 1h --from 17", path.display()));
     assert!(review.contains(" 17. Black") && !review.contains("j10 was better"), "{review}");
 }

@@ -1,19 +1,14 @@
 //! The tournament runner, against brains that behave and brains that do not.
 #![cfg(all(feature = "cli", unix))]
 
-#[path = "common/desk.rs"]
-mod desk;
-#[path = "common/wait.rs"]
-mod wait;
-
 use std::fs;
 use std::path::Path;
 use std::process::Command;
 
 use serde_json::{Value, json};
 
-use self::desk::{Desk, QUICK, ROW_0, ROW_9, counts};
-use self::wait::wait_until;
+use crate::common::desk::{Desk, QUICK, ROW_0, ROW_9, counts};
+use crate::common::wait::wait_until;
 
 #[test]
 fn each_brain_hears_the_rule_and_a_board_from_its_own_side() {

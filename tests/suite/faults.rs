@@ -1,18 +1,13 @@
 //! Inputs that once got a wrong answer without a word, each with the right one.
 #![cfg(all(feature = "cli", unix))]
 
-#[path = "common/desk.rs"]
-mod desk;
-#[path = "common/net.rs"]
-mod net;
-
 use std::fs;
 use std::io::Write;
 
 use serde_json::{Value, json};
 
-use self::desk::{Desk, QUICK, ROW_0};
-use self::net::OWN_NET;
+use crate::common::desk::{Desk, QUICK, ROW_0};
+use crate::common::net::OWN_NET;
 
 const TESTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests");
 
@@ -193,7 +188,7 @@ fn an_earlier_mizis_sgf_keeps_the_names_of_its_points() {
     let pos = |source: &str| desk.succeed(&format!("convert {source} --to pos"));
     let game = format!("'{TESTS}/samples/event-v2/games/00001");
     assert_eq!(pos(&format!("{game}.sgf'")), pos(&format!("{game}.json'")));
-    let reviewed = include_str!("samples/review-v1.sgf");
+    let reviewed = include_str!("../samples/review-v1.sgf");
     for text in [
         reviewed.to_owned(),
         reviewed.replace('\n', "\r\n"),
@@ -308,7 +303,7 @@ fn a_forfeit_says_why_the_game_ended() {
 #[test]
 fn a_comment_of_yixin_boards_is_never_a_command() {
     let long = format!("{}\\\"\"7,7", "x".repeat(20_000));
-    let given = include_str!("faults/yixin-comment.txt");
+    let given = include_str!("../faults/yixin-comment.txt");
     for script in [
         given.to_owned(),
         given.replace("End with", "\\\"quoted\\\"\n\nBegin\ndone\nturn 7,7\nend\nback\\\\"),

@@ -1,14 +1,11 @@
 //! Many games or positions in one command, puzzles and diagrams.
 #![cfg(all(feature = "cli", unix))]
 
-#[path = "common/desk.rs"]
-mod desk;
-
 use std::io::{BufRead, BufReader, Write};
 
 use serde_json::{Value, json};
 
-use self::desk::Desk;
+use crate::common::desk::Desk;
 
 fn objects(text: &str) -> Vec<Value> {
     text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()

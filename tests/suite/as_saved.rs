@@ -1,14 +1,13 @@
 //! Records as other programs save them and as people paste them, through the command line.
 #![cfg(feature = "cli")]
 
-#[path = "common/program.rs"]
-mod program;
-
 use std::fs;
 use std::path::Path;
 
 use regex_lite::Regex;
 use serde_json::Value;
+
+use crate::common::program;
 
 struct Run {
     is_ok: bool,

@@ -1,18 +1,14 @@
 //! The store of positions, through the commands and the brain.
 #![cfg(all(feature = "cli", unix))]
 
-#[path = "common/desk.rs"]
-mod desk;
-#[path = "common/net.rs"]
-mod net;
-
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
 use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use self::desk::{Desk, signal};
+use crate::common::desk::{Desk, signal};
+use crate::common::net::OWN_NET;
 
 /// Black wins by threats, which takes far more than 1,000 nodes to prove.
 const WON: &str = "h8 i9 j9 i10 i7 i11";
@@ -27,7 +23,7 @@ fn last_json(desk: &Desk, args: &str) -> Value {
 }
 
 fn analyze(desk: &Desk, args: &str) -> Value {
-    last_json(desk, &format!("analyze {args} {}", shlex::try_join(net::OWN_NET).unwrap()))
+    last_json(desk, &format!("analyze {args} {}", shlex::try_join(OWN_NET).unwrap()))
 }
 
 fn show(desk: &Desk, moves: &str) -> Value {
@@ -145,7 +141,7 @@ fn a_subtree_goes_out_as_sgf_and_lib_and_a_proof_comes_back_as_a_claim() {
 #[test]
 fn a_file_that_is_no_store_or_a_newer_one_is_refused_untouched() {
     let desk = Desk::new();
-    let sample = include_bytes!("samples/store-v1.sqlite");
+    let sample = include_bytes!("../samples/store-v1.sqlite");
     let changed = |at: usize, byte: u8| [&sample[..at], &[byte], &sample[at + 1..]].concat();
     for (bytes, reason) in [
         (b"x".to_vec(), "not a store"),
@@ -176,7 +172,7 @@ fn a_file_that_is_no_store_or_a_newer_one_is_refused_untouched() {
 #[test]
 fn a_store_of_version_1_opens_whole() {
     let desk = Desk::new();
-    desk.write("s", include_bytes!("samples/store-v1.sqlite"));
+    desk.write("s", include_bytes!("../samples/store-v1.sqlite"));
     let shown = show(&desk, "h8");
     assert_eq!(
         (&shown["games"], &shown["latest"][0]["black"], &shown["comment"]),
@@ -239,7 +235,7 @@ fn a_kill_at_any_moment_leaves_a_store_that_the_same_command_completes() {
 #[test]
 fn deepening_goes_below_the_position_and_ends_with_a_proof() {
     let desk = Desk::new();
-    let net = shlex::try_join(net::OWN_NET).unwrap();
+    let net = shlex::try_join(OWN_NET).unwrap();
     let said = desk.succeed(&format!(
         "store deepen h8 i9 j10 i10 g6 --store s --nodes 2000 --analyses 30 {net}"
     ));

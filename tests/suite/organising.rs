@@ -1,11 +1,6 @@
 //! Amending, watching and publishing an event, and the evidence that it gives.
 #![cfg(all(feature = "cli", unix))]
 
-#[path = "common/desk.rs"]
-mod desk;
-#[path = "common/wait.rs"]
-mod wait;
-
 use std::collections::BTreeSet;
 use std::fs;
 use std::os::unix::fs::MetadataExt;
@@ -13,8 +8,8 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use self::desk::{Desk, QUICK, ROW_0, ROW_9, SCRIPTED, program, signal};
-use self::wait::wait_until;
+use crate::common::desk::{Desk, QUICK, ROW_0, ROW_9, SCRIPTED, program, signal};
+use crate::common::wait::wait_until;
 
 /// Each engine plays along its own row, so Black always wins.
 fn league(desk: &Desk, head: &str, rows: &[usize]) {

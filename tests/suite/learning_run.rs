@@ -1,16 +1,11 @@
 //! `mizi learn` and its workers, as a person or a scheduler runs them.
 #![cfg(all(unix, feature = "cli"))]
 
-#[path = "common/desk.rs"]
-mod desk;
-#[path = "common/wait.rs"]
-mod wait;
-
 use std::collections::HashSet;
 use std::fs;
 
-use self::desk::{Desk, signal};
-use self::wait::wait_until;
+use crate::common::desk::{Desk, signal};
+use crate::common::wait::wait_until;
 use serde_json::Value;
 
 const QUICK: &str = "--size 11 --nodes 100 --games-per-opening 2";
@@ -157,7 +152,7 @@ fn a_folder_with_someone_elses_net_is_refused() {
 #[test]
 fn a_run_of_version_1_goes_on_from_its_last_net_and_keeps_its_gates() {
     let desk = Desk::new();
-    let released = include_str!("samples/learn-v1.json");
+    let released = include_str!("../samples/learn-v1.json");
     desk.write("run/learn.json", released.replace("\"number\": 1", "\"number\": 21"));
     copy_samples(&desk, &[("net-v2.net", "run/0021.net"), ("selfplay-v2.games", "run/0021.games")]);
     // It was cut off in the self-play of the next generation.

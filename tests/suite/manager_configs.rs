@@ -1,14 +1,13 @@
 //! The shipped settings, each read the way that its manager reads it.
 #![cfg(feature = "cli")]
 
-#[path = "common/program.rs"]
-mod program;
-
 use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use mizi::{Options, Point, Position, Rule, Size};
+
+use crate::common::program;
 
 fn path(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("manager-configs").join(name)

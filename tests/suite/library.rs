@@ -11,7 +11,7 @@ use mizi::{
 
 fn engine() -> Engine {
     let mut options = Options::default();
-    options.load_net(include_bytes!("samples/net-v3.net")).unwrap();
+    options.load_net(include_bytes!("../samples/net-v3.net")).unwrap();
     Engine::new(options)
 }
 
@@ -73,7 +73,7 @@ fn a_turn_follows_the_games_opening_rule_and_a_book_from_bytes() {
     decide(&game, &|_| {});
     game.apply(game.stone("g2".parse().unwrap())).unwrap();
     assert_ne!(decide(&game, &|options| options.set("book", "off").unwrap()), Source::Book);
-    let book = include_bytes!("../assets/outer-open.book");
+    let book = include_bytes!("../../assets/outer-open.book");
     assert_eq!(decide(&game, &|options| options.load_book(book).unwrap()), Source::Book);
     assert!(Options::default().load_net(book).is_err());
 }

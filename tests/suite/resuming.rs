@@ -1,15 +1,12 @@
 //! A rerun goes on as its job began, or else names what differs and changes nothing.
 #![cfg(all(feature = "cli", unix))]
 
-#[path = "common/desk.rs"]
-mod desk;
-
 use std::fs;
 
-use self::desk::{Desk, ROW_0, ROW_9, SCRIPTED};
+use crate::common::desk::{Desk, ROW_0, ROW_9, SCRIPTED};
 
 const NETS: [&[u8]; 2] =
-    [include_bytes!("samples/net-v3.net"), include_bytes!("samples/net-v1.net")];
+    [include_bytes!("../samples/net-v3.net"), include_bytes!("../samples/net-v1.net")];
 const TRAIN: &str = "train a.games --out a.net";
 const SMALL: &str = "--from random --shape cells=8,graph=32,rounds=1,trunk=32,hidden=32";
 
@@ -74,8 +71,8 @@ fn a_resumed_game_is_played_with_the_options_that_it_began_with() {
 #[test]
 fn a_training_does_not_start_again_over_its_files() {
     let desk = Desk::new();
-    desk.write("a.games", include_bytes!("samples/selfplay-v2.games"));
-    desk.write("b.games", include_bytes!("samples/selfplay-v1.games"));
+    desk.write("a.games", include_bytes!("../samples/selfplay-v2.games"));
+    desk.write("b.games", include_bytes!("../samples/selfplay-v1.games"));
     desk.succeed(&format!("{TRAIN} {SMALL} --epochs 2"));
     let files = || ["a.net", "a.checkpoint"].map(|name| fs::read(desk.path(name)).unwrap());
     let saved = files();
@@ -98,7 +95,8 @@ fn a_tuning_resumes_after_its_options_default_has_changed() {
     let (desk, tune) =
         (Desk::new(), "--pairs 60 --size 11 --nodes 100 --rule freestyle -o net=off --out t.json");
     // The sample began from 9, which is no longer the default.
-    for sample in [include_str!("samples/tune-v2.json"), include_str!("samples/tune-v3.json")] {
+    for sample in [include_str!("../samples/tune-v2.json"), include_str!("../samples/tune-v3.json")]
+    {
         desk.write("t.json", sample);
         assert!(
             desk.error(&format!("tune policy_temperature=3 {tune}"))
@@ -111,8 +109,8 @@ fn a_tuning_resumes_after_its_options_default_has_changed() {
 #[test]
 fn a_data_set_of_each_version_takes_more_games_on_its_own_settings() {
     for sample in [
-        &include_bytes!("samples/selfplay-v2.games")[..],
-        include_bytes!("samples/selfplay-v3.games"),
+        &include_bytes!("../samples/selfplay-v2.games")[..],
+        include_bytes!("../samples/selfplay-v3.games"),
     ] {
         let desk = Desk::new();
         desk.write("a.games", sample);

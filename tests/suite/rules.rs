@@ -1,12 +1,12 @@
 //! Rule cases labelled by the authors of other engines, and fouls from Gomocup games.
 
-mod common;
-
 use mizi::{Color, Outcome, Point, Position, Rule, Setup, Size};
 use serde_json::Value;
 
+use crate::common::outside_data;
+
 fn cases(name: &str) -> Vec<Value> {
-    let path = common::outside_data(name);
+    let path = outside_data(name);
     let text = std::fs::read_to_string(path).unwrap();
     assert!(!text.is_empty());
     text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()

@@ -1,20 +1,15 @@
 //! No command destroys a file, takes over a folder, or lets out what should stay in.
 #![cfg(all(feature = "cli", unix))]
 
-#[path = "common/desk.rs"]
-mod desk;
-#[path = "common/wait.rs"]
-mod wait;
-
 use std::fs::{self, Permissions};
 use std::io::{BufRead, BufReader};
 use std::os::unix::fs::PermissionsExt;
 
-use self::desk::{Desk, QUICK, ROW_0, signal};
-use self::wait::wait_until;
+use crate::common::desk::{Desk, QUICK, ROW_0, signal};
+use crate::common::wait::wait_until;
 
 const PRECIOUS: &str = "(;SZ[15];B[hh]C[a year's work])\n";
-const GAMES: &[u8] = include_bytes!("samples/selfplay-v2.games");
+const GAMES: &[u8] = include_bytes!("../samples/selfplay-v2.games");
 /// Every way to write a file, each with its name left to add.
 const WRITERS: [&str; 11] = [
     "convert h8i9 --to sgf --out",

@@ -1,10 +1,9 @@
 //! Outer-Open's first move, in every command.
 #![cfg(feature = "cli")]
 
-#[path = "common/program.rs"]
-mod program;
-
 use assert_cmd::assert::Assert;
+
+use crate::common::program;
 
 fn mizi(args: &str, input: &str) -> Assert {
     program::mizi().args(args.split(' ')).write_stdin(input).assert()

@@ -1,5 +1,4 @@
 //! A folder to run commands in, and brains that follow a script.
-#![allow(dead_code, reason = "each test file uses a part")]
 
 use std::fs;
 use std::io::Write;

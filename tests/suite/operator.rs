@@ -1,9 +1,6 @@
 //! `mizi play --operator`, typed at through a real terminal.
 #![cfg(all(feature = "cli", unix))]
 
-#[path = "common/wait.rs"]
-mod wait;
-
 use std::fs::{self, File};
 use std::io::{Read, Write};
 use std::os::fd::FromRawFd;
@@ -15,7 +12,7 @@ use std::time::Duration;
 
 use tempfile::tempdir;
 
-use self::wait::wait_until;
+use crate::common::wait::wait_until;
 
 /// Far less than an operator's Mizi thinks about a move.
 const PATIENCE: Duration = Duration::from_secs(30);

@@ -1,11 +1,6 @@
 //! Where and how the runner starts brains, and `mizi check`.
 #![cfg(all(feature = "cli", unix))]
 
-#[path = "common/desk.rs"]
-mod desk;
-#[path = "common/wait.rs"]
-mod wait;
-
 use std::fs;
 use std::io::{Cursor, Write};
 use std::process::Command;
@@ -13,12 +8,12 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use self::desk::{Desk, QUICK, ROW_0, ROW_9, SCRIPTED, counts, program, signal};
-use self::wait::wait_until;
+use crate::common::desk::{Desk, QUICK, ROW_0, ROW_9, SCRIPTED, counts, program, signal};
+use crate::common::wait::wait_until;
 
 const MIZI: &str = env!("CARGO_BIN_EXE_mizi");
 const BRAIN: &str = env!("CARGO_BIN_EXE_pbrain-mizi");
-const NET: &[u8] = include_bytes!("samples/net-v1.net");
+const NET: &[u8] = include_bytes!("../samples/net-v1.net");
 
 #[test]
 fn a_brain_runs_in_its_own_folder_and_still_finds_the_callers_files() {
