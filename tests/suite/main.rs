@@ -1,5 +1,5 @@
-//! The tests of the programs and of the public library. They are one crate, which builds sooner than
-//! many and keeps every core busy.
+//! The tests of the programs and of the public library. They are one crate, so that no core waits
+//! for the last test of each file.
 
 mod analysis;
 mod arena;
