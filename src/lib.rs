@@ -55,7 +55,8 @@ pub use app::explorer::LIBRARIES;
 #[doc(hidden)]
 pub use engine::bench;
 pub use engine::search::{
-    Attack, Candidate, Defence, Limits, Source, StopSignal, Variation, searching_thread,
+    Attack, Candidate, Defence, Limits, STACK_BYTES, Source, StopSignal, Variation,
+    searching_thread,
 };
 pub use engine::tactics::Proof;
 pub use engine::{

@@ -1,22 +1,20 @@
-//! The engine. Each search has a thread of its own, while the caller's watches for Ctrl-C.
+//! The engine.
 
-use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::sync::{Mutex, MutexGuard, PoisonError, TryLockError};
 use std::thread;
 use std::time::Duration;
 
 use mizi::{Action, Limits, OptionError, Options, Query, StopSignal};
-use pyo3::exceptions::{PyRuntimeError, PyTypeError};
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyBytes, PyDict};
 
 use crate::game::Game;
 use crate::record::Recorded;
 use crate::results::{self, Object};
+use crate::running::{GLANCE, Length};
 use crate::values::{Moves, invalid, record_error};
 
-/// How often Python gets to hear of a signal.
-const GLANCE: Duration = Duration::from_millis(20);
 const USUAL_SECONDS: f64 = 1.0;
 
 /// A player and an analyst. It keeps its tree from one search to the next.
@@ -74,28 +72,13 @@ impl Engine {
         &self,
         py: Python<'_>,
         variant: mizi::Variant,
+        length: Length,
         work: impl FnOnce(&mut mizi::Engine, &StopSignal) -> T + Send,
     ) -> PyResult<T> {
         let (engine, stop) = (&mut *self.lock(py)?, &StopSignal::default());
         *self.stop.lock().unwrap_or_else(PoisonError::into_inner) = stop.clone();
         engine.options_mut().set_opening(variant.opening);
-        let found = py.detach(|| {
-            thread::scope(|scope| {
-                let ((ending, ended), engine) = (channel::<()>(), &mut *engine);
-                let search = mizi::searching_thread().spawn_scoped(scope, move || {
-                    let _ending = ending;
-                    work(engine, stop)
-                })?;
-                let mut signal = Ok(());
-                while signal.is_ok() && ended.recv_timeout(GLANCE) == Err(RecvTimeoutError::Timeout)
-                {
-                    signal = Python::try_attach(|py| py.check_signals()).unwrap_or(Ok(()));
-                }
-                stop.stop();
-                let found = search.join().map_err(|_| PyRuntimeError::new_err("the search failed"));
-                signal.and(found)
-            })
-        });
+        let found = py.detach(|| length.run(stop, || work(engine, stop)));
         found.inspect_err(|_| engine.clear())
     }
 }
@@ -136,7 +119,7 @@ impl Engine {
         nodes: Option<u64>,
     ) -> PyResult<Vec<String>> {
         let (py, game, limits) = (game.py(), unfinished(game)?, limits(time, nodes)?);
-        let turn = self.search(py, game.variant(), |engine, stop| {
+        let turn = self.search(py, game.variant(), Length::of(nodes), |engine, stop| {
             engine.decide(&game, &limits, stop, |_| {})
         })?;
         Ok(Action::words(turn.actions, game.position().side_to_move()))
@@ -155,7 +138,7 @@ impl Engine {
     ) -> Object<'py> {
         let (py, game, limits) = (game.py(), unfinished(game)?, limits(time, nodes)?);
         let query = query(&game, only, &exclude)?.lines(lines);
-        let report = self.search(py, game.variant(), |engine, stop| {
+        let report = self.search(py, game.variant(), Length::of(nodes), |engine, stop| {
             engine.study(game.position(), &limits, &query, stop, |_| {})
         })?;
         results::analysis(py, &report.map_err(invalid)?)
@@ -174,7 +157,7 @@ impl Engine {
         let (py, game, limits) = (game.py(), unfinished(game)?, limits(time, nodes)?);
         let query = if fours { Query::default().by_fours() } else { Query::default() };
         let query = if shortest { query.shortest() } else { query };
-        let proved = self.search(py, game.variant(), |engine, stop| {
+        let proved = self.search(py, game.variant(), Length::of(nodes), |engine, stop| {
             engine.prove(game.position(), &limits, &query, stop)
         })?;
         proved.map_err(invalid)?.map(|it| results::line(py, &(&it).into())).transpose()
@@ -191,7 +174,7 @@ impl Engine {
         nodes: Option<u64>,
     ) -> Object<'py> {
         let (record, limits) = (&game.0, limits(time, nodes)?);
-        let review = self.search(py, record.variant(), |engine, stop| {
+        let review = self.search(py, record.variant(), Length::Long, |engine, stop| {
             engine.review(record, start, &limits, stop)
         })?;
         results::review(py, review.map_err(record_error)?)

@@ -4,6 +4,7 @@ mod engine;
 mod game;
 mod record;
 mod results;
+mod running;
 mod values;
 
 // Python aligns an object no further than this, so a board or an engine has to be boxed.

@@ -84,6 +84,19 @@ def test_other_threads_run_during_a_search_and_can_stop_it(engine):
         assert search.result().nodes > 0
 
 
+@pytest.mark.parametrize("nodes", [1000, 20_000])
+def test_a_thread_with_a_small_stack_gets_the_same_answer(engine, nodes):
+    expected = engine.analyze(mizi.Game(QUIET), nodes=nodes).lines
+    engine.clear()
+    usual = threading.stack_size(256 * 1024)
+    try:
+        with ThreadPoolExecutor() as pool:
+            found = pool.submit(engine.analyze, mizi.Game(QUIET), nodes=nodes).result()
+    finally:
+        threading.stack_size(usual)
+    assert found.lines == expected
+
+
 @pytest.mark.skipif(os.name != "posix", reason="it sends a signal")
 @pytest.mark.parametrize("method", ["play", "analyze", "solve", "review"])
 def test_ctrl_c_ends_a_search_and_the_engine_goes_on(engine, method):

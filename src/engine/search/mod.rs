@@ -30,8 +30,6 @@ pub use recall::{Recall, Recalled};
 use scouted_solver::ScoutedSolver;
 pub use searcher::Searcher;
 pub use settings::{Mode, Selection, Settings, Simulation};
-#[cfg(feature = "app")]
-pub use threads::STACK_BYTES;
-pub use threads::searching_thread;
+pub use threads::{STACK_BYTES, searching_thread};
 use variation::LinesObserver;
 pub use variation::{Attack, Candidate, Source, Variation};

@@ -7,7 +7,8 @@ use super::context::{SearchContext, Shared, Worker};
 use super::{Budget, StopSignal};
 use crate::game::Board;
 
-/// A search to the end of a large board could outgrow a usual stack, above all Windows' 1 MB.
+/// The stack that a search needs. One to the end of a large board could outgrow a usual stack,
+/// above all Windows' 1 MB.
 pub const STACK_BYTES: usize = 16 << 20;
 /// A shorter search is over before a thread has started.
 const LEAST_SHARED_NODES: u64 = 1000;
