@@ -78,6 +78,6 @@ impl HashTable {
 
     #[inline]
     fn bucket(&self, hash: u64) -> &Bucket {
-        &self.buckets[((u128::from(hash) * self.buckets.len() as u128) >> 64) as usize]
+        &self.buckets[self.buckets.place_of(hash)]
     }
 }

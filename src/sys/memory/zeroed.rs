@@ -29,6 +29,14 @@ impl<T: Zeroable> Zeroed<T> {
     }
 }
 
+impl<T> Zeroed<T> {
+    /// The index that a hash picks. Scaling it, rather than masking it, suits a table of any length.
+    #[inline(always)]
+    pub fn place_of(&self, hash: u64) -> usize {
+        ((u128::from(hash) * self.len as u128) >> 64) as usize
+    }
+}
+
 impl<T: Zeroable> Deref for Zeroed<T> {
     type Target = [T];
 

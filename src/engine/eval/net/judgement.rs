@@ -39,13 +39,8 @@ impl Judgements {
     }
 
     #[inline(always)]
-    fn slot(&self, hash: u64) -> usize {
-        (((hash >> 32) * self.0.len() as u64) >> 32) as usize
-    }
-
-    #[inline(always)]
     pub fn prefetch(&self, hash: u64) {
-        let entry = &self.0[self.slot(hash)];
+        let entry = &self.0[self.0.place_of(hash)];
         prefetch(entry);
         entry.node_terms.iter().step_by(16).for_each(prefetch);
     }
@@ -53,7 +48,7 @@ impl Judgements {
     /// Overwrites `judgement` with that of the position with this `hash`, if it is still known.
     #[inline(always)]
     pub fn recall(&self, hash: u64, judgement: &mut Judgement) -> bool {
-        let entry = &self.0[self.slot(hash)];
+        let entry = &self.0[self.0.place_of(hash)];
         if entry.hash == hash {
             judgement.outputs = entry.outputs;
             judgement.node_terms[..MOST_KEPT_NODES].copy_from_slice(&entry.node_terms);
@@ -64,8 +59,8 @@ impl Judgements {
     #[inline(always)]
     pub fn keep(&mut self, hash: u64, judgement: &Judgement, nodes: usize) {
         if nodes <= MOST_KEPT_NODES {
-            let slot = self.slot(hash);
-            let entry = &mut self.0[slot];
+            let place = self.0.place_of(hash);
+            let entry = &mut self.0[place];
             (entry.hash, entry.outputs) = (hash, judgement.outputs);
             entry.node_terms.copy_from_slice(&judgement.node_terms[..MOST_KEPT_NODES]);
         }

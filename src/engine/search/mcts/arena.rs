@@ -182,7 +182,7 @@ impl Arena {
     }
 
     fn slot(&self, hash: u64) -> &Link {
-        &self.index[((u128::from(hash) * self.index.len() as u128) >> 64) as usize]
+        &self.index[self.index.place_of(hash)]
     }
 }
 
