@@ -35,6 +35,15 @@ const LONGEST_GENERATION: u64 = 4;
 /// A copy is annealed after so many new positions, for half the window and at most so many examples.
 const ANNEALING_INTERVAL: u64 = 12_000_000;
 const MOST_ANNEALED: u64 = 6_000_000;
+const YOUNG_RATE: f32 = 0.003;
+const MATURE_RATE: f32 = 0.001;
+
+/// For a net that has learned from so many `positions`. At a young net's rate, the noise of the steps
+/// takes from a mature one as much as the new games give.
+fn usual_rate(positions: u64) -> f32 {
+    let youth = FULL_WINDOW as f32 / positions.max(FULL_WINDOW) as f32;
+    (YOUNG_RATE * youth.sqrt()).max(MATURE_RATE)
+}
 
 pub struct Plan {
     /// Its net is where a new folder starts from. After that the folder's latest net plays.
@@ -46,7 +55,8 @@ pub struct Plan {
     pub window: u64,
     /// Examples trained on, for each new position.
     pub reuse: f32,
-    pub learning_rate: f32,
+    /// `None` leaves it to [`usual_rate`].
+    pub learning_rate: Option<f32>,
     pub shape: Option<Shape>,
     /// Whether a new run may take a folder that holds other files.
     pub is_forced: bool,
@@ -203,7 +213,8 @@ impl<'a> Run<'a> {
     }
 
     fn train(&mut self, step: &'static str, examples: u64, anneals: bool) {
-        let (started, rate) = (ProcessTime::now(), self.plan.learning_rate * self.readiness());
+        let rate = self.plan.learning_rate.unwrap_or(usual_rate(self.state.lineage.positions));
+        let (started, rate) = (ProcessTime::now(), rate * self.readiness());
         let rate =
             |done: u64| if anneals { rate * (1.0 - done as f32 / examples as f32) } else { rate };
         let Checkpoint { optimiser, window, lineage, .. } = &mut self.state;
@@ -251,5 +262,16 @@ impl<'a> Run<'a> {
             self.audience.say(format!("Going on from generation {number}: {measure}"));
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_rate_falls_with_the_square_root_of_a_nets_positions_to_a_floor() {
+        let rates = [0, 4_000_000, 16_000_000, 40_000_000, u64::MAX].map(usual_rate);
+        assert_eq!(rates, [0.003, 0.003, 0.0015, 0.001, 0.001]);
     }
 }
