@@ -24,19 +24,26 @@ struct Brain {
 struct Board {
     sides: Vec<usize>,
     filled: Vec<Vec<usize>>,
+    /// Whether the points that follow the latest command are of a line of play, and not on the board.
+    is_aside: bool,
 }
 
 impl Board {
     fn follow(&mut self, line: &str) {
         let numbers = numbers(line);
-        match line.split_whitespace().next().unwrap_or("").to_uppercase().as_str() {
+        let word = line.split_whitespace().next().unwrap_or("").to_uppercase();
+        if word.starts_with(char::is_alphabetic) {
+            self.is_aside = word.contains("DATABASE") || word == "YXBLOCKPATH";
+        }
+        match word.as_str() {
             "START" | "RECTSTART" if numbers.iter().all(|side| (5..=22).contains(side)) => {
-                *self = Self { sides: numbers.repeat(2), filled: Vec::new() };
+                *self = Self { sides: numbers.repeat(2), ..Self::default() };
             }
             "RESTART" | "BOARD" | "YXBOARD" | "SWAP2BOARD" => self.filled.clear(),
             "TAKEBACK" => self.filled.retain(|point| *point != numbers),
             "YXSWAP2STEP1" => self.filled.clear(),
             "INFO" => {}
+            _ if self.is_aside => {}
             _ => self.filled.extend(numbers.get(..2).map(<[usize]>::to_vec)),
         }
     }
