@@ -67,7 +67,7 @@ impl Checkpoint {
 
     /// The file of the averaged net.
     pub fn net(&self) -> Vec<u8> {
-        self.optimiser.average.quantised().encode(self.lineage)
+        self.optimiser.result().encode(self.lineage)
     }
 
     pub fn read(path: &Path) -> Result<Self> {

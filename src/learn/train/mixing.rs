@@ -7,6 +7,7 @@ use super::math::Math;
 use crate::engine::eval::net::graph::Edge;
 use crate::engine::eval::net::inputs::{self, NODE_RINGS};
 use crate::engine::eval::net::matrix::Matrix;
+use crate::engine::eval::net::narrow;
 use crate::engine::eval::net::shape::{CHANNELS, with_channels};
 use crate::engine::eval::net::weights::{Layers, MAX_NODE, Round, Weights, bits};
 
@@ -20,6 +21,8 @@ pub struct Mixing {
     /// One row for each of `stream`.
     maxima: Vec<Matrix<f32>>,
     sums: Vec<Matrix<f32>>,
+    /// What each round limits its sums to.
+    tops: Vec<f32>,
     transposed: Vec<Matrix<f32>>,
     /// The heads add to these between the forward pass and the backward one.
     pub grad_features: Matrix<f32>,
@@ -31,7 +34,12 @@ impl Mixing {
     pub fn new(layers: &Layers<f32>) -> Self {
         let graph = layers.shape.graph;
         let widths = || layers.rounds.iter().map(|round| round.own.len()).chain([graph]);
+        let top = |round: &Round<f32>| {
+            let is_narrow = round.dense.weights.iter().all(|&it| narrow::round(it) == it);
+            if is_narrow { narrow::INPUT_TOP } else { UNIT_TOP }
+        };
         Self {
+            tops: layers.rounds.iter().map(top).collect(),
             stream: widths().map(|width| Matrix::zeroed(0, width)).collect(),
             maxima: widths().map(|width| Matrix::zeroed(1, width)).collect(),
             sums: layers.rounds.iter().map(|round| Matrix::zeroed(0, round.own.len())).collect(),
@@ -81,7 +89,7 @@ impl Mixing {
                 }
             }
             with_channels!(inputs.width(), |C| exchange::<C>(simd, round, edges, inputs, sums));
-            simd.clip(sums, UNIT_TOP);
+            simd.clip(sums, self.tops[index]);
             round.dense.forward_all(simd, sums, outputs);
             if index > 0 {
                 simd.add(outputs, inputs);
@@ -129,7 +137,7 @@ impl Mixing {
                 &self.grad_features,
                 grad_sums,
             );
-            simd.unclip(grad_sums, sums, UNIT_TOP);
+            simd.unclip(grad_sums, sums, self.tops[index]);
             self.grad_cells.fill(0.0);
             // A later round adds to its inputs, so their gradient starts as that of its outputs.
             let grad_inputs =

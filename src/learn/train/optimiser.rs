@@ -6,6 +6,7 @@ use super::factors::Factors;
 use super::math::Math;
 use super::muon;
 use crate::engine::eval::net::inputs::ROWS;
+use crate::engine::eval::net::narrow;
 use crate::engine::eval::net::shape::{CHANNELS, Shape};
 use crate::engine::eval::net::simd::{Backend, with_simd};
 use crate::engine::eval::net::weights::{Dense, Format, Layers, Row, Weights};
@@ -84,6 +85,21 @@ fn adam(
 fn round(weight: f32, format: Format) -> f32 {
     let steps = (1 << format.bits) as f32;
     (weight * steps).round_ties_even() / steps
+}
+
+/// Rounds the mixing's dense layers to narrow ones. Their inputs are all positive, so most of the
+/// error is a constant, which goes into the bias.
+#[inline(always)]
+fn make_narrow(layers: &mut Layers<f32>, means: &Means) {
+    for (index, round) in layers.rounds.iter_mut().enumerate() {
+        let Dense { weights, bias } = &mut round.dense;
+        for (row, mean) in weights.rows_mut().zip(means[Stage::Sums(index).index()]) {
+            for (weight, bias) in row.iter_mut().zip(bias.iter_mut()) {
+                let rounded = narrow::round(*weight);
+                *bias += mean * (std::mem::replace(weight, rounded) - rounded);
+            }
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -194,6 +210,24 @@ impl Optimiser {
                 *to = round(from, format);
             }
         }
+        if self.is_narrow() {
+            make_narrow(&mut self.weights.layers, &self.means);
+        }
+    }
+
+    /// Rounding a wide net to a narrow one costs it something that only training gives back, so that
+    /// waits for the first step.
+    fn is_narrow(&self) -> bool {
+        self.steps > 0
+    }
+
+    /// The average, as a file will hold it.
+    pub fn result(&self) -> Weights<i16> {
+        let mut average = self.average.clone();
+        if self.is_narrow() {
+            make_narrow(&mut average.layers, &self.means);
+        }
+        average.quantised()
     }
 
     /// Follows the sum of `gradients`, whose rows are zero outside `rows`, and clears them.
@@ -244,6 +278,9 @@ impl Optimiser {
         let dense = layers.1.into_iter().zip(gradient.1).zip(means.1.into_iter().zip(squares.1));
         for (((layer, gradient), (means, squares)), inputs) in dense.zip(Stage::dense_inputs()) {
             step_dense(simd, layer, gradient, [means, squares], &self.means[inputs.index()], rate);
+        }
+        for weight in self.layers.rounds.iter_mut().flat_map(|round| &mut *round.dense.weights) {
+            *weight = weight.clamp(-narrow::WEIGHT_LIMIT, narrow::WEIGHT_LIMIT);
         }
     }
 }

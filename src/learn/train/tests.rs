@@ -21,6 +21,7 @@ use super::worker::{inspect, probe, test};
 use super::*;
 use crate::arena::jobs::JobPool;
 use crate::engine::eval::net::inputs::ROWS;
+use crate::engine::eval::net::narrow::NarrowLayer;
 use crate::engine::eval::net::shape::CHANNELS;
 use crate::engine::eval::net::simd::Backend;
 use crate::engine::eval::net::weights::{PLIES, UNCERTAINTY, Weights};
@@ -160,7 +161,10 @@ fn every_instruction_set_finds_the_same_gradient() {
 
 #[test]
 fn the_fixed_point_net_agrees_with_the_float_one() {
-    for mut weights in [small(), sample_net(2).weights.dequantised()] {
+    // After a step the net is narrow, and the float one does not round those layers' inputs.
+    let nets =
+        [(small(), 0, 1.0), (sample_net(2).weights.dequantised(), 0, 1.0), (small(), 1, 2.0)];
+    for (mut weights, steps, slack) in nets {
         // Move the floats off the grid as training does, and take the net that it would then run.
         let mut rng = rng(0);
         for (values, format) in weights.tensors() {
@@ -169,6 +173,7 @@ fn the_fixed_point_net_agrees_with_the_float_one() {
             });
         }
         let mut optimiser = Optimiser::new(weights);
+        optimiser.steps = steps;
         optimiser.fold_all();
         let net = Net::decode(&optimiser.weights.quantised().encode(Lineage::default())).unwrap();
         let mut evaluator = NetEvaluator::new(net.into(), InstructionSet::Avx512);
@@ -179,7 +184,7 @@ fn the_fixed_point_net_agrees_with_the_float_one() {
             let expected = Score::from_log_odds(log_odds(&pass.outputs));
             let win_rate_error =
                 (evaluator.evaluate(&board).score.reward() - expected.reward()).abs() / 2.0;
-            assert!(win_rate_error < 0.015, "seed {seed}: {win_rate_error}");
+            assert!(win_rate_error < 0.015 * slack, "seed {seed}: {win_rate_error}");
 
             evaluator.policy(
                 &board,
@@ -191,7 +196,7 @@ fn the_fixed_point_net_agrees_with_the_float_one() {
                 .zip(&pass.policy.logits)
                 .map(|(rated, logit)| f32::from(rated.logit()) / 100.0 - logit);
             let worst = errors.map(f32::abs).fold(0.0, f32::max);
-            assert!(worst < 0.15, "seed {seed}: a logit is off by {worst}");
+            assert!(worst < 0.15 * slack, "seed {seed}: a logit is off by {worst}");
         }
     }
 }
@@ -352,6 +357,8 @@ fn a_training_that_is_stopped_and_resumed_ends_on_the_same_bits() {
     let (whole, stopped, resumed) = (train("a", u64::MAX), train("b", 1), train("b", u64::MAX));
     assert_eq!([whole.1, stopped.1, resumed.1], [2, 1, 1]);
     assert!(resumed.0 == whole.0 && stopped.0 != whole.0);
+    let rounds = Net::decode(&whole.0).unwrap().weights.layers.rounds;
+    assert!(rounds.iter().all(|round| NarrowLayer::new(&round.dense).is_some()));
 }
 
 /// A checkpoint is too large to keep, so its checksum stands for the sample.

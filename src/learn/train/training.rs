@@ -160,7 +160,7 @@ fn spread(mut window: Window) -> Result<Vec<Sample>> {
 
 /// It measures the net as a file will hold it.
 fn report(state: &Checkpoint, [training, held_out]: &[Vec<Sample>; 2]) -> Report {
-    let weights = state.optimiser.average.quantised().dequantised();
+    let weights = state.optimiser.result().dequantised();
     Report {
         net: state.net(),
         lineage: state.lineage,

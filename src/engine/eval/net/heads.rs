@@ -61,7 +61,7 @@ impl Heads {
         let hidden = self.hidden.apply(simd, trunk, &mut b.0, ANY_POSITIVE);
         let outputs = self.output.apply(simd, hidden, &mut a.0, None);
 
-        judgement.outputs.copy_from_slice(&outputs[..=UNCERTAINTY]);
+        judgement.outputs = outputs.as_chunks().0[0];
         let weights = outputs[NODE_WEIGHTS..].as_chunks::<LANES>().0;
         for (node, term) in judgement.node_terms[..nodes.count()].iter_mut().enumerate() {
             let mut sums = simd.load_sums(&[0; _]);

@@ -7,9 +7,10 @@ use super::graph::{EDGE_KINDS, Edge, Graph};
 use super::inputs::{self, NODE_RINGS, THREAT_ROWS};
 use super::layer::{Aligned, Layer};
 use super::matrix::Matrix;
+use super::narrow::NarrowLayer;
 use super::shape::{CHANNELS, MOST_NODE_CHANNELS, with_channels};
 use super::simd::{LANES, Simd};
-use super::weights::{Layers, MAX_NODE, Round, Weights, bits, pooled};
+use super::weights::{Dense, Layers, MAX_NODE, Round, Weights, bits, pooled};
 
 /// The nodes of the position that was mixed last, by number. A few spare ones fill the last batch.
 pub struct Nodes {
@@ -63,9 +64,44 @@ impl Nodes {
     }
 }
 
+/// A round's dense layer. Training makes narrow ones, and the nets of version 2 have wide ones.
+enum RoundLayer {
+    Narrow(NarrowLayer),
+    Wide(Layer),
+}
+
+impl RoundLayer {
+    fn new(dense: &Dense<i16>) -> Self {
+        NarrowLayer::new(dense)
+            .map_or_else(|| Self::Wide(Layer::new(dense, bits::UNIT)), Self::Narrow)
+    }
+
+    /// Adds to the nodes' features what it makes of their rectified sums, of `C` channels.
+    #[inline(always)]
+    fn add_to<S: Simd, const C: usize>(&self, simd: S, nodes: &mut Nodes) {
+        let padded = nodes.count.next_multiple_of(S::BATCH);
+        let sums = &mut nodes.sums.as_chunks_mut::<C>().0[..padded];
+        let features = nodes.features.room_for(padded);
+        match self {
+            Self::Narrow(layer) => layer.add_to(simd, sums, features),
+            Self::Wide(layer) => {
+                for words in sums.as_flattened_mut().as_chunks_mut().0 {
+                    *words = simd.store(simd.clip(simd.load(words), i16::MAX));
+                }
+                // The messages are delivered, so their room is free.
+                layer.apply_to_rows(simd, sums, &mut nodes.messages, None);
+                let changes = nodes.messages.as_chunks().0;
+                for (features, change) in features.as_chunks_mut().0.iter_mut().zip(changes) {
+                    let changed = simd.add_saturating(simd.load(features), simd.load(change));
+                    *features = simd.store(simd.clip(changed, MAX_NODE));
+                }
+            }
+        }
+    }
+}
+
 pub struct Mixer {
-    /// Each round's dense layer.
-    dense: Vec<Layer>,
+    dense: Vec<RoundLayer>,
     /// Of the rounds after the first.
     overviews: Vec<Layer>,
 }
@@ -77,7 +113,7 @@ impl Mixer {
         let overviews = rounds.iter().flat_map(|round| &round.overview);
         let mut weights = dense.clone().flat_map(|dense| dense.weights.iter().chain(&*dense.bias));
         weights.any(|&weight| weight != 0).then(|| Self {
-            dense: dense.map(|dense| Layer::new(dense, bits::UNIT)).collect(),
+            dense: dense.map(RoundLayer::new).collect(),
             overviews: overviews.map(|dense| Layer::new(dense, bits::UNIT)).collect(),
         })
     }
@@ -120,8 +156,8 @@ impl Mixer {
             mail.open(simd, node, cell, &bias, bits::CELL);
         }
         mail.exchange(simd, graph.edges());
-        let features = nodes.features.room_for(padded);
-        self.dense[0].apply_to_rows(simd, mail.sums, features, Some(MAX_NODE));
+        nodes.features.room_for(padded).fill(0);
+        self.dense[0].add_to::<S, CHANNELS>(simd, nodes);
         with_channels!(layers.shape.graph, |C| self.go_on::<S, C>(
             simd,
             layers,
@@ -139,30 +175,20 @@ impl Mixer {
         edges: &[Edge],
         nodes: &mut Nodes,
     ) {
-        let padded = nodes.count.next_multiple_of(S::BATCH);
-        let features = &mut nodes.features.as_chunks_mut::<C>().0[..nodes.count];
-        let (mut most, mut bias) = (maxima(simd, features), Aligned([0; C]));
+        let (padded, mut bias) = (nodes.count.next_multiple_of(S::BATCH), Aligned([0; C]));
         for ((round, dense), overview) in
             layers.rounds.iter().zip(&self.dense).skip(1).zip(&self.overviews)
         {
-            overview.apply(simd, &most.0, &mut bias.0, None);
+            let features = &nodes.features.as_chunks::<C>().0[..nodes.count];
+            overview.apply(simd, &maxima(simd, features).0, &mut bias.0, None);
             let mut mail = Mailboxes::<C>::new(&mut nodes.messages, &mut nodes.sums, padded, round);
             for (node, features) in features.iter().enumerate() {
                 mail.open(simd, node, features, &bias.0, bits::UNIT);
             }
             mail.exchange(simd, edges);
-            // The messages are delivered, so their room is free.
-            let changes = mail.messages;
-            dense.apply_to_rows(simd, mail.sums, changes.as_flattened_mut(), None);
-            for (features, change) in features.iter_mut().zip(changes) {
-                for i in 0..C / LANES {
-                    let changed =
-                        simd.add_saturating(load(simd, features, i), load(simd, change, i));
-                    store(simd, features, i, simd.clip(changed, MAX_NODE));
-                }
-            }
-            most = maxima(simd, features);
+            dense.add_to::<S, C>(simd, nodes);
         }
+        let most = maxima(simd, &nodes.features.as_chunks::<C>().0[..nodes.count]);
         nodes.maxima.0[..C].copy_from_slice(&most.0);
     }
 }
@@ -222,8 +248,8 @@ impl<'a, const C: usize> Mailboxes<'a, C> {
         }
     }
 
-    /// Sends the messages both ways along each edge, and rectifies the sums. They wrap, so that
-    /// the order of the edges, which turning the board changes, makes no difference.
+    /// Sends the messages both ways along each edge. The sums wrap, so that the order of the edges,
+    /// which turning the board changes, makes no difference.
     #[inline(always)]
     fn exchange<S: Simd>(&mut self, simd: S, edges: &[Edge]) {
         for &Edge { ends: [a, b], kind } in edges {
@@ -236,9 +262,6 @@ impl<'a, const C: usize> Mailboxes<'a, C> {
                     store(simd, sum, i, simd.add(load(simd, sum, i), message));
                 }
             }
-        }
-        for words in self.sums.as_flattened_mut().as_chunks_mut().0 {
-            *words = simd.store(simd.clip(simd.load(words), i16::MAX));
         }
     }
 }

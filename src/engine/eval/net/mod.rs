@@ -12,6 +12,7 @@ pub mod layout;
 mod lineage;
 pub mod matrix;
 mod mixer;
+pub mod narrow;
 pub mod shape;
 pub mod simd;
 #[cfg(test)]
@@ -107,7 +108,7 @@ impl View {
         if net.mixer.is_some() {
             graph.find_nodes(board);
         }
-        if !recent.recall(board.hash(), judgement) {
+        if !recent.recall(board.hash(), judgement, graph.points.len()) {
             if let Some(mixer) = &net.mixer {
                 mixer.run(simd, accumulator, &net.weights, graph, nodes);
             }

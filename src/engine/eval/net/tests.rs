@@ -20,6 +20,14 @@ fn opinion(evaluator: &mut NetEvaluator, board: &Board) -> (Score, Vec<RatedMove
     (evaluator.evaluate(board).score, moves.to_vec())
 }
 
+fn narrowed(weights: &Weights<i16>) -> Weights<i16> {
+    let mut weights = weights.dequantised();
+    for round in &mut weights.layers.rounds {
+        round.dense.weights.iter_mut().for_each(|weight| *weight = narrow::round(*weight));
+    }
+    weights.quantised()
+}
+
 #[test]
 fn catching_up_on_any_instructions_equals_starting_afresh_on_the_portable_ones() {
     for (narrower, wider) in [(Portable, Avx2), (Avx2, Avx512)] {
@@ -71,9 +79,11 @@ fn every_instruction_set_overflows_alike_on_a_net_of_extreme_weights() {
             let most = (format.limit * (1 << format.bits) as f32) as i16;
             tensor.fill_with(|| rng.random_range(-most..=most));
         }
-        let net = Arc::new(Net::decode(&weights.encode(Lineage::default())).unwrap());
-        for seed in 0..8 {
-            let game = crowded_position(seed);
+        let narrow = narrowed(&weights);
+        let nets = [weights, narrow]
+            .map(|weights| Arc::new(Net::decode(&weights.encode(Lineage::default())).unwrap()));
+        for seed in 0..16 {
+            let (game, net) = (crowded_position(seed / 2), &nets[seed as usize % 2]);
             let [portable, avx2, avx512] = [Portable, Avx2, Avx512]
                 .map(|set| opinion(&mut NetEvaluator::new(net.clone(), set), game.board()));
             assert!(portable == avx2 && portable == avx512, "{shape}, seed {seed}");
@@ -219,6 +229,12 @@ fn a_net_of_each_version_says_what_it_did_when_it_is_written_again_and_when_it_i
         assert_eq!([old.lineage, grown.lineage].map(|lineage| lineage.generation), [generation; 2]);
         assert_eq!([old, again, grown].map(checksum_of_opinions), [expected; 3]);
     }
+}
+
+#[test]
+fn a_net_with_narrow_layers_says_what_it_did() {
+    let narrow = narrowed(&Net::shipped().weights).encode(Lineage::default());
+    assert_eq!(checksum_of_opinions(Net::decode(&narrow).unwrap()), 12_152_305_466_353_132_505);
 }
 
 #[test]

@@ -244,7 +244,7 @@ impl<T: Copy + Default> Layers<T> {
     }
 }
 
-#[cfg(feature = "cli")]
+#[cfg(any(feature = "cli", test))]
 impl<T: Copy + Default> Weights<T> {
     fn convert<U: Copy + Default>(&self, convert: impl Fn(T, Format) -> U) -> Weights<U> {
         let mut converted = Weights::zeroed(self.layers.shape);
@@ -255,7 +255,7 @@ impl<T: Copy + Default> Weights<T> {
     }
 }
 
-#[cfg(feature = "cli")]
+#[cfg(any(feature = "cli", test))]
 impl Weights<f32> {
     pub fn quantised(&self) -> Weights<i16> {
         self.convert(|weight, Format { bits, limit }| {
@@ -264,7 +264,7 @@ impl Weights<f32> {
     }
 }
 
-#[cfg(feature = "cli")]
+#[cfg(any(feature = "cli", test))]
 impl Weights<i16> {
     pub fn dequantised(&self) -> Weights<f32> {
         self.convert(|weight, format| f32::from(weight) / (1 << format.bits) as f32)

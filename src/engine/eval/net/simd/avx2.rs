@@ -2,7 +2,7 @@
 
 use std::arch::x86_64::*;
 
-use super::operations::{Simd, Sums, Words, by_registers};
+use super::operations::{PAIRED_BYTES, Simd, Sums, Words, by_registers};
 
 #[derive(Clone, Copy)]
 pub struct Avx2(());
@@ -72,6 +72,13 @@ impl Simd for Avx2 {
     fn scale(self, a: Pair, b: Pair) -> Pair { avx2!(|a, b| _mm256_mulhrs_epi16(a, b)) }
     #[inline(always)]
     fn repeat(self, pair: [i16; 2]) -> Pair { [avx2!(_mm256_set1_epi32(bytemuck::cast(pair))); 2] }
+    #[inline(always)]
+    fn pair_bytes(self, words: Pair) -> Pair { avx2!(|words| _mm256_shuffle_epi8(words, bytemuck::cast([PAIRED_BYTES; 2]))) }
+    #[inline(always)]
+    fn add_byte_products(self, sums: Pair, pair: [i16; 2], bytes: &Words, _: &[Words; 2]) -> Pair {
+        let (inputs, weights) = (self.repeat(pair), self.load(bytes));
+        avx2!(|sums, inputs, weights| _mm256_add_epi16(sums, _mm256_maddubs_epi16(inputs, weights)))
+    }
     #[inline(always)]
     fn load_sums(self, sums: &Sums) -> Pair { bytemuck::cast(*sums) }
     #[inline(always)]

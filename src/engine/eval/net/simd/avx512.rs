@@ -4,7 +4,7 @@ use std::arch::asm;
 use std::arch::x86_64::*;
 
 use super::avx2::Avx2;
-use super::operations::{MOST_IN_A_BATCH, Simd, Sums, Words};
+use super::operations::{MOST_IN_A_BATCH, PAIRED_BYTES, Simd, Sums, Words};
 
 #[derive(Clone, Copy)]
 pub struct Avx512(Avx2);
@@ -91,6 +91,12 @@ impl Simd for Avx512 {
     fn scale(self, a: __m512i, b: __m512i) -> __m512i { avx512!(_mm512_mulhrs_epi16(a, b)) }
     #[inline(always)]
     fn repeat(self, pair: [i16; 2]) -> __m512i { avx512!(_mm512_set1_epi32(bytemuck::cast(pair))) }
+    #[inline(always)]
+    fn pair_bytes(self, words: __m512i) -> __m512i { avx512!(_mm512_shuffle_epi8(words, bytemuck::cast([PAIRED_BYTES; 4]))) }
+    #[inline(always)]
+    fn add_byte_products(self, sums: __m512i, pair: [i16; 2], bytes: &Words, _: &[Words; 2]) -> __m512i {
+        self.add(sums, avx512!(_mm512_maddubs_epi16(self.repeat(pair), self.load(bytes))))
+    }
     #[inline(always)]
     fn load_sums(self, sums: &Sums) -> __m512i { bytemuck::cast(*sums) }
     #[inline(always)]

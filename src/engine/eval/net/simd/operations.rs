@@ -8,6 +8,10 @@ pub const MOST_IN_A_BATCH: usize = 4;
 pub type Words = [i16; LANES];
 pub type Sums = [i32; LANES / 2];
 
+/// The shuffle that puts the low bytes of each two lanes in both of them.
+#[cfg(target_arch = "x86_64")]
+pub const PAIRED_BYTES: [u8; 16] = [0, 2, 0, 2, 4, 6, 4, 6, 8, 10, 8, 10, 12, 14, 12, 14];
+
 /// A value of this type shows that the processor can run its instructions. Sums wrap.
 pub trait Simd: Copy {
     type Words: Copy;
@@ -29,6 +33,17 @@ pub trait Simd: Copy {
     fn scale(self, a: Self::Words, b: Self::Words) -> Self::Words;
     /// `pair` in each two lanes.
     fn repeat(self, pair: [i16; 2]) -> Self::Words;
+    /// Puts each two lanes, which are from 0 to 127, in the form that the next method takes.
+    fn pair_bytes(self, words: Self::Words) -> Self::Words;
+    /// Adds each of a `pair` of inputs times its own vector of weights, which are from -127 to 127.
+    /// `bytes` has those two vectors interleaved, and `words` has them apart.
+    fn add_byte_products(
+        self,
+        sums: Self::Words,
+        pair: [i16; 2],
+        bytes: &Words,
+        words: &[Words; 2],
+    ) -> Self::Words;
 
     fn load_sums(self, sums: &Sums) -> Self::Sums;
     fn store_sums(self, sums: Self::Sums) -> Sums;

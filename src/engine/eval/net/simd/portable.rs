@@ -39,6 +39,13 @@ impl Simd for Portable {
     #[inline(always)]
     fn repeat(self, pair: [i16; 2]) -> Self::Words { bytemuck::cast([pair; LANES / 2]) }
     #[inline(always)]
+    fn pair_bytes(self, words: Self::Words) -> Self::Words { words }
+    #[inline(always)]
+    fn add_byte_products(self, sums: Self::Words, pair: [i16; 2], _: &Words, words: &[Words; 2]) -> Self::Words {
+        let (first, second) = (self.load(&words[0]), self.load(&words[1]));
+        by_quarters!(|sums, first, second| sums + first * i16x8::splat(pair[0]) + second * i16x8::splat(pair[1]))
+    }
+    #[inline(always)]
     fn load_sums(self, sums: &Sums) -> Self::Sums { bytemuck::cast(*sums) }
     #[inline(always)]
     fn store_sums(self, sums: Self::Sums) -> Sums { bytemuck::cast(sums) }
