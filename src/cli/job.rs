@@ -1,5 +1,6 @@
-//! What the long jobs share: resuming, progress and Ctrl-C.
+//! What the long jobs share: threads, resuming, progress and Ctrl-C.
 
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -7,6 +8,7 @@ use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::messages::tell;
+use crate::arena::jobs::JobPool;
 use crate::engine::search::StopSignal;
 use crate::sys::files::Output;
 use crate::sys::recipe::{Recipe, Rerun};
@@ -29,6 +31,24 @@ pub fn stop_on_ctrl_c() -> Result<StopSignal> {
     let handled = stop.clone();
     ctrlc::set_handler(move || handled.stop())?;
     Ok(stop)
+}
+
+#[derive(clap::Args)]
+pub struct PoolArgs {
+    /// Threads to use [default: one for each core]
+    #[arg(short = 'j', long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+impl PoolArgs {
+    /// The pool stops on Ctrl-C.
+    pub fn start(&self) -> Result<JobPool> {
+        let chosen = self.threads.and_then(|threads| NonZeroUsize::new(threads.into()));
+        let threads =
+            chosen.or(std::thread::available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN);
+        let stop = stop_on_ctrl_c()?;
+        Ok(JobPool { threads, stop })
+    }
 }
 
 #[derive(clap::Args)]

@@ -7,9 +7,9 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use indicatif::ProgressBar;
 
-use super::job::{Interrupted, progress_bar};
+use super::job::{Interrupted, PoolArgs, progress_bar};
 use super::messages::tell;
-use super::selfplay::{PlayArgs, PoolArgs};
+use super::selfplay::PlayArgs;
 use super::train::{ShapeArgs, positive};
 use crate::learn::run::folder::Folder;
 use crate::learn::run::{Audience, Plan, Run, worker};

@@ -3,10 +3,10 @@
 use anyhow::{Result, ensure};
 
 use super::args::{OutputArgs, write_records};
-use super::job::{Interrupted, progress_bar, stop_on_ctrl_c};
+use super::job::{Interrupted, PoolArgs, progress_bar};
 use super::messages::tell;
 use super::position::describe;
-use crate::arena::openings::{Brief, Generator};
+use crate::arena::openings::Brief;
 use crate::engine::Options;
 use crate::game::{Size, Variant};
 use crate::records::{Format, MainLine, Record, Terms};
@@ -37,7 +37,7 @@ pub struct Args {
     /// Nodes for the search that judges the balance.
     #[arg(long, default_value_t = 200_000)]
     nodes: u64,
-    /// The same seed gives the same openings.
+    /// The same seed gives the same openings, on any number of threads.
     #[arg(long, default_value_t = 0)]
     seed: u64,
     /// Piskvork and Gomocup's judge read offsets.
@@ -45,6 +45,8 @@ pub struct Args {
     format: Format,
     #[command(flatten)]
     output: OutputArgs,
+    #[command(flatten)]
+    pool: PoolArgs,
 }
 
 pub fn run(args: &Args) -> Result<()> {
@@ -58,29 +60,31 @@ pub fn run(args: &Args) -> Result<()> {
         args.format.extension()
     );
     ensure!(args.format != Format::Lib, "make the openings as pos, and `mizi convert` them to lib");
-    let (output, stop) = (args.output.claim(&[])?, stop_on_ctrl_c()?);
+    let (output, pool) = (args.output.claim(&[])?, args.pool.start()?);
     let held = output.as_ref().map_or(Ok(Vec::new()), |file| file.held(MAX_TEXT_BYTES))?;
     let terms = Terms::stated(variant, size);
     tell(format!("Using {}.", describe(terms)));
     let margin = f32::from(args.margin) / 100.0;
     let options =
         Options::chosen(Variant::default(), &["search=alphabeta".into(), "memory=16".into()])?;
-    let mut generator =
-        Generator::new(Brief { variant, size, stones, margin, nodes, seed }, options);
+    let brief = Brief { variant, size, stones, margin, nodes, seed };
 
     let (bar, mut text) = (progress_bar(args.count, true)?, Vec::new());
     // The same seed makes the same openings again, so a file resumes for as long as it agrees.
-    let mut made = Ok(());
-    let agrees = |text: &[u8]| held.iter().zip(text).all(|(old, new)| old == new);
-    while made.is_ok() && bar.position() < args.count && !stop.is_stopped() && agrees(&text) {
-        made = generator.generate().and_then(|moves| {
-            let record = Record::from_line(&MainLine::of_moves(terms, &moves))?;
-            record.to_bytes(args.format).map(|bytes| text.extend(bytes))
-        });
+    let is_over = |text: &[u8]| {
+        bar.position() >= args.count || held.iter().zip(text).any(|(old, new)| old != new)
+    };
+    is_over(&text).then(|| pool.stop.stop());
+    let mut made = brief.openings(&options, &pool, |moves| {
+        text.extend(Record::from_line(&MainLine::of_moves(terms, moves))?.to_bytes(args.format)?);
         bar.inc(1);
+        is_over(&text).then(|| pool.stop.stop());
+        Ok(())
+    });
+    if !is_over(&text) {
+        made = made.and(Interrupted::check(&pool.stop, "the openings so far are kept"));
     }
     bar.finish_and_clear();
-    let made = made.and(Interrupted::check(&stop, "the openings so far are kept"));
     // Those that were found are worth having even if the rest could not be.
     if made.is_ok() || !held.starts_with(&text) {
         write_records(output.as_ref(), &text, args.format)?;

@@ -8,10 +8,9 @@ use anyhow::Result;
 
 use super::args::{EngineArgs, Use};
 use super::batch::{Batch, counted};
-use super::job::{Interrupted, progress_bar};
+use super::job::{Interrupted, PoolArgs, progress_bar};
 use super::messages::tell;
 use super::position::{ReadArgs, describe};
-use super::selfplay::PoolArgs;
 use crate::app::puzzles::{Finder, Posed};
 use crate::engine::Engine;
 use crate::game::{Key, Variant};

@@ -10,8 +10,7 @@ use comfy_table::presets::ASCII_MARKDOWN;
 use rand::seq::SliceRandom;
 
 use super::args::{EngineArgs, Use};
-use super::job::{Interrupted, progress_bar};
-use super::selfplay::PoolArgs;
+use super::job::{Interrupted, PoolArgs, progress_bar};
 use crate::arena::jobs::job_rng;
 use crate::engine::search::Limits;
 use crate::game::Variant;

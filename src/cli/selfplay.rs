@@ -1,14 +1,13 @@
 //! `mizi selfplay`: games for the trainer.
 
 use std::io::Write;
-use std::num::NonZeroUsize;
 
 use anyhow::Result;
 
 use super::args::{EngineArgs, Use};
-use super::job::{Interrupted, JobArgs, progress_bar, resume, stop_on_ctrl_c};
+use super::job::{Interrupted, JobArgs, PoolArgs, progress_bar, resume};
 use super::messages::tell;
-use crate::arena::jobs::{JobPool, Shard};
+use crate::arena::jobs::Shard;
 use crate::arena::openings::RuleMix;
 use crate::engine::Options;
 use crate::game::{Size, Variant};
@@ -87,24 +86,6 @@ impl PlayArgs {
             seed: rerun.setting("seed", self.seed, 0),
         };
         selfplay.check().map(|()| selfplay)
-    }
-}
-
-#[derive(clap::Args)]
-pub struct PoolArgs {
-    /// Threads to use [default: one for each core]
-    #[arg(short = 'j', long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    threads: Option<u16>,
-}
-
-impl PoolArgs {
-    /// The pool stops on Ctrl-C.
-    pub fn start(&self) -> Result<JobPool> {
-        let chosen = self.threads.and_then(|threads| NonZeroUsize::new(threads.into()));
-        let threads =
-            chosen.or(std::thread::available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN);
-        let stop = stop_on_ctrl_c()?;
-        Ok(JobPool { threads, stop })
     }
 }
 

@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::job::{Interrupted, JobArgs, progress_bar, resume};
-use super::selfplay::PoolArgs;
+use super::job::{Interrupted, JobArgs, PoolArgs, progress_bar, resume};
 use crate::engine::Options;
 use crate::engine::eval::net::{Net, Shape};
 use crate::learn::dataset;

@@ -10,9 +10,8 @@ use anyhow::Result;
 
 use super::args::{EngineArgs, Use, refuse};
 use super::event::{lone_brain, parse_option};
-use super::job::{Interrupted, JobArgs, progress_bar, resume};
+use super::job::{Interrupted, JobArgs, PoolArgs, progress_bar, resume};
 use super::messages::tell;
-use super::selfplay::PoolArgs;
 use crate::arena::config::{Config, EngineConfig};
 use crate::arena::jobs::job_rng;
 use crate::arena::openings::RuleMix;

@@ -194,6 +194,16 @@ fn openings_show_progress_keep_what_they_have_and_go_on() {
 }
 
 #[test]
+fn openings_that_run_out_are_kept_and_the_cause_is_named() {
+    let desk = Desk::new();
+    let args = "openings --size 7 --min-stones 1 --max-stones 1 --margin 50 --nodes 100 --out f";
+    assert!(desk.error(&format!("{args} --count 11")).contains("no further even opening"));
+    // Up to symmetry, that board has ten points.
+    assert_eq!(desk.read("f").lines().count(), 10);
+    desk.succeed(&format!("{args} --count 10"));
+}
+
+#[test]
 fn an_interrupted_review_keeps_the_moves_that_it_judged() {
     let desk = Desk::new();
     let mut run = desk.start("review h8i9j8i8i7g9h9h10j7k6g10f11h7g7 --time 1s --sgf r.sgf", &[]);

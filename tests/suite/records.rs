@@ -110,12 +110,13 @@ fn offsets_count_from_the_centre_and_psq_from_one() {
 
 #[test]
 fn generated_openings_are_distinct_legal_and_seeded() {
-    let generate = || {
-        let args = "openings --rule outer-open --count 6 --nodes 5000 --seed 3".split(' ');
-        String::from_utf8(cargo_bin_cmd!("mizi").args(args).output().unwrap().stdout).unwrap()
+    let generate = |threads| {
+        let args = "openings --rule outer-open --count 6 --nodes 5000 --seed 3 -j".split(' ');
+        let output = cargo_bin_cmd!("mizi").args(args).arg(threads).output().unwrap();
+        String::from_utf8(output.stdout).unwrap()
     };
-    let text = generate();
-    assert_eq!(text, generate());
+    let text = generate("1");
+    assert_eq!(text, generate("5"));
     assert_eq!(text.lines().collect::<std::collections::HashSet<_>>().len(), 6);
     for opening in text.lines().map(moves) {
         assert!([opening[0].x(), opening[0].y()].iter().any(|at| !(2..13).contains(at)));

@@ -3,5 +3,5 @@
 mod generator;
 mod rule_mix;
 
-pub use generator::{Brief, Generator};
+pub use generator::Brief;
 pub use rule_mix::RuleMix;

@@ -5,7 +5,7 @@ use rand::seq::IndexedRandom;
 use rand::{Rng, RngExt};
 use serde::{Deserialize, Serialize};
 
-use super::generator::{Brief, Generator};
+use super::generator::Brief;
 use crate::engine::Options;
 use crate::game::{Position, Rule, Size, Variant};
 use crate::sys::recipe::Rerun;
@@ -49,9 +49,7 @@ impl RuleMix {
         let (nodes, margin, seed) = (OPENING_NODES, OPENING_MARGIN, rng.random());
         let is_crowded = rng.random_bool(CROWDED) && size.area() >= Size::default().area();
         let stones = if is_crowded { 10..=20 } else { 1..=9 };
-        let brief = Brief { variant, size, stones, margin, nodes, seed };
-        let moves = Generator::new(brief, options.clone()).generate()?;
-        Ok(Position::from_moves(variant.rule, size, &moves)?)
+        Brief { variant, size, stones, margin, nodes, seed }.opening(options)
     }
 }
 

@@ -9,9 +9,8 @@ use anyhow::{Context, Result, ensure};
 
 use super::show::headline;
 use crate::cli::args::{EngineArgs, Use};
-use crate::cli::job::{Interrupted, JobArgs, progress_bar, resume};
+use crate::cli::job::{Interrupted, JobArgs, PoolArgs, progress_bar, resume};
 use crate::cli::messages::tell;
-use crate::cli::selfplay::PoolArgs;
 use crate::engine::Options;
 use crate::engine::book::{Book, BookTerms, BookText, Purpose};
 use crate::game::{Canonical, OFFER_STONES, Size, Variant, format_moves};
