@@ -29,7 +29,7 @@ use crate::engine::eval::net::{Lineage, Net, NetEvaluator, Shape};
 use crate::engine::eval::{InstructionSet, MoveList, Score};
 use crate::engine::search::StopSignal;
 use crate::game::naive::{random_game, rng};
-use crate::game::{Board, Rule, Size};
+use crate::game::{Board, Position, Rule, Size};
 use crate::learn::dataset::DataSet;
 use crate::sys::files::Output;
 use crate::sys::files::{SealedFormat, checksum};
@@ -226,6 +226,26 @@ fn the_shipped_net_is_alive_and_no_worse_on_the_yardstick_than_that_of_version_2
     assert!(
         Rule::ALL.iter().all(|&rule| samples.iter().filter(|it| it.rule == rule).count() > 300)
     );
+}
+
+/// Training knows nothing of overflow, and the yardstick is measured in floats.
+#[test]
+fn the_shipped_net_is_narrow_and_its_sums_fit_their_words() {
+    let net = Net::decode(include_bytes!("../../../assets/mizi.net")).unwrap();
+    assert!(net.weights.layers.rounds.iter().all(|round| NarrowLayer::new(&round.dense).is_some()));
+    let (weights, mut example, mut errors) = (shipped(), Example::new(), Vec::new());
+    let mut evaluator = NetEvaluator::new(net.into(), InstructionSet::Avx512);
+    let mut pass = Pass::new(&weights, Backend::widest());
+    for Sample { rule, size, moves, .. } in &yardstick::samples()[..2000] {
+        let position = Position::from_moves(*rule, *size, moves).unwrap();
+        example.read(position.board());
+        pass.forward(&example);
+        let expected = Score::from_log_odds(log_odds(&pass.outputs)).reward();
+        errors.push((evaluator.evaluate(position.board()).score.reward() - expected).abs() / 2.0);
+    }
+    let mean = errors.iter().sum::<f32>() / errors.len() as f32;
+    let gross = errors.iter().filter(|&&error| error > 0.05).count();
+    assert!(mean < 0.006 && gross < 4, "{mean} on average, and {gross} far off");
 }
 
 /// The mean of the second numbers, in the third with the lowest first ones and in that with the highest.
