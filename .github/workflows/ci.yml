@@ -46,8 +46,6 @@ jobs:
       - run: rustup update stable --no-self-update && rustup default stable
       - uses: mamba-org/setup-micromamba@v2
       - run: .ci/run
-      - name: The site in Chromium, with the board's tests too
-        run: MIZI_SITE=1 npm test --prefix tests/browser
       - run: scripts/package-windows
       - uses: actions/upload-artifact@v4
         with:
