@@ -75,7 +75,7 @@ pub fn main(args: impl IntoIterator<Item = OsString>, libraries: Libraries) -> E
 pub fn run(options: &[String], mut warnings: Vec<String>, libraries: Libraries) -> ExitCode {
     // Piskvork would read a line on stderr as a move.
     logging::keep_off_stderr(|line| output::send(&Reply::Debug(line), Dialect::default()));
-    memory::return_large_blocks();
+    memory::keep_heap_small();
     let options = config::load(options, &mut warnings);
     let thinker = searching_thread().spawn(move || {
         let (mut session, requests) =

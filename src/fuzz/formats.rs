@@ -46,7 +46,7 @@ pub fn config(bytes: &[u8]) {
 /// A checksum stops random changes at the door, so the bytes serve as a sound net's weights too.
 pub fn net(bytes: &[u8]) {
     // Or else the holes that the nets leave in the heap soon pass the fuzzer's limit.
-    crate::sys::memory::return_large_blocks();
+    crate::sys::memory::keep_heap_small();
     _ = Net::decode(bytes);
     let mut values = bytes.as_chunks().0.iter().map(|&pair| i16::from_le_bytes(pair)).cycle();
     let mut weights = Weights::<i16>::zeroed(Shape::STANDARD);

@@ -7,6 +7,6 @@ mod prefetch;
 mod zeroed;
 
 pub use hash_table::HashTable;
-pub use heap::return_large_blocks;
+pub use heap::keep_heap_small;
 pub use prefetch::prefetch;
 pub use zeroed::Zeroed;
