@@ -97,9 +97,22 @@ impl Key {
 
     /// One move for each position that a stone can lead to, which is the least of its images.
     pub fn distinct_moves(&self) -> Vec<Point> {
-        let keeping = || self.images().filter(|it| it.0 == self.hashes[0]).map(|it| it.1);
-        let is_least = |&at: &Point| keeping().all(|it| it.apply(at, self.size) >= at);
-        self.size.points().filter(|&at| self.is_free(at)).filter(is_least).collect()
+        let keeping = Vec::from_iter(self.images().skip(1).filter(|it| it.0 == self.hashes[0]));
+        let is_least = |at: Point| keeping.iter().all(|it| it.1.apply(at, self.size) >= at);
+        let mut moves = Vec::with_capacity(self.size.area());
+        self.size
+            .points()
+            .filter(|&at| self.is_free(at) && is_least(at))
+            .for_each(|at| moves.push(at));
+        moves
+    }
+
+    /// The [`Key::id`] after a move on a free `point`, for much less than that position costs.
+    pub fn id_after(&self, point: Point) -> u64 {
+        let stone =
+            |symmetry: Symmetry| zobrist::stone(symmetry.apply(point, self.size), self.side);
+        let hashes = self.images().map(|it| it.0 ^ stone(it.1) ^ zobrist::WHITE_TO_MOVE);
+        hashes.min().unwrap_or_default()
     }
 
     fn images(&self) -> impl Iterator<Item = (u64, Symmetry)> + use<> {
@@ -121,6 +134,13 @@ impl Key {
         let id = self.id();
         let images = self.images().filter(|it| it.0 == id);
         images.map(|it| it.1.apply(point, self.size)).min().unwrap_or(point)
+    }
+
+    /// The one of [`Key::distinct_moves`] that has this `form`, if that is on the board.
+    pub fn move_of(&self, form: Point) -> Option<Point> {
+        let id = self.id();
+        let images = self.images().filter(|it| it.0 == id && self.size.contains(form));
+        images.map(|it| it.1.inverse().apply(form, self.size)).min()
     }
 
     /// What turns this position into `other`, if that is an image of it.
@@ -170,7 +190,9 @@ mod tests {
             let twin = key.symmetry().inverse().apply(key.form_of(next), size);
             assert_eq!(key.after(twin).id(), key.after(next).id());
             let is_twin = |&at: &Point| key.after(at).id() == key.after(next).id();
-            assert_eq!(key.distinct_moves().into_iter().filter(is_twin).count(), 1);
+            let twins = Vec::from_iter(key.distinct_moves().into_iter().filter(is_twin));
+            assert_eq!(twins, [key.move_of(key.form_of(next)).unwrap()]);
+            assert_eq!(key.id_after(next), key.after(next).id());
         }
         assert!(ids.len() < 2500);
     }

@@ -113,18 +113,19 @@ impl Store {
 }
 
 impl Page {
-    /// Only the positions that `may_have` passes are looked up.
+    /// Only the positions whose ids `may_have` passes are looked up.
     pub(super) fn read(
         backend: &dyn Backend,
         key: &Key,
-        may_have: impl Fn(&Key) -> bool,
+        may_have: impl Fn(u64) -> bool,
     ) -> Result<Self> {
         let (tallies, mut branches) = (backend.tallies(key)?, Vec::new());
+        let played =
+            Vec::from_iter(tallies.iter().filter_map(|it| Some((key.move_of(it.0?)?, it.1))));
         for point in key.distinct_moves() {
-            let child = key.after(point);
-            let entry = if may_have(&child) { backend.get(&child)? } else { None };
-            let form = (!tallies.is_empty()).then(|| key.form_of(point));
-            let games: Tally = tallies.iter().filter(|it| it.0 == form).map(|it| it.1).sum();
+            let is_likely = may_have(key.id_after(point));
+            let entry = if is_likely { backend.get(&key.after(point))? } else { None };
+            let games: Tally = played.iter().filter(|it| it.0 == point).map(|it| it.1).sum();
             if entry.is_some() || games.games() > 0 {
                 branches.push(Branch { point, entry, games });
             }

@@ -1,6 +1,7 @@
 //! The positions that can be reached from one, by moves that the store knows.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
+use std::hash::{BuildHasherDefault, DefaultHasher};
 
 use anyhow::Result;
 
@@ -9,6 +10,9 @@ use crate::game::{Key, Point};
 
 /// From here on, reading every id once is cheaper than asking for each move of each position.
 const MOST_WITHOUT_IDS: usize = 2000;
+
+/// With no random seed, which the brain could not get under Wine 8.
+type Ids = HashSet<u64, BuildHasherDefault<DefaultHasher>>;
 
 #[derive(Clone, Copy)]
 pub struct Subtree {
@@ -37,14 +41,13 @@ impl Subtree {
         root: &Key,
         mut visit: impl FnMut(Visit<'_>) -> Result<()>,
     ) -> Result<()> {
-        let (mut seen, mut ids) = (BTreeSet::new(), None::<Vec<u64>>);
+        let (mut seen, mut ids) = (Ids::default(), None);
         let mut stack = vec![(0, None, root.clone())];
         while let Some((depth, point, key)) = stack.pop() {
             if ids.is_none() && seen.len() >= MOST_WITHOUT_IDS {
-                ids.insert(backend.ids()?).sort_unstable();
+                ids = Some(Ids::from_iter(backend.ids()?));
             }
-            let may_have =
-                |it: &Key| ids.as_ref().is_none_or(|ids| ids.binary_search(&it.id()).is_ok());
+            let may_have = |id| ids.as_ref().is_none_or(|ids| ids.contains(&id));
             let mut page = Page::read(backend, &key, may_have)?;
             // A position at the horizon is as deep by any other way to it.
             let is_repeat = !seen.insert(key.id());
@@ -68,7 +71,7 @@ pub fn prune(
     is_deep: bool,
     doomed: &dyn Fn(&Entry) -> bool,
 ) -> Result<u64> {
-    let (mut removed, mut searched) = (0, BTreeSet::new());
+    let (mut removed, mut searched) = (0, Ids::default());
     // Each with whether it has gone itself.
     let mut stack = vec![(root.clone(), false)];
     while let Some((key, is_gone)) = stack.pop() {
