@@ -13,7 +13,7 @@ use crate::engine::tactics::{Proof, SolverTable};
 use crate::game::{Bitboard, Board, Point};
 
 const FIRST_PONDER_NODES: u64 = 20_000;
-/// For each thread. Each doubling of the net's cache up to this saves only a percent or two.
+/// For each thread, whose cache then holds about 130,000 positions.
 const MOST_CACHE_BYTES: usize = 32 << 20;
 
 /// Both halves of the search, and all that they remember from move to move.

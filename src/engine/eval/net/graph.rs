@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 use wide::u8x16;
 
 use super::inputs::{Content, FLANK_CELLS, FLANK_LENGTH, FLANKS, Flanks};
+use super::simd::cast;
 use crate::game::bit_list::append_bits;
 use crate::game::{Board, Color, Direction, Point, PointList, Size, Threat, locate};
 
@@ -141,7 +142,7 @@ impl Graph {
                 let (d, (line, along)) = (direction as usize, locate(point, direction));
                 nodes |= (lines[d][line] >> along >> 1 & 0xF) << (FLANK_LENGTH * d);
             }
-            let kinds: u8x16 = bytemuck::cast(kinds);
+            let kinds: u8x16 = cast(kinds);
             let open = kinds.max(u8x16::splat(BLOCKED_KINDS)).simd_eq(kinds).to_bitmask();
             let [low, high, ..] = (nodes & open).to_le_bytes();
             len = append_bits(joined, len, node * PAIRS, low);

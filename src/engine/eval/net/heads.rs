@@ -7,7 +7,7 @@ use super::judgement::Judgement;
 use super::layer::{Aligned, Layer, add_units, slices};
 use super::mixer::Nodes;
 use super::shape::{CHANNELS, MOST_NODE_CHANNELS, MOST_UNITS};
-use super::simd::{LANES, MOST_IN_A_BATCH, Simd};
+use super::simd::{LANES, MOST_IN_A_BATCH, Simd, cast};
 use super::weights::*;
 use crate::engine::eval::{Evaluation, Logit, RatedMove, Score, Uncertainty, relative_variance};
 use crate::game::{Board, Point};
@@ -122,7 +122,7 @@ impl Heads {
         add_units(&mut bias[0].0[0], &outputs[..POLICY_HIDDEN], self.policy.shift);
         // The hidden units of two moves fill a vector.
         let last_layer: [i16; POLICY_HIDDEN] = outputs.as_chunks().0[1];
-        let last_layer = simd.load(&bytemuck::cast([last_layer; 2]));
+        let last_layer = simd.load(&cast([last_layer; 2]));
         let mut surroundings = Aligned([[0; POLICY_CHANNELS]; BATCH]);
         let mut products = Aligned([[0; POLICY_HIDDEN / 2]; BATCH]);
         for moves in moves.chunks_mut(BATCH) {
@@ -138,7 +138,7 @@ impl Heads {
                 {
                     let hidden = simd.clip(simd.narrow(a, b, self.policy.shift), i16::MAX);
                     let sums = simd.dot_pairs(simd.load_sums(&[0; _]), hidden, last_layer);
-                    *products = bytemuck::cast(simd.store_sums(sums));
+                    *products = cast(simd.store_sums(sums));
                 }
             }
             for (rated, total) in moves.iter_mut().zip(simd.totals(&products.0)) {

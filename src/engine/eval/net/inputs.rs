@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use wide::i16x8;
 
+use super::simd::cast;
 use crate::game::{Bitboard, Board, Color, Direction, Point, Rule, Size, Threat, cell};
 
 /// How far along a line a cell sees.
@@ -174,13 +175,12 @@ pub fn first_line(board: &Board, point: Point) -> RowId {
 /// [`row_of`] in all four directions at once.
 #[inline(always)]
 pub fn line_rows(first_line: RowId, flanks: Flanks) -> [RowId; 4] {
-    let widen =
-        |half: [u8; 4]| i16x8::from_u8x16_low(bytemuck::cast([half, [0; 4], [0; 4], [0; 4]]));
+    let widen = |half: [u8; 4]| i16x8::from_u8x16_low(cast([half, [0; 4], [0; 4], [0; 4]]));
     let (left, right) = (widen(flanks[0]), widen(flanks[1]));
     let (low, high) = (left.min(right), left.max(right));
     let first = i16x8::splat(first_line as i16);
     let rows: i16x8 = first + ((high * high + high) >> 1) + low;
-    bytemuck::cast::<_, [[RowId; 4]; 2]>(rows)[0]
+    cast::<_, [[RowId; 4]; 2]>(rows)[0]
 }
 
 /// A cell that sees no stone counts for nothing, so the board's size makes no difference.
@@ -188,7 +188,7 @@ pub fn line_rows(first_line: RowId, flanks: Flanks) -> [RowId; 4] {
 pub fn sees_stone(lines: [RowId; 4]) -> bool {
     // Adding this to a row that is not bare carries into its top bit, and no further.
     const CARRY: RowId = (1 << 15) - BARE_LINES as RowId;
-    let word = |lanes: [RowId; 4]| bytemuck::cast::<_, u64>(lanes);
+    let word = |lanes: [RowId; 4]| cast::<_, u64>(lanes);
     (word(lines) + word([CARRY; 4])) & word([1 << 15; 4]) != 0
 }
 

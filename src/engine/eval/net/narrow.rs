@@ -1,6 +1,8 @@
 //! A narrow layer: a dense one whose inputs and weights fit in bytes. Its sums then fit in 16 bits,
 //! so a vector holds twice as many, and AVX2 takes half the time.
 
+use wide::{i8x16, i16x16};
+
 use super::layer::Aligned;
 use super::simd::{LANES, MOST_IN_A_BATCH, Simd, Words};
 use super::weights::{Dense, MAX_NODE, bits};
@@ -30,9 +32,9 @@ pub fn round(weight: f32) -> f32 {
 }
 
 pub struct NarrowLayer {
-    /// For each vector of outputs and each two inputs, in the forms of [`Simd::add_byte_products`].
+    /// For each vector of outputs, the weights of each input. `bytes` has two inputs' interleaved.
+    words: Vec<Aligned<Words>>,
     bytes: Vec<Aligned<Words>>,
-    words: Vec<Aligned<[Words; 2]>>,
     bias: Vec<Aligned<Words>>,
 }
 
@@ -49,14 +51,13 @@ impl NarrowLayer {
         };
         let mut words = Vec::new();
         for vector in 0..bias.len() / LANES {
-            let inputs = (0..weights.height()).step_by(2);
-            words.extend(inputs.map(|input| Aligned([row(input, vector), row(input + 1, vector)])));
+            words.extend((0..weights.height()).map(|input| Aligned(row(input, vector))));
         }
-        let interleave = |Aligned([first, second]): &Aligned<[Words; 2]>| {
+        let interleave = |[Aligned(first), Aligned(second)]: &[Aligned<Words>; 2]| {
             Aligned(std::array::from_fn(|lane| second[lane] << 8 | first[lane] & 0xFF))
         };
         let bias = bias.as_chunks().0.iter().copied().map(Aligned).collect();
-        Some(Self { bytes: words.iter().map(interleave).collect(), words, bias })
+        Some(Self { bytes: words.as_chunks().0.iter().map(interleave).collect(), words, bias })
     }
 
     /// Adds the outputs for each row of `inputs` to that row of `features`, and limits those to
@@ -100,8 +101,7 @@ impl NarrowLayer {
         }
     }
 
-    /// The rows share each load of the weights, and no sum waits on another. A sum wraps at 8 units,
-    /// which is twice the width of a feature's range.
+    /// A sum wraps at 8 units, which is twice the width of a feature's range.
     #[inline(always)]
     fn tile<S: Simd, const INPUTS: usize, const ROWS: usize, const VECTORS: usize>(
         &self,
@@ -110,19 +110,24 @@ impl NarrowLayer {
         first: usize,
         features: &mut [Words],
     ) {
-        // A length that the compiler knows spares the loop its checks.
-        let pairs = INPUTS / 2;
-        let mut weights = [(&self.bytes[..pairs], &self.words[..pairs]); VECTORS];
-        for (vector, weights) in weights.iter_mut().enumerate() {
-            let start = (first + vector) * pairs;
-            *weights = (&self.bytes[start..][..pairs], &self.words[start..][..pairs]);
-        }
         let mut sums = [[simd.repeat([0; 2]); VECTORS]; ROWS];
-        for pair in 0..pairs {
+        if S::MULTIPLIES_BYTES {
+            // The rows share each load of the weights, and no sum waits on another.
+            let weights = columns(&self.bytes, first, INPUTS / 2);
+            for pair in 0..INPUTS / 2 {
+                for (sums, row) in sums.iter_mut().zip(rows) {
+                    add_products(simd, sums, row.as_chunks().0[pair], weights, pair);
+                }
+            }
+        } else {
+            // One input at a time is slow enough to be worth skipping the zeros, which are about half.
+            let weights = columns(&self.words, first, INPUTS);
             for (sums, row) in sums.iter_mut().zip(rows) {
-                let inputs = row.as_chunks().0[pair];
-                for (sums, (bytes, words)) in sums.iter_mut().zip(weights) {
-                    *sums = simd.add_byte_products(*sums, inputs, &bytes[pair].0, &words[pair].0);
+                let mut left = nonzero(row);
+                while left != 0 {
+                    let input = left.trailing_zeros() as usize;
+                    add_products(simd, sums, [row[input]; 2], weights, input);
+                    left &= left - 1;
                 }
             }
         }
@@ -138,6 +143,46 @@ impl NarrowLayer {
             }
         }
     }
+}
+
+/// The weights for the vectors of outputs from `first`. A `length` that the compiler knows spares
+/// the loops their checks.
+#[inline(always)]
+fn columns<const VECTORS: usize>(
+    weights: &[Aligned<Words>],
+    first: usize,
+    length: usize,
+) -> [&[Aligned<Words>]; VECTORS] {
+    let mut columns = [&weights[..length]; VECTORS];
+    for (vector, column) in columns.iter_mut().enumerate() {
+        *column = &weights[(first + vector) * length..][..length];
+    }
+    columns
+}
+
+#[inline(always)]
+fn add_products<S: Simd, const VECTORS: usize>(
+    simd: S,
+    sums: &mut [S::Words; VECTORS],
+    inputs: [i16; 2],
+    weights: [&[Aligned<Words>]; VECTORS],
+    index: usize,
+) {
+    for (sums, weights) in sums.iter_mut().zip(weights) {
+        *sums = simd.add_products(*sums, simd.repeat(inputs), simd.load(&weights[index].0));
+    }
+}
+
+/// A bit for each of `inputs` that is above zero.
+#[inline(always)]
+fn nonzero(inputs: &[i16]) -> u128 {
+    let mut bits = 0;
+    for (index, &words) in inputs.as_chunks::<16>().0.iter().enumerate() {
+        // Negating them sets the sign, which is the bit that a mask takes.
+        let signs = i8x16::from_i16x16_saturate(-i16x16::from(words)).to_bitmask();
+        bits |= u128::from(signs) << (16 * index);
+    }
+    bits
 }
 
 #[cfg(test)]

@@ -2,6 +2,7 @@
 
 use std::arch::x86_64::*;
 
+use super::cast;
 use super::operations::{PAIRED_BYTES, Simd, Sums, Words, by_registers};
 
 #[derive(Clone, Copy)]
@@ -49,9 +50,9 @@ impl Simd for Avx2 {
     const BATCH: usize = 2;
 
     #[inline(always)]
-    fn load(self, words: &Words) -> Pair { bytemuck::cast(*words) }
+    fn load(self, words: &Words) -> Pair { cast(*words) }
     #[inline(always)]
-    fn store(self, words: Pair) -> Words { bytemuck::cast(words) }
+    fn store(self, words: Pair) -> Words { cast(words) }
     #[inline(always)]
     fn add(self, a: Pair, b: Pair) -> Pair { avx2!(|a, b| _mm256_add_epi16(a, b)) }
     #[inline(always)]
@@ -71,18 +72,17 @@ impl Simd for Avx2 {
     #[inline(always)]
     fn scale(self, a: Pair, b: Pair) -> Pair { avx2!(|a, b| _mm256_mulhrs_epi16(a, b)) }
     #[inline(always)]
-    fn repeat(self, pair: [i16; 2]) -> Pair { [avx2!(_mm256_set1_epi32(bytemuck::cast(pair))); 2] }
+    fn repeat(self, pair: [i16; 2]) -> Pair { [avx2!(_mm256_set1_epi32(cast(pair))); 2] }
     #[inline(always)]
-    fn pair_bytes(self, words: Pair) -> Pair { avx2!(|words| _mm256_shuffle_epi8(words, bytemuck::cast([PAIRED_BYTES; 2]))) }
+    fn pair_bytes(self, words: Pair) -> Pair { avx2!(|words| _mm256_shuffle_epi8(words, cast([PAIRED_BYTES; 2]))) }
     #[inline(always)]
-    fn add_byte_products(self, sums: Pair, pair: [i16; 2], bytes: &Words, _: &[Words; 2]) -> Pair {
-        let (inputs, weights) = (self.repeat(pair), self.load(bytes));
+    fn add_products(self, sums: Pair, inputs: Pair, weights: Pair) -> Pair {
         avx2!(|sums, inputs, weights| _mm256_add_epi16(sums, _mm256_maddubs_epi16(inputs, weights)))
     }
     #[inline(always)]
-    fn load_sums(self, sums: &Sums) -> Pair { bytemuck::cast(*sums) }
+    fn load_sums(self, sums: &Sums) -> Pair { cast(*sums) }
     #[inline(always)]
-    fn store_sums(self, sums: Pair) -> Sums { bytemuck::cast(sums) }
+    fn store_sums(self, sums: Pair) -> Sums { cast(sums) }
     #[inline(always)]
     fn dot_pairs(self, sums: Pair, a: Pair, b: Pair) -> Pair {
         avx2!(|sums, a, b| _mm256_add_epi32(sums, _mm256_madd_epi16(a, b)))
@@ -99,12 +99,12 @@ impl Simd for Avx2 {
     }
     #[inline(always)]
     fn totals(self, rows: &[[i32; 8]; 8]) -> [i32; 8] {
-        let fours: [[__m256i; 4]; 2] = bytemuck::cast(*rows);
+        let fours: [[__m256i; 4]; 2] = cast(*rows);
         // Each half of these has the totals of that half of four rows.
         let [first, last] = avx2!(|fours| {
             _mm256_hadd_epi32(_mm256_hadd_epi32(fours[0], fours[1]), _mm256_hadd_epi32(fours[2], fours[3]))
         });
-        bytemuck::cast(avx2!(_mm256_add_epi32(
+        cast(avx2!(_mm256_add_epi32(
             _mm256_permute2x128_si256::<0x20>(first, last),
             _mm256_permute2x128_si256::<0x31>(first, last),
         )))

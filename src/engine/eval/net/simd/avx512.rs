@@ -4,6 +4,7 @@ use std::arch::asm;
 use std::arch::x86_64::*;
 
 use super::avx2::Avx2;
+use super::cast;
 use super::operations::{MOST_IN_A_BATCH, PAIRED_BYTES, Simd, Sums, Words};
 
 #[derive(Clone, Copy)]
@@ -68,9 +69,9 @@ impl Simd for Avx512 {
     const BATCH: usize = MOST_IN_A_BATCH;
 
     #[inline(always)]
-    fn load(self, words: &Words) -> __m512i { bytemuck::cast(*words) }
+    fn load(self, words: &Words) -> __m512i { cast(*words) }
     #[inline(always)]
-    fn store(self, words: __m512i) -> Words { bytemuck::cast(words) }
+    fn store(self, words: __m512i) -> Words { cast(words) }
     #[inline(always)]
     fn add(self, a: __m512i, b: __m512i) -> __m512i { avx512!(_mm512_add_epi16(a, b)) }
     #[inline(always)]
@@ -90,17 +91,17 @@ impl Simd for Avx512 {
     #[inline(always)]
     fn scale(self, a: __m512i, b: __m512i) -> __m512i { avx512!(_mm512_mulhrs_epi16(a, b)) }
     #[inline(always)]
-    fn repeat(self, pair: [i16; 2]) -> __m512i { avx512!(_mm512_set1_epi32(bytemuck::cast(pair))) }
+    fn repeat(self, pair: [i16; 2]) -> __m512i { avx512!(_mm512_set1_epi32(cast(pair))) }
     #[inline(always)]
-    fn pair_bytes(self, words: __m512i) -> __m512i { avx512!(_mm512_shuffle_epi8(words, bytemuck::cast([PAIRED_BYTES; 4]))) }
+    fn pair_bytes(self, words: __m512i) -> __m512i { avx512!(_mm512_shuffle_epi8(words, cast([PAIRED_BYTES; 4]))) }
     #[inline(always)]
-    fn add_byte_products(self, sums: __m512i, pair: [i16; 2], bytes: &Words, _: &[Words; 2]) -> __m512i {
-        self.add(sums, avx512!(_mm512_maddubs_epi16(self.repeat(pair), self.load(bytes))))
+    fn add_products(self, sums: __m512i, inputs: __m512i, weights: __m512i) -> __m512i {
+        self.add(sums, avx512!(_mm512_maddubs_epi16(inputs, weights)))
     }
     #[inline(always)]
-    fn load_sums(self, sums: &Sums) -> __m512i { bytemuck::cast(*sums) }
+    fn load_sums(self, sums: &Sums) -> __m512i { cast(*sums) }
     #[inline(always)]
-    fn store_sums(self, sums: __m512i) -> Sums { bytemuck::cast(sums) }
+    fn store_sums(self, sums: __m512i) -> Sums { cast(sums) }
     #[inline(always)]
     fn dot_pairs(self, sums: __m512i, a: __m512i, b: __m512i) -> __m512i { avx512!(multiply_add(sums, a, b)) }
     #[inline(always)]

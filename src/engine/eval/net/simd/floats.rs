@@ -1,6 +1,8 @@
 //! The operations on floats that the trainer needs of each instruction set. AVX2 and AVX-512 give
 //! the same bits. The portable path rounds twice in a multiply-add.
 
+use super::cast;
+
 /// The `f32` lanes of a vector. A narrower processor takes several registers for one.
 pub const FLOATS: usize = 16;
 
@@ -21,17 +23,17 @@ pub trait Floats: Copy {
 
     #[inline(always)]
     fn get(self, lanes: &[f32; FLOATS]) -> Self::Vector {
-        bytemuck::cast(*lanes)
+        cast(*lanes)
     }
 
     #[inline(always)]
     fn put(self, vector: Self::Vector) -> [f32; FLOATS] {
-        bytemuck::cast(vector)
+        cast(vector)
     }
 
     #[inline(always)]
     fn total(self, vector: Self::Vector) -> f32 {
-        let [a, b, c, d]: [wide::f32x4; 4] = bytemuck::cast(vector);
+        let [a, b, c, d]: [wide::f32x4; 4] = cast(vector);
         ((a + c) + (b + d)).reduce_add()
     }
 }

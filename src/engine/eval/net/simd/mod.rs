@@ -5,11 +5,13 @@
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+mod cast;
 #[cfg(feature = "cli")]
 mod floats;
 mod operations;
 mod portable;
 
+pub use cast::cast;
 #[cfg(feature = "cli")]
 pub use floats::{FLOATS, Floats};
 pub use operations::{LANES, MOST_IN_A_BATCH, Simd, Sums, Words};

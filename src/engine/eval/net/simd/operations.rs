@@ -19,6 +19,8 @@ pub trait Simd: Copy {
 
     /// How many rows of inputs a layer has the registers to take at once.
     const BATCH: usize = 1;
+    /// Whether one instruction multiplies the two bytes of each lane, and adds the products.
+    const MULTIPLIES_BYTES: bool = true;
 
     fn load(self, words: &Words) -> Self::Words;
     fn store(self, words: Self::Words) -> Words;
@@ -33,16 +35,15 @@ pub trait Simd: Copy {
     fn scale(self, a: Self::Words, b: Self::Words) -> Self::Words;
     /// `pair` in each two lanes.
     fn repeat(self, pair: [i16; 2]) -> Self::Words;
-    /// Puts each two lanes, which are from 0 to 127, in the form that the next method takes.
+    /// Puts the low bytes of each two lanes in both of them, if it [`Simd::MULTIPLIES_BYTES`].
     fn pair_bytes(self, words: Self::Words) -> Self::Words;
-    /// Adds each of a `pair` of inputs times its own vector of weights, which are from -127 to 127.
-    /// `bytes` has those two vectors interleaved, and `words` has them apart.
-    fn add_byte_products(
+    /// Adds `inputs` from 0 to 127 times `weights` from -127 to 127. A lane has two of each if it
+    /// [`Simd::MULTIPLIES_BYTES`], and otherwise one.
+    fn add_products(
         self,
         sums: Self::Words,
-        pair: [i16; 2],
-        bytes: &Words,
-        words: &[Words; 2],
+        inputs: Self::Words,
+        weights: Self::Words,
     ) -> Self::Words;
 
     fn load_sums(self, sums: &Sums) -> Self::Sums;

@@ -2,6 +2,7 @@
 
 use wide::{i16x8, i32x4, i32x8};
 
+use super::cast;
 use super::operations::{LANES, Simd, Sums, Words, by_registers};
 
 #[derive(Clone, Copy)]
@@ -16,10 +17,12 @@ impl Simd for Portable {
     type Words = [i16x8; 4];
     type Sums = [i32x4; 4];
 
+    const MULTIPLIES_BYTES: bool = false;
+
     #[inline(always)]
-    fn load(self, words: &Words) -> Self::Words { bytemuck::cast(*words) }
+    fn load(self, words: &Words) -> Self::Words { cast(*words) }
     #[inline(always)]
-    fn store(self, words: Self::Words) -> Words { bytemuck::cast(words) }
+    fn store(self, words: Self::Words) -> Words { cast(words) }
     #[inline(always)]
     fn add(self, a: Self::Words, b: Self::Words) -> Self::Words { by_quarters!(|a, b| a + b) }
     #[inline(always)]
@@ -37,25 +40,24 @@ impl Simd for Portable {
     #[inline(always)]
     fn scale(self, a: Self::Words, b: Self::Words) -> Self::Words { by_quarters!(|a, b| a.mul_scale_round(b)) }
     #[inline(always)]
-    fn repeat(self, pair: [i16; 2]) -> Self::Words { bytemuck::cast([pair; LANES / 2]) }
+    fn repeat(self, pair: [i16; 2]) -> Self::Words { cast([pair; LANES / 2]) }
     #[inline(always)]
     fn pair_bytes(self, words: Self::Words) -> Self::Words { words }
     #[inline(always)]
-    fn add_byte_products(self, sums: Self::Words, pair: [i16; 2], _: &Words, words: &[Words; 2]) -> Self::Words {
-        let (first, second) = (self.load(&words[0]), self.load(&words[1]));
-        by_quarters!(|sums, first, second| sums + first * i16x8::splat(pair[0]) + second * i16x8::splat(pair[1]))
+    fn add_products(self, sums: Self::Words, inputs: Self::Words, weights: Self::Words) -> Self::Words {
+        by_quarters!(|sums, inputs, weights| sums + inputs * weights)
     }
     #[inline(always)]
-    fn load_sums(self, sums: &Sums) -> Self::Sums { bytemuck::cast(*sums) }
+    fn load_sums(self, sums: &Sums) -> Self::Sums { cast(*sums) }
     #[inline(always)]
-    fn store_sums(self, sums: Self::Sums) -> Sums { bytemuck::cast(sums) }
+    fn store_sums(self, sums: Self::Sums) -> Sums { cast(sums) }
     #[inline(always)]
     fn dot_pairs(self, sums: Self::Sums, a: Self::Words, b: Self::Words) -> Self::Sums {
         by_quarters!(|sums, a, b| sums + a.dot(b))
     }
     #[inline(always)]
     fn narrow(self, low: Self::Sums, high: Self::Sums, shift: u32) -> Self::Words {
-        let eights: [i32x8; 4] = bytemuck::cast([low, high]);
+        let eights: [i32x8; 4] = cast([low, high]);
         by_quarters!(|eights| i16x8::from_i32x8_saturate(eights >> shift))
     }
     #[inline(always)]
