@@ -150,7 +150,8 @@ impl Family {
         });
         let mut turns = Vec::new();
         let winner = loop {
-            let (nodes, forced) = self.next_search();
+            let draw_rate_before = turns.last().map_or(0.0, |turn: &Turn| turn.draw_rate.get());
+            let (nodes, forced) = self.next_search(draw_rate_before);
             self.engine.options_mut().search.forced_visits.clone_from(&forced);
             let report = self.engine.search(&position, &Limits::default().nodes(nodes))?;
             let (best, candidates) = (report.best(), self.engine.candidates());
@@ -180,10 +181,10 @@ impl Family {
 
     /// Its nodes, and the visits to force on the root's moves. Those of a deep search are its
     /// noise: each of the first moves gets one, and a few at random get most of the rest.
-    fn next_search(&mut self) -> (u64, Vec<u32>) {
-        let Effort { nodes, cheap_nodes, deep_percent, .. } = self.effort;
+    fn next_search(&mut self, draw_rate: f32) -> (u64, Vec<u32>) {
+        let Effort { nodes, deep_percent, .. } = self.effort;
         if !self.rng.random_ratio(deep_percent, 100) {
-            return (cheap_nodes, Vec::new());
+            return (self.effort.cheap_nodes_at(draw_rate), Vec::new());
         }
         let shares = [(); ROOT_BREADTH].map(|()| self.rng.random::<f32>().powi(8));
         let scale = (nodes / NODES_PER_FORCED_VISIT) as f32 / shares.iter().sum::<f32>();
