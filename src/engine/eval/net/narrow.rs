@@ -13,6 +13,9 @@ const WEIGHT_BITS: u32 = 7;
 /// Of an input or a weight. Any more, and a sum of two products could overflow.
 const MOST: i16 = 127;
 
+/// The inputs that one mask covers.
+const MASKED: usize = u64::BITS as usize;
+
 const WEIGHT_STEP: i16 = 1 << (bits::WEIGHT - WEIGHT_BITS);
 /// The factors by which [`Simd::scale`] takes units to inputs, and sums to units.
 const TO_INPUTS: i16 = 1 << (bits::FRACTION + INPUT_BITS - bits::UNIT);
@@ -123,11 +126,13 @@ impl NarrowLayer {
             // One input at a time is slow enough to be worth skipping the zeros, which are about half.
             let weights = columns(&self.words, first, INPUTS);
             for (sums, row) in sums.iter_mut().zip(rows) {
-                let mut left = nonzero(row);
-                while left != 0 {
-                    let input = left.trailing_zeros() as usize;
-                    add_products(simd, sums, [row[input]; 2], weights, input);
-                    left &= left - 1;
+                for start in (0..INPUTS).step_by(MASKED) {
+                    let mut left = nonzero(&row[start..INPUTS.min(start + MASKED)]);
+                    while left != 0 {
+                        let input = start + left.trailing_zeros() as usize;
+                        add_products(simd, sums, [row[input]; 2], weights, input);
+                        left &= left - 1;
+                    }
                 }
             }
         }
@@ -173,14 +178,14 @@ fn add_products<S: Simd, const VECTORS: usize>(
     }
 }
 
-/// A bit for each of `inputs` that is above zero.
+/// A bit for each of up to [`MASKED`] `inputs` that is above zero.
 #[inline(always)]
-fn nonzero(inputs: &[i16]) -> u128 {
+fn nonzero(inputs: &[i16]) -> u64 {
     let mut bits = 0;
     for (index, &words) in inputs.as_chunks::<16>().0.iter().enumerate() {
         // Negating them sets the sign, which is the bit that a mask takes.
         let signs = i8x16::from_i16x16_saturate(-i16x16::from(words)).to_bitmask();
-        bits |= u128::from(signs) << (16 * index);
+        bits |= u64::from(signs) << (16 * index);
     }
     bits
 }
@@ -202,10 +207,15 @@ mod tests {
 
     #[test]
     fn it_gives_what_plain_arithmetic_does_on_every_instruction_set() {
+        agrees_with_plain_arithmetic::<64>();
+        agrees_with_plain_arithmetic::<96>();
+    }
+
+    fn agrees_with_plain_arithmetic<const INPUTS: usize>() {
         for width in [32, 64, 96] {
             let dense =
-                Dense { weights: random(64, width, 127, 8), bias: random(1, width, 900, 1) };
-            let (mut inputs, mut features) = (random(8, 64, 700, 1), random(8, width, 4095, 1));
+                Dense { weights: random(INPUTS, width, 127, 8), bias: random(1, width, 900, 1) };
+            let (mut inputs, mut features) = (random(8, INPUTS, 700, 1), random(8, width, 4095, 1));
             inputs[70] = i16::MAX;
             features.iter_mut().for_each(|feature| *feature = feature.abs());
             let expected = |place: usize| {
@@ -222,7 +232,7 @@ mod tests {
             let layer = NarrowLayer::new(&dense).unwrap();
             for set in [InstructionSet::Portable, InstructionSet::Avx2, InstructionSet::Avx512] {
                 let (mut inputs, mut features) = (inputs.clone(), features.clone());
-                let rows = inputs.as_chunks_mut::<64>().0;
+                let rows = inputs.as_chunks_mut::<INPUTS>().0;
                 with_simd!(Backend::detect(set), |simd| layer.add_to(simd, rows, &mut features));
                 assert_eq!(features[..], expected, "{width} outputs on {set:?}");
             }
