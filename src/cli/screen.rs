@@ -4,32 +4,31 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use comfy_table::Table;
 use comfy_table::presets::ASCII_MARKDOWN;
-use rand::seq::SliceRandom;
 
 use super::args::{EngineArgs, Use};
 use super::job::{Interrupted, PoolArgs, progress_bar};
-use crate::arena::jobs::job_rng;
+use crate::engine::Options;
 use crate::engine::search::Limits;
 use crate::game::Variant;
-use crate::learn::dataset::{self, DataSet};
-use crate::learn::tune::screen::{Problem, Trial, mean};
+use crate::learn::tune::problem::{Judge, Problem, Trial};
+use crate::learn::tune::screen::{mean, pose};
 use crate::sys::files::printable;
 
 const NOTES: &str = "\
-The data sets need searches at least five times as long as those that are compared.
+Where the settings choose different moves, each is judged by a search eight times as long.
 
 Example:
-  mizi selfplay --nodes 100000 --deep 100 --games 100 --out deep.games
-  mizi screen deep.games --nodes 5000 --try exploration=0.4 --try solver=off,search=mcts";
+  mizi selfplay --games 2000 --out some.games
+  mizi screen some.games --nodes 5000 --try exploration=0.4 --try solver=off,search=mcts";
 
 /// Compare settings by the win rate that their moves give away in hard positions.
 #[derive(clap::Args)]
 #[command(after_help = NOTES)]
 pub struct Args {
-    /// Data sets of deep searches, or folders of them.
+    /// Data sets to take the positions from, or folders of them.
     #[arg(value_name = "DATA", required = true)]
     data: Vec<PathBuf>,
     /// Options to compare with the first row's. Give it once for each row.
@@ -42,8 +41,8 @@ pub struct Args {
     #[arg(long, value_name = "TIME", conflicts_with = "nodes")]
     time: Option<humantime::Duration>,
     /// Look at no more than this many positions, easy ones included.
-    #[arg(long, value_name = "N")]
-    positions: Option<usize>,
+    #[arg(long, value_name = "N", default_value_t = 10_000)]
+    positions: usize,
     #[command(flatten)]
     engine: EngineArgs,
     #[command(flatten)]
@@ -55,12 +54,14 @@ pub fn run(args: &Args) -> Result<()> {
     half.limits = half.limits.halved();
     let tried = args.tries.iter().map(|it| args.trial(it));
     let trials = [Ok(first), Ok(half)].into_iter().chain(tried).collect::<Result<Vec<_>>>()?;
-    let (problems, pool) = (args.problems()?, args.pool.start()?);
+    let (mut problems, pool) = (Problem::read_all(&args.data)?, args.pool.start()?);
+    problems.truncate(args.positions);
+    let judge = Judge::new(&args.options("")?, args.nodes());
 
     let (bar, mut answers) = (progress_bar(problems.len() as u64, true)?, Vec::new());
     let posed = pool.run(
         problems.iter(),
-        |problem| problem.pose(&trials),
+        |problem| pose(problem, &trials, &judge),
         |hard| {
             answers.extend(hard);
             bar.inc(1);
@@ -94,33 +95,26 @@ pub fn run(args: &Args) -> Result<()> {
 }
 
 impl Args {
-    fn trial(&self, changes: &str) -> Result<Trial> {
+    fn options(&self, changes: &str) -> Result<Options> {
         let changes = changes.split(',').map(str::trim).filter(|it| !it.is_empty());
         let assignments = self.engine.assignments.iter().cloned().chain(changes.map(String::from));
-        let engine = EngineArgs { assignments: assignments.collect() };
-        let (mut options, turn_time) =
-            (engine.options(Variant::default(), Use::OneThread)?, self.time.map(Duration::from));
+        EngineArgs { assignments: assignments.collect() }
+            .options(Variant::default(), Use::OneThread)
+    }
+
+    fn trial(&self, changes: &str) -> Result<Trial> {
+        let (mut options, turn_time) = (self.options(changes)?, self.time.map(Duration::from));
         options.search.move_overhead_ms = 0;
         let limits = Limits {
             turn_time,
             nodes: turn_time.is_none().then_some(self.nodes),
             ..Limits::default()
         };
-        let nodes = turn_time.map_or(self.nodes, |time| (time.as_micros() / 2) as u64);
-        Ok(Trial { options: options.with_small_tables(nodes), limits })
+        Ok(Trial { options: options.with_small_tables(self.nodes()), limits })
     }
 
-    /// In a fixed order that any first few are a fair sample of.
-    fn problems(&self) -> Result<Vec<Problem>> {
-        let mut problems = Vec::new();
-        for path in dataset::files(&self.data)? {
-            for game in DataSet::read(&path)?.1.games {
-                problems
-                    .extend(Problem::all_of(&game).with_context(|| path.display().to_string())?);
-            }
-        }
-        problems.shuffle(&mut job_rng(0, 0));
-        problems.truncate(self.positions.unwrap_or(usize::MAX));
-        Ok(problems)
+    /// About those of each search.
+    fn nodes(&self) -> u64 {
+        self.time.map_or(self.nodes, |time| (time.as_micros() / 2) as u64)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -18,7 +18,9 @@ use crate::arena::openings::RuleMix;
 use crate::engine::Options;
 use crate::game::{Size, Variant};
 use crate::learn::GameLimit;
-use crate::learn::tune::{ExternalBrain, Parameter, Spsa};
+use crate::learn::dataset;
+use crate::learn::tune::problem::Problem;
+use crate::learn::tune::{ExternalBrain, OnPositions, Parameter, Spsa};
 use crate::sys::recipe::Rerun;
 
 const SAVE_INTERVAL: Duration = Duration::from_secs(10);
@@ -28,9 +30,10 @@ so check the result with `mizi match --sprt`.
 
 Examples:
   mizi tune exploration policy_temperature=1.5 doubt:0.1 --pairs 5000 --out tune.json
+  mizi tune exploration doubt --positions some.games --nodes 4000 --pairs 50000 --out quick.json
   mizi tune --engine ./pbrain-mine margin=120:20:0..500 --out mine.json";
 
-/// Tune numeric options by SPSA, in games against itself.
+/// Tune numeric options by SPSA, in games against itself or on hard positions.
 #[derive(clap::Args)]
 #[command(after_help = NOTES)]
 pub struct Args {
@@ -42,7 +45,7 @@ pub struct Args {
     brain: Option<String>,
     #[command(flatten)]
     job: JobArgs,
-    /// Pairs of games to play [default: 2000]
+    /// Pairs of games, or of searches [default: 2000]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     pairs: Option<u64>,
     /// Each side's clock for a game [default: 1s]
@@ -51,6 +54,9 @@ pub struct Args {
     /// Nodes for each move, instead of a clock.
     #[arg(long, value_name = "N", conflicts_with = "match_time")]
     nodes: Option<u64>,
+    /// Compare searches of positions from this data set or folder, which costs less than games.
+    #[arg(long, value_name = "DATA", requires = "nodes", conflicts_with_all = ["brain", "rule", "size"])]
+    positions: Option<PathBuf>,
     /// Play only this rule [default: a mix of all, or freestyle with --engine]
     #[arg(long, value_parser = crate::cli::args::rule_of_play)]
     rule: Option<Variant>,
@@ -75,6 +81,7 @@ struct Plan {
     seed: u64,
     base: Options,
     brain: Option<ExternalBrain>,
+    positions: Option<OnPositions>,
 }
 
 pub fn run(args: &Args) -> Result<()> {
@@ -82,12 +89,15 @@ pub fn run(args: &Args) -> Result<()> {
     if args.brain.is_none() {
         engine.refuse_idle(Use::OneThread);
     }
-    let mut output = args.job.claim(engine.inputs())?;
+    let data = dataset::files(args.positions.as_slice())?;
+    let mut output = args.job.claim(engine.inputs().chain(data.iter().map(PathBuf::as_path)))?;
     let (plan, recipe) =
         resume(&mut output, Spsa::read, |rerun, saved| args.plan(rerun, saved, home.path()))?;
-    let Plan { mut spsa, limit, mix, seed, base, brain } = plan;
+    let Plan { mut spsa, limit, mix, seed, base, brain, positions } = plan;
     let (parameters, pairs) = (spsa.parameters.clone(), spsa.pairs);
-    tell(format!("Using {mix}."));
+    if positions.is_none() {
+        tell(format!("Using {mix}."));
+    }
     spsa.recipe = recipe;
     output.write_json(&spsa)?;
 
@@ -106,21 +116,27 @@ pub fn run(args: &Args) -> Result<()> {
     };
     let play_pair = |number: u64| {
         let rng = &mut job_rng(seed, number);
+        if let Some(positions) = &positions {
+            let signs = spsa().draw_signs(rng);
+            let [first, second] = spsa().sides(&signs).map(settings).map(options_with);
+            return Ok(Some((signs, positions.play_pair([&first?, &second?], rng)?)));
+        }
         let (opening, signs) =
             (mix.opening(&base.with_small_tables(0), rng)?, spsa().draw_signs(rng));
+        let lead = |half_points: usize| half_points as f64 - 2.0;
         let sides = spsa().sides(&signs).map(settings);
         if let Some(brain) = &brain {
-            return Ok(brain.play_pair(&opening, sides, &pool.stop)?.map(|it| (signs, it)));
+            return Ok(brain.play_pair(&opening, sides, &pool.stop)?.map(|it| (signs, lead(it))));
         }
         let [first, second] = sides.map(options_with);
-        Ok(Some((signs, limit.play_pair(&opening, [&first?, &second?])?)))
+        Ok(Some((signs, lead(limit.play_pair(&opening, [&first?, &second?])?))))
     };
 
     let (bar, mut saved_at) = (progress_bar(pairs, true)?, Instant::now());
     let played = pool.run(numbers, play_pair, |pair| {
-        let Some((signs, half_points)) = pair else { return Ok(()) };
+        let Some((signs, lead)) = pair else { return Ok(()) };
         let mut spsa = spsa();
-        spsa.learn(&signs, half_points);
+        spsa.learn(&signs, lead);
         bar.set_position(spsa.played);
         if saved_at.elapsed() >= SAVE_INTERVAL {
             saved_at = Instant::now();
@@ -164,13 +180,26 @@ impl Args {
         } else {
             base = Options::resumed(&self.options, rerun)?;
         }
-        rerun.input("the player", engine.as_deref().unwrap_or("Mizi"));
-        let conditions =
-            [limit.to_string(), mix.to_string()].into_iter().chain(self.options.clone());
+        let mizi = if self.positions.is_some() { "Mizi on positions" } else { "Mizi" };
+        rerun.input("the player", engine.as_deref().unwrap_or(mizi));
         let pairs = self.pairs.or(saved.as_ref().map(|it| it.pairs)).unwrap_or(2000);
+        let on_positions = |(data, nodes): (&PathBuf, u64)| {
+            OnPositions::new(Problem::read_all(std::slice::from_ref(data))?, &base, nodes, pairs)
+        };
+        let positions = self.positions.as_ref().zip(nodes).map(on_positions).transpose()?;
+        let field = if positions.is_some() { "hard positions".to_owned() } else { mix.to_string() };
+        let conditions = [limit.to_string(), field].into_iter().chain(self.options.clone());
         let spsa =
             Spsa::new(parameters, pairs, Vec::from_iter(conditions.chain(engine)).join(", "))?;
         let spsa = saved.into_iter().fold(spsa, |spsa, saved| spsa.resumed(saved, rerun));
-        Ok(Plan { spsa, limit, mix, seed: rerun.setting("seed", self.seed, 0), base, brain })
+        Ok(Plan {
+            spsa,
+            limit,
+            mix,
+            seed: rerun.setting("seed", self.seed, 0),
+            base,
+            brain,
+            positions,
+        })
     }
 }

@@ -172,14 +172,30 @@ fn tuning_climbs_from_a_bad_value_and_resumes_only_its_own_run() {
 }
 
 #[test]
+fn tuning_on_positions_climbs_from_a_bad_value_and_is_not_resumed_by_games() {
+    let folder = tempfile::tempdir().unwrap();
+    let net = format!("-o net={SAMPLES}/net-v3.net");
+    output(folder.path(), &format!("selfplay --games 40 --out a.games {net}"));
+    let tune = format!("tune policy_temperature=0.1:2 --nodes 400 --pairs 800 -j 1 {net}");
+    let tuned = output(folder.path(), &format!("{tune} --positions a.games --out a.json"));
+    assert!(number_by(&tuned, "policy_temperature") > 2.0, "{tuned}");
+    assert!(tuned.contains("800 of 800 pairs at 400 nodes a move, hard positions"), "{tuned}");
+    let by_games = error(folder.path(), &format!("{tune} --out a.json"));
+    assert!(by_games.contains("was Mizi on positions, now Mizi"), "{by_games}");
+    let games = fs::read(folder.path().join("a.games")).unwrap();
+    error(folder.path(), &format!("{tune} --positions . --out a.games --force"));
+    assert_eq!(fs::read(folder.path().join("a.games")).unwrap(), games);
+}
+
+#[test]
 fn screening_tells_a_bad_setting_from_the_same_one_on_any_number_of_threads() {
     let folder = tempfile::tempdir().unwrap();
     let net = format!("-o net={SAMPLES}/net-v3.net");
-    let games = "--games 12 --games-per-opening 1 --rule freestyle --size 11";
-    output(folder.path(), &format!("selfplay {games} --nodes 4000 --deep 100 --out a.games {net}"));
+    let games = "--games 30 --games-per-opening 1 --rule freestyle";
+    output(folder.path(), &format!("selfplay {games} --out a.games {net}"));
     let screen =
         format!("screen a.games --nodes 600 --try seed=0 --try selection=ucb1,net=off {net}");
-    let table = output(folder.path(), &format!("{screen} -j 1"));
+    let table = output(folder.path(), &format!("{screen} --positions 150 -j 1"));
     let excess = |name: &str| {
         let row = table.lines().find(|line| line.contains(name)).unwrap();
         let (excess, margin) = row.split('|').nth(3).unwrap().split_once('±').unwrap();
@@ -187,7 +203,7 @@ fn screening_tells_a_bad_setting_from_the_same_one_on_any_number_of_threads() {
     };
     assert_eq!(excess("seed=0"), [0.0; 2], "{table}");
     assert!(excess("ucb1")[0] > excess("ucb1")[1], "{table}");
-    assert_eq!(output(folder.path(), &format!("{screen} -j 2")), table);
+    assert_eq!(output(folder.path(), &format!("{screen} --positions 150 -j 2")), table);
     assert!(
         error(folder.path(), &format!("{screen} --positions 0"))
             .contains("none of the 0 positions")

@@ -1,8 +1,11 @@
-//! Tuning the engine's numeric options by playing it against itself.
+//! Tuning the engine's numeric options, in games against itself or on hard positions.
 
 mod external;
+mod on_positions;
+pub mod problem;
 pub mod screen;
 mod spsa;
 
 pub use external::ExternalBrain;
+pub use on_positions::OnPositions;
 pub use spsa::{Parameter, Spsa};

@@ -1,40 +1,11 @@
-//! Screening settings by the win rate that their moves give away, in the eyes of far longer searches.
+//! Screening settings by the win rate that their moves give away in hard positions.
 
 use std::collections::BTreeMap;
 
 use anyhow::Result;
 
+use super::problem::{Judge, Problem, Trial};
 use crate::arena::stats::ratings::Z_95;
-use crate::engine::search::Limits;
-use crate::engine::{Engine, Options};
-use crate::game::{Point, Position, Rule, Size};
-use crate::learn::game::{SelfPlayGame, Turn};
-
-/// A worse move counts as this, or a few blunders would drown the rest. So does one with no label.
-const MOST_LOSS: f32 = 0.15;
-/// A smaller loss is within a label's own error.
-const LEAST_MISTAKE: f32 = 0.01;
-/// In a game that is as good as won or drawn, the labels of all moves are alike.
-const MOST_LEAD: f32 = 0.46;
-const MOST_DRAW_RATE: f32 = 0.6;
-/// A position is hard if any setting errs in it, with its effort halved this many times.
-const SIFTING_HALVINGS: usize = 4;
-
-/// An open position, and what a deep search thinks each move loses.
-pub struct Problem {
-    /// A board is large, so it is set up only while it is searched.
-    moves: Vec<Point>,
-    rule: Rule,
-    size: Size,
-    family: u32,
-    losses: BTreeMap<Point, f32>,
-}
-
-/// A setting, and the effort that it gets.
-pub struct Trial {
-    pub options: Options,
-    pub limits: Limits,
-}
 
 /// What each trial lost in one hard position.
 pub struct Answers {
@@ -42,41 +13,10 @@ pub struct Answers {
     losses: Vec<f32>,
 }
 
-impl Problem {
-    pub fn all_of(game: &SelfPlayGame) -> Result<Vec<Self>> {
-        let (rule, size) = game.field()?;
-        let is_open = |(_, turn): &(usize, &Turn)| {
-            turn.choices.len() > 1
-                && (turn.win_rate.get() - 0.5).abs() < MOST_LEAD
-                && turn.draw_rate.get() <= MOST_DRAW_RATE
-        };
-        let problem = |(index, turn): (usize, &Turn)| {
-            let losses = turn.choices.iter().map(|choice| {
-                let loss = turn.win_rate.get() - choice.win_rate.get();
-                (choice.at.point(), loss.clamp(0.0, MOST_LOSS))
-            });
-            let moves = game.moves_before(index).collect();
-            Self { moves, rule, size, family: game.family, losses: losses.collect() }
-        };
-        Ok(game.turns.iter().enumerate().filter(is_open).map(problem).collect())
-    }
-
-    /// `None` if it is easy. Every trial has the same say in that, so the choice favours none.
-    pub fn pose(&self, trials: &[Trial]) -> Result<Option<Answers>> {
-        let position = Position::from_moves(self.rule, self.size, &self.moves)?;
-        let loss = |Trial { options, limits }: &Trial, halvings: usize| -> Result<f32> {
-            let limits = (0..halvings).fold(limits.clone(), |limits, _| limits.halved());
-            let report = Engine::new(options.clone()).search(&position, &limits)?;
-            Ok(self.losses.get(&report.best_move()).copied().unwrap_or(MOST_LOSS))
-        };
-        for trial in trials {
-            if loss(trial, SIFTING_HALVINGS)? > LEAST_MISTAKE {
-                let losses = trials.iter().map(|trial| loss(trial, 0)).collect::<Result<_>>()?;
-                return Ok(Some(Answers { family: self.family, losses }));
-            }
-        }
-        Ok(None)
-    }
+/// `None` if `problem` is easy.
+pub fn pose(problem: &Problem, trials: &[Trial], judge: &Judge) -> Result<Option<Answers>> {
+    let answers = || Ok(Answers { family: problem.family, losses: problem.losses(trials, judge)? });
+    problem.is_hard(trials)?.then(answers).transpose()
 }
 
 /// The mean of `measure` over each position's losses, and its margin (95%) if there is more than one

@@ -1,4 +1,4 @@
-//! Tuning options by SPSA: each pair of games sets all of them a step up or down at random against
+//! Tuning options by SPSA: each pair of games or searches sets all of them a step up or down at random against
 //! the opposite steps, and they all move a little towards the winner.
 
 use std::collections::BTreeMap;
@@ -181,9 +181,10 @@ impl Spsa {
         })
     }
 
-    /// Takes in a pair in which the first side made `half_points` out of 4.
-    pub fn learn(&mut self, signs: &Signs, half_points: usize) {
-        let (gain, lead) = (self.gain(self.played), half_points as f64 - 2.0);
+    /// Takes in a pair in which the first side had a `lead` from -2 to 2: in games, the half points
+    /// that it made above an even share.
+    pub fn learn(&mut self, signs: &Signs, lead: f64) {
+        let gain = self.gain(self.played);
         *self.noise.get_or_insert(0.0) += (gain * lead).powi(2);
         for ((parameter, value), sign) in self.parameters.iter().zip(&mut self.values).zip(signs) {
             *value = parameter.within_range(*value + gain * lead * sign * parameter.step);
@@ -238,7 +239,10 @@ mod tests {
             let signs = spsa.draw_signs(rng);
             let [first, second] = spsa.sides(&signs).map(|values| elo(&values));
             let chance = 1.0 / (1.0 + 10_f64.powf((second - first) / 400.0));
-            spsa.learn(&signs, (0..2).map(|_| 2 * usize::from(rng.random_bool(chance))).sum());
+            spsa.learn(
+                &signs,
+                (0..2).map(|_| if rng.random_bool(chance) { 1.0 } else { -1.0 }).sum(),
+            );
         }
         let [exploration, nodes, doubt] = spsa.values[..] else { unreachable!() };
         assert!(
@@ -256,7 +260,7 @@ mod tests {
             let parameter = Parameter::of_any_brain("idle=0:1.0").unwrap();
             let mut spsa = Spsa::new(vec![parameter.clone()], 200, String::new()).unwrap();
             while spsa.played < spsa.pairs {
-                spsa.learn(&spsa.draw_signs(rng), rng.random_range(0..=4));
+                spsa.learn(&spsa.draw_signs(rng), rng.random_range(-2..=2).into());
             }
             spsa.values[0].abs() > spsa.uncertainty(&parameter)
         };
