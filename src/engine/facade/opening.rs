@@ -87,8 +87,12 @@ impl Engine {
             Action::Decline => 0.0,
             _ => plan.score(holder),
         };
-        // Of stones, only the first two have had the longest search.
-        options.truncate(if let Step::Stone(_) = step { 2 } else { usize::MAX });
+        options.truncate(match step {
+            // Only the first two have had the longest search.
+            Step::Stone(_) => 2,
+            Step::Declaration(_) => 1,
+            _ => usize::MAX,
+        });
         let best = options.iter().map(appeal).fold(0.0, f32::max);
         let margin = if let Step::Stone(_) = step { EQUAL_SCORES } else { 0.0 };
         options

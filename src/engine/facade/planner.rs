@@ -119,9 +119,13 @@ impl<'a> Planner<'a> {
                 // Each number has its own best fourth move, if that is still to come.
                 let share = if has_stone(rest) { nodes / 4 } else { nodes };
                 let counts = 1..=most.min(MOST_DECLARED.max(self.width as u8));
-                counts
-                    .map(|count| self.best(rest, count, share).after([Action::Declare(count)]))
-                    .collect()
+                let declare = |count| self.best(rest, count, share).after([Action::Declare(count)]);
+                let mut plans = Vec::from_iter(counts.map(declare));
+                // Of numbers that tie while Black is ahead, the highest is likeliest to even the game.
+                if plans.last().is_some_and(|plan| plan.black > 0.5) {
+                    plans.reverse();
+                }
+                plans
             }
             (Step::Offers(_) | Step::Pick, _) => return self.fifths(nodes).to_vec(),
         };
