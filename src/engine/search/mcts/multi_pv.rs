@@ -15,7 +15,7 @@ use crate::engine::search::context::{SearchContext, Worker};
 use crate::engine::search::threads::SearchThreads;
 use crate::engine::search::{LinesObserver, Source, Variation};
 use crate::engine::tactics::Proof;
-use crate::game::Bitboard;
+use crate::game::{Bitboard, Threat};
 
 /// The fair shares of the lines together, as a part of the root's visits. Fewer lines than
 /// `FEWEST_SHARES` get no more each.
@@ -55,6 +55,7 @@ impl<'a> Mcts<'a> {
         self.is_shared = !workers.is_empty();
         self.expand_root(points);
         self.catch_up_children(points);
+        self.try_open_fours(points);
         let (mut state, mut thinning) = (Leader::default(), Thinning::default());
         loop {
             let brief = Brief { points: *points, lines, doomed: state.ledger.doomed() };
@@ -79,6 +80,14 @@ impl<'a> Mcts<'a> {
             self.adopt(child);
             self.tree.root.add_visits(self.catch_up(child, u32::MAX));
             self.ctx.board.unmake();
+        }
+    }
+
+    /// An analysis ends once all its lines are proved, so slower wins must not come before these.
+    fn try_open_fours(&mut self, points: &Bitboard) {
+        let fours = self.ctx.board.threat_points(self.ctx.board.side(), Threat::OpenFour) & *points;
+        for child in self.options(&fours).filter(|child| child.visits() == 0) {
+            self.tree.root.add_visits(self.descend(child, 1));
         }
     }
 
