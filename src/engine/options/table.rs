@@ -115,31 +115,51 @@ static TUNING: &[Spec] = specs! {
     /// The length of the union jack's rays.
     mask_reach = "3", Integer(2, 4) => search.mask_reach;
     /// What each ply multiplies a reward by.
-    depth_discount = "0.993", Real(0.5, 1.0) => search.depth_discount;
+    depth_discount = "0.991", Real(0.5, 1.0) => search.depth_discount;
     /// The best child's share of a node's value, at eight visits.
-    minimax_weight = "0.47", Real(0.0, 1.0) => search.minimax_weight;
+    minimax_weight = "0.5", Real(0.0, 1.0) => search.minimax_weight;
+    /// What each doubling of the visits adds to that share, up to 256 of them.
+    minimax_growth = "0.073", Real(0.0, 1.0) => search.minimax_growth;
+    /// How much more than its visits a child that has most of them counts in a node's mean.
+    favouritism = "0.87", Real(0.0, 10.0) => search.favouritism;
+    /// What a node's value gains from the moves that it has yet to try.
+    optimism = "0.075", Real(0.0, 0.3) => search.optimism;
+    /// The share that is taken off a small lead of the net's, in an ordinary position.
+    shrinkage = "0.17", Real(0.0, 0.5) => search.shrinkage;
     /// How far the refutation of a node's likeliest moves counts against the rest.
-    doubt = "0.35", Real(0.0, 1.0) => search.doubt;
+    doubt = "0.47", Real(0.0, 1.0) => search.doubt;
     /// cpuct: how readily MCTS leaves the best move for others.
-    exploration = "0.55", Real(0.0, 10.0) => search.cpuct;
+    exploration = "0.83", Real(0.0, 10.0) => search.cpuct;
     /// The share by which exploration grows with each doubling of a node's visits.
-    exploration_growth = "0.125", Real(0.0, 10.0) => search.cpuct_growth;
+    exploration_growth = "0.118", Real(0.0, 10.0) => search.cpuct_growth;
+    /// The further visits that a move counts as having, once it has been tried.
+    visit_offset = "1.1", Real(0.0, 100.0) => search.visit_offset;
+    /// How much less a side explores when it is ahead, and more when it is behind.
+    lead_narrowing = "0.3", Real(0.0, 0.9) => search.lead_narrowing;
+    /// How much less it explores in a line that is already good enough to keep the opponent out.
+    slack_narrowing = "1.35", Real(0.0, 2.4) => search.slack_narrowing;
     /// FPU reduction: how far below its parent an untried move is assumed to be.
-    first_play_reduction = "0.11", Real(0.0, 2.0) => search.fpu_reduction;
+    first_play_reduction = "0.25", Real(0.0, 2.0) => search.fpu_reduction;
+    /// What each doubling of the parent's visits adds to that, from none at 16.
+    first_play_growth = "0.015", Real(0.0, 1.0) => search.fpu_growth;
+    /// How far an untried move's value follows its parent's estimate, rather than its value.
+    first_play_faith = "0.3", Real(0.0, 1.0) => search.fpu_faith;
     /// Contempt: how far MCTS avoids a draw when it is ahead, and seeks one when it is behind.
     draw_penalty = "0.5", Real(0.0, 2.0) => search.draw_penalty;
     /// The most that a point's logit gains from beating its prior elsewhere in the tree.
-    surprise_bonus = "1.6", Real(0.0, 10.0) => search.surprise_bonus;
-    /// What a move's logit gains in MCTS from making a three.
-    threat_bonus = "1.05", Real(0.0, 10.0) => search.threat_bonus;
+    surprise_bonus = "1.75", Real(0.0, 10.0) => search.surprise_bonus;
+    /// How far a move's logit follows what the same move has gained elsewhere in the tree.
+    history_bonus = "1", Real(0.0, 10.0) => search.history_bonus;
+    /// What a move's logit gains in MCTS from making a three. A four gains half as much.
+    threat_bonus = "1.55", Real(0.0, 10.0) => search.threat_bonus;
     /// What it loses from taking a point where the opponent would make a three or more.
-    block_penalty = "0.6", Real(0.0, 10.0) => search.block_penalty;
+    block_penalty = "0.25", Real(0.0, 10.0) => search.block_penalty;
     /// How far an estimate follows what searches found after the same last moves.
-    correction = "0.6", Real(0.0, 2.0) => search.correction;
+    correction = "0.82", Real(0.0, 2.0) => search.correction;
     /// LCB margin: the lead in value that outweighs four times the visits.
-    caution = "0.025", Real(0.0, 100.0) => search.lcb_margin;
+    caution = "0.032", Real(0.0, 100.0) => search.lcb_margin;
     /// Higher values flatten the priors.
-    policy_temperature = "2.15", Real(0.1, 10.0) => search.policy_temperature;
+    policy_temperature = "2.7", Real(0.1, 10.0) => search.policy_temperature;
     /// The share by which the seed may change a prior at the root.
     root_noise = "0.05", Real(0.0, 1.0) => search.root_noise;
     /// The lead, where 1 is a sure win, from which alpha-beta and the solver look for a proof.

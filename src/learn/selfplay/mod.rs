@@ -23,19 +23,29 @@ use crate::engine::Options;
 /// learned and then added again, and a high temperature would flatten them at each generation. In a
 /// search this short, the solver's nodes teach less than playouts do. The rest keeps the labels the
 /// same when a match's numbers are tuned.
-pub const SETTINGS: [&str; 18] = [
+pub const SETTINGS: [&str; 28] = [
     "search=mcts",
     "solver=off",
     "depth_weighting=off",
     "threat_bonus=0",
     "block_penalty=0",
     "surprise_bonus=0",
+    "history_bonus=0",
     "draw_penalty=0",
     "root_noise=0",
     "correction=0",
+    "shrinkage=0",
+    "optimism=0",
     "uncertainty=off",
+    "visit_offset=0",
+    "lead_narrowing=0",
+    "slack_narrowing=0",
     "first_play_reduction=0.05",
+    "first_play_growth=0",
+    "first_play_faith=0",
     "minimax_weight=0.55",
+    "minimax_growth=0.05",
+    "favouritism=0",
     "doubt=0.7",
     "caution=0.035",
     "vcf_nodes=60",

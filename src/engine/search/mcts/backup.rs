@@ -11,11 +11,18 @@ use crate::engine::tactics::{Pressure, Proof};
 const ESTIMATE_WEIGHT: u32 = 2;
 /// A node has no room for its own uncertainty, so its latest mean stands in, as this many visits.
 const UNCERTAINTY_WEIGHT: f32 = 2.0;
+/// The best child's share and a node's hope are as the options say at 8 visits, and change until 256.
+const USUAL_DOUBLINGS: u32 = 3;
+const MOST_DOUBLINGS: u32 = 8;
+/// Beside the prior of its untried moves, what each doubling of a node's visits adds to its hope.
+const HOPE_PER_DOUBLING: f32 = 0.08;
 
 impl Mcts<'_> {
     /// ```text
-    /// mean  = (discount * sum(n * Q) + own * estimate) / (sum(n) + own)
-    /// value = mean + regrown * minimax_share * (discount * max(Q) - mean)
+    /// weight = n * (1 + favouritism * n / the node's visits)
+    /// mean   = (discount * sum(n) * (Q's mean by weight) + own * estimate) / (sum(n) + own)
+    /// value  = mean + regrown * minimax_share * (discount * max(Q) - mean)
+    /// value += regrown * optimism * (1 - D - value²) * (untried P + HOPE_PER_DOUBLING * doublings)
     /// value -= doubt * (value + 1) * refuted P * refuted n / (refuted n + sum(n))
     /// ```
     ///
@@ -24,54 +31,62 @@ impl Mcts<'_> {
     /// were once cut off. Proof backup alone measures as no gain. The doubt is part of a bundle worth 26 Elo.
     #[inline]
     pub(super) fn back_up(&self, node: &Node) {
-        let (mut sum, mut draws, mut weight, mut all_visits) = (0.0, 0.0, 0, 0);
+        let settings = self.settings();
+        let (mut sum, mut weights, mut draws, mut visits, mut all_visits) = (0.0, 0.0, 0.0, 0, 0);
         let (mut best, mut refuted_prior, mut refuted_visits) = (f32::NEG_INFINITY, 0.0, 0.0);
-        let mut uncertainty = UNCERTAINTY_WEIGHT * node.uncertainty();
+        let (mut uncertainty, mut untried_prior) = (UNCERTAINTY_WEIGHT * node.uncertainty(), 1.0);
+        let favouritism = settings.favouritism / node.visits().max(1) as f32;
         for child in self.tree.children(node).take_while(|child| child.visits() > 0) {
+            let count = child.visits() as f32;
             all_visits += child.visits();
-            if self.settings().proof_backup && child.is_refuted() {
+            untried_prior -= child.prior();
+            if settings.proof_backup && child.is_refuted() {
                 refuted_prior += child.prior();
-                refuted_visits += child.visits() as f32;
+                refuted_visits += count;
                 continue;
             }
-            sum -= child.value() * child.visits() as f32;
-            draws += child.draw_rate() * child.visits() as f32;
-            uncertainty += child.uncertainty() * child.visits() as f32;
-            weight += child.visits();
+            let weight = count * (1.0 + favouritism * count);
+            sum -= child.value() * weight;
+            weights += weight;
+            draws += child.draw_rate() * count;
+            uncertainty += child.uncertainty() * count;
+            visits += child.visits();
             best = best.max(-child.value());
         }
 
-        if weight == 0 {
+        if visits == 0 {
             // Each likely move that fails makes it likelier that they all do.
             let hope = (1.0 - refuted_prior).max(0.0);
             return node.set_value(hope * node.estimate() - (1.0 - hope));
         }
-        node.set_draw_rate(draws / weight as f32);
-        node.set_uncertainty(Uncertainty::new(uncertainty / (weight as f32 + UNCERTAINTY_WEIGHT)));
-        let discount = self.settings().discount();
+        let (count, discount) = (visits as f32, settings.discount());
+        node.set_draw_rate(draws / count);
+        node.set_uncertainty(Uncertainty::new(uncertainty / (count + UNCERTAINTY_WEIGHT)));
         let childless_visits = node.visits().saturating_sub(all_visits);
-        let own_visits = childless_visits
-            + if self.settings().simulation == Simulation::Value { ESTIMATE_WEIGHT } else { 0 };
-        let mean =
-            (discount * sum + node.estimate() * own_visits as f32) / (weight + own_visits) as f32;
+        let own = (childless_visits
+            + if settings.simulation == Simulation::Value { ESTIMATE_WEIGHT } else { 0 })
+            as f32;
+        let mean = (discount * count * sum / weights + node.estimate() * own) / (count + own);
         // Where a full tree was thinned, a first few new visits must not outweigh the many old ones.
-        let regrown = weight as f32 / (weight + childless_visits.saturating_sub(1)) as f32;
-        let value = mean + regrown * self.minimax_share(weight) * (discount * best - mean);
+        let regrown = count / (visits + childless_visits.saturating_sub(1)) as f32;
+        let doublings = visits.ilog2().min(MOST_DOUBLINGS) as f32 - USUAL_DOUBLINGS as f32;
+        let value = mean + regrown * self.minimax_share(doublings) * (discount * best - mean);
+        // More search finds a better move more often than it finds that all are worse.
+        let hope = f32::max(untried_prior, 0.0) + HOPE_PER_DOUBLING * doublings;
+        let variance = (1.0 - draws / count - value * value).max(0.0);
+        let value = value + regrown * settings.optimism * variance * hope;
         // The moves that are left may share the fate of the refuted, until they are as well tried.
-        let doubt = refuted_prior * refuted_visits / (refuted_visits + weight as f32)
-            * self.settings().doubt;
+        let doubt = settings.doubt * refuted_prior * refuted_visits / (refuted_visits + count);
         node.set_value(value - doubt * (value + 1.0));
     }
 
-    /// The best of a few visits is mostly the luckiest, so its share grows with `visits`: it is
-    /// `minimax_weight` at 8, and stops at 256.
+    /// The best of a few visits is mostly the luckiest, so its share grows with them.
     ///
-    /// `minimax_weight * (8 + min(8, floor(log2(visits)))) / 11`. Worth 49 Elo.
-    fn minimax_share(&self, visits: u32) -> f32 {
-        if !self.settings().minimax_backup {
-            return 0.0;
-        }
-        (self.settings().minimax_weight * (8 + visits.ilog2().min(8)) as f32 / 11.0).min(1.0)
+    /// `minimax_weight + minimax_growth * doublings`. Worth 49 Elo.
+    fn minimax_share(&self, doublings: f32) -> f32 {
+        let settings = self.settings();
+        let share = settings.minimax_weight + settings.minimax_growth * doublings;
+        if settings.minimax_backup { share.clamp(0.0, 1.0) } else { 0.0 }
     }
 
     pub(super) fn settle(&self, node: &Node, proof: Proof) {

@@ -1,7 +1,7 @@
 //! Value correction. An evaluator that misjudges a move in one line of a game usually misjudges it
 //! in the others, so a new estimate is shifted by what searches found after the same last moves.
 //!
-//! `estimate += correction * error * (1 - estimate²)`, where `error` is the mean of two running
+//! `estimate += correction * error * (1 - estimate²)`, where `error` is a blend of two running
 //! means of `value - estimate`: one for the last two moves, and one for the last.
 
 use std::sync::atomic::{AtomicI16, Ordering::Relaxed};
@@ -15,10 +15,15 @@ const INDEX_BITS: u32 = 15;
 const UNIT: f32 = 16384.0;
 /// How fast each of the two means follows. The last move alone recurs more often, and says less.
 const RATES: [f32; 2] = [0.2, 0.05];
+const PAIR_SHARE: f32 = 0.72;
 /// A larger error is a tactic of that one line.
 const MOST_ERROR: f32 = 0.6;
 /// A node teaches each time that its visits double, while it is near enough to its own move.
 const TEACHING_VISITS: std::ops::Range<u32> = 4..128;
+/// The share of the shrinkage that each unit of uncertainty above the ordinary takes away.
+const SHARPNESS: f32 = 0.75;
+/// With any more, a reward could pass 1.
+const MOST_STRETCH: f32 = 0.5;
 /// Only a proof is certain.
 const MOST_REWARD: f32 = 0.99;
 
@@ -41,7 +46,7 @@ impl Corrections {
 
     fn error(&self, board: &Board) -> f32 {
         let [pair, single] = self.means(board).map(|mean| f32::from(mean.load(Relaxed)));
-        (pair + single) / (2.0 * UNIT)
+        (PAIR_SHARE * pair + (1.0 - PAIR_SHARE) * single) * (1.0 / UNIT)
     }
 
     fn record(&self, board: &Board, error: f32) {
@@ -61,6 +66,15 @@ impl Mcts<'_> {
         }
         let shift = self.settings().correction * self.tree.corrections.error(self.ctx.board);
         (reward + shift * (1.0 - reward * reward)).clamp(-MOST_REWARD, MOST_REWARD)
+    }
+
+    /// Longer searches find that a lead in a quiet position comes to less than the net says, and
+    /// that one in a sharp position does not.
+    ///
+    /// `estimate -= shrinkage * (1 - SHARPNESS * (U - 1)) * estimate * (1 - estimate²)`
+    pub(super) fn shrunk(&self, reward: f32, uncertainty: f32) -> f32 {
+        let share = self.settings().shrinkage * (1.0 - SHARPNESS * (uncertainty - 1.0));
+        reward - share.max(-MOST_STRETCH) * reward * (1.0 - reward * reward)
     }
 
     /// Learns from how far `node` has moved from its estimate. Its position is on the board.
@@ -92,7 +106,7 @@ mod tests {
         let corrections = Corrections::new();
         (0..200).for_each(|_| corrections.record(&after([0, 1, 50, 60]), -0.4));
         for (moves, expected) in
-            [([7, 8, 50, 60], -0.4), ([7, 8, 9, 60], -0.2), ([0, 1, 50, 61], 0.0)]
+            [([7, 8, 50, 60], -0.4), ([7, 8, 9, 60], -0.4 * 0.28), ([0, 1, 50, 61], 0.0)]
         {
             let error = corrections.error(&after(moves));
             assert!((error - expected).abs() < 0.01, "{moves:?}: {error}");

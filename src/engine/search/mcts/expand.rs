@@ -10,6 +10,14 @@ use crate::engine::eval::{Logit, MoveList, RatedMove};
 use crate::engine::tactics::{Pressure, Replies};
 use crate::game::{Bitboard, Threat};
 
+/// A sharp position has few good moves. This is the share of the temperature that each unit of
+/// uncertainty above the ordinary takes away, and the most.
+const COOLING: f32 = 0.18;
+const MOST_COOLING: f32 = 0.7;
+/// The shares of an open three's bonus for a move that prepares several threes, and for a four.
+const PREPARATION_SHARE: f32 = 0.45;
+const FOUR_SHARE: f32 = 0.5;
+
 /// The moves that have no node yet, and what turns their logits into priors.
 struct Priors {
     moves: MoveList,
@@ -50,7 +58,9 @@ impl Mcts<'_> {
         if (replies.points - present).is_empty() {
             return Some(replies.pressure);
         }
-        self.add_block(&frontier, |mcts, block| mcts.priors(&replies.points, &present).fill(block));
+        self.add_block(&frontier, |mcts, block| {
+            mcts.priors(node, &replies.points, &present).fill(block)
+        });
         None
     }
 
@@ -61,7 +71,7 @@ impl Mcts<'_> {
         root.add_visits(self.tree.missed_visits(root));
         let present = self.tree.frontier(root).present;
         if !(*points - present).is_empty() {
-            let mut priors = self.priors(points, &present);
+            let mut priors = self.priors(root, points, &present);
             while !priors.moves.is_empty() {
                 if !self.add_block(&self.tree.frontier(root), |_, block| priors.fill(block)) {
                     self.tree.forget_earlier_roots();
@@ -106,7 +116,7 @@ impl Mcts<'_> {
 
     /// Those of `points` that are not yet `present`, with their priors among all of `points`.
     #[inline(always)]
-    fn priors(&mut self, points: &Bitboard, present: &Bitboard) -> Priors {
+    fn priors(&mut self, node: &Node, points: &Bitboard, present: &Bitboard) -> Priors {
         let mut moves = MoveList::default();
         match self.settings().selection {
             Selection::Puct => self.ctx.evaluator.policy(self.ctx.board, points, &mut moves),
@@ -115,9 +125,11 @@ impl Mcts<'_> {
             ),
         }
         self.favour_surprises(&mut moves);
+        self.favour_history(&mut moves);
         self.favour_threats(&mut moves);
         let best = moves.iter().copied().max().expect("there is a point to add");
-        let temperature = self.temperature();
+        let cooling = (COOLING * (node.uncertainty() - 1.0)).min(MOST_COOLING);
+        let temperature = self.temperature() * (1.0 - cooling);
         let total = sum_in_lanes(&moves, |rated| rated.odds_against(best, temperature));
         if !present.is_empty() {
             moves.retain(|point| !present.contains(point));
@@ -125,14 +137,15 @@ impl Mcts<'_> {
         Priors { moves, best, temperature, total }
     }
 
-    /// A three, or a move that prepares several, narrows the replies, so its visits teach more than
-    /// its prior says. A four gets nothing, as it is too often a way to put off the question.
+    /// A threat, or a move that prepares several, narrows the replies, so its visits teach more than
+    /// its prior says.
     ///
-    /// `logit += threat_bonus` for an open three, and two thirds of that for less. Part of a bundle
+    /// `logit += threat_bonus` for an open three, and a share of that for the rest. Part of a bundle
     /// worth 40 Elo. A move on a point where the opponent would make an open three or more loses
     /// `block_penalty`. That and the value correction are part of a bundle worth 25 Elo.
     fn favour_threats(&self, moves: &mut MoveList) {
-        let bonus = (100.0 * self.settings().threat_bonus) as Logit;
+        let [preparation, three, four] = [PREPARATION_SHARE, 1.0, FOUR_SHARE]
+            .map(|share| (100.0 * share * self.settings().threat_bonus) as Logit);
         let (penalty, us) =
             ((100.0 * self.settings().block_penalty) as Logit, self.ctx.board.side());
         for rated in moves.iter_mut() {
@@ -140,9 +153,12 @@ impl Mcts<'_> {
                 rated.boost(-penalty);
             }
             let threat = self.ctx.board.threat(rated.point(), us);
-            if (Threat::DoubleOpenTwo..Threat::Four).contains(&threat) {
-                rated.boost(if threat >= Threat::OpenThree { bonus } else { bonus * 2 / 3 });
-            }
+            rated.boost(match threat {
+                _ if threat >= Threat::Four => four,
+                _ if threat >= Threat::OpenThree => three,
+                _ if threat >= Threat::DoubleOpenTwo => preparation,
+                _ => 0,
+            });
         }
     }
 }

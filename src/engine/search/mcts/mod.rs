@@ -6,6 +6,7 @@ mod choice;
 mod contempt;
 mod correction;
 mod expand;
+mod history;
 mod multi_pv;
 mod node;
 mod prove;
@@ -31,6 +32,7 @@ use self::node::Node;
 use super::context::SearchContext;
 use super::{Selection, Settings};
 use crate::engine::tactics::Proof;
+use crate::game::Color;
 
 /// The most visits between two looks at the state of the root.
 const MOST_IN_A_BATCH: u32 = 512;
@@ -45,6 +47,8 @@ fn batch_for(visits: u32, limit: u32) -> u32 {
 pub struct Mcts<'a> {
     ctx: SearchContext<'a>,
     tree: &'a Tree,
+    /// The one to move at the root.
+    side: Color,
     rng: Xoshiro256PlusPlus,
     /// Whether other threads may be in the tree.
     is_shared: bool,
@@ -59,15 +63,20 @@ impl<'a> Mcts<'a> {
     pub fn new(ctx: SearchContext<'a>, tree: &'a Tree, thread: u64) -> Self {
         let seed = ctx.shared.settings.seed ^ ctx.board.hash() ^ thread;
         let rng = Xoshiro256PlusPlus::seed_from_u64(seed);
-        Self { ctx, tree, rng, is_shared: thread > 0, is_full: false, recalled: BTreeMap::new() }
+        let (side, is_shared) = (ctx.board.side(), thread > 0);
+        Self { ctx, tree, side, rng, is_shared, is_full: false, recalled: BTreeMap::new() }
     }
 
     fn settings(&self) -> &'a Settings {
         self.ctx.shared.settings
     }
 
-    /// Gives `child` a batch of at most `limit` visits, and returns how many it took.
+    /// Gives a child of the root a batch of at most `limit` visits, and returns how many it took.
     fn descend(&mut self, child: &Node, limit: u32) -> u32 {
+        self.descend_from(&self.tree.root, child, limit)
+    }
+
+    fn descend_from(&mut self, parent: &Node, child: &Node, limit: u32) -> u32 {
         let before = child.visits();
         if self.is_shared {
             child.add_virtual_loss();
@@ -81,7 +90,7 @@ impl<'a> Mcts<'a> {
         }
         self.tree.arena.prefetch(hash);
         self.ctx.board.make(point);
-        let taken = self.visit(child, batch_for(before, limit));
+        let taken = self.visit(child, parent, batch_for(before, limit));
         self.note_surprise(child, before);
         self.note_error(child, before);
         if let Some(store) = self.ctx.shared.store {
@@ -98,7 +107,7 @@ impl<'a> Mcts<'a> {
     }
 
     /// Spends up to `visits` below `node`, whose position is on the board, and returns how many.
-    fn visit(&mut self, node: &Node, visits: u32) -> u32 {
+    fn visit(&mut self, node: &Node, parent: &Node, visits: u32) -> u32 {
         if node.proof().is_some() {
             // Only without proof backup is a solved node chosen again.
             self.ctx.budget.spend(1);
@@ -115,8 +124,10 @@ impl<'a> Mcts<'a> {
             && !self.ctx.budget.is_spent()
             && !self.is_full
         {
-            if let Some(child) = self.select(node, None) {
-                let taken = self.descend(child, visits - spent);
+            if let Some(child) = self.select(node, self.slack(node, parent), None) {
+                let before = child.visits();
+                let taken = self.descend_from(node, child, visits - spent);
+                self.note_gain(node, child, before);
                 spent += taken;
                 node.add_visits(taken);
                 self.learn_from(child, node);
@@ -148,14 +159,16 @@ impl<'a> Mcts<'a> {
 
     fn sample(&mut self, node: &Node) {
         let sample = self.simulate();
-        let reward =
-            if sample.proof.is_some() { sample.reward } else { self.corrected(sample.reward) };
-        node.set_estimate(reward);
-        node.set_value(reward);
-        node.set_draw_rate(sample.draw_rate);
         if self.settings().uncertainty {
             node.set_uncertainty(sample.uncertainty);
         }
+        let reward = match sample.proof {
+            Some(_) => sample.reward,
+            None => self.shrunk(self.corrected(sample.reward), node.uncertainty()),
+        };
+        node.set_estimate(reward);
+        node.set_value(reward);
+        node.set_draw_rate(sample.draw_rate);
         match sample.proof {
             Some(proof) => node.set_proof(proof),
             None if self.adopt(node) => self.learn_from_all(node),

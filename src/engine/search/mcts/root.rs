@@ -136,7 +136,7 @@ impl<'a> Mcts<'a> {
         let root = &self.tree.root;
         let mut left = (root.visits() / 8).clamp(16, MOST_IN_A_BATCH);
         while left > 0 && !self.ctx.budget.is_spent() && !self.is_full {
-            let Some(child) = self.select(root, Some(points)) else { return };
+            let Some(child) = self.select(root, 0.0, Some(points)) else { return };
             let taken = self.descend(child, left);
             left = left.saturating_sub(taken);
             root.add_visits(taken);

@@ -14,7 +14,7 @@ use crate::game::{Color, Point};
 /// The bound that a point's record approaches.
 const SATURATION: i32 = 4096;
 /// What a surprise counts, for each doubling of its node's visits.
-const PER_DOUBLING: i32 = 50;
+const PER_DOUBLING: i32 = 75;
 /// A node's most visited move means little before this.
 const LEAST_VISITS: u32 = 16;
 

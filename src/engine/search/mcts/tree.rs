@@ -2,6 +2,7 @@
 
 use super::arena::{Arena, Block};
 use super::correction::Corrections;
+use super::history::History;
 use super::node::{Link, Node};
 use super::surprises::Surprises;
 use crate::engine::search::{Budget, Candidate};
@@ -25,6 +26,7 @@ pub struct Tree {
     pub root: Node,
     pub(super) arena: Arena,
     pub(super) surprises: Surprises,
+    pub(super) history: History,
     pub(super) corrections: Corrections,
     anchor: Option<Anchor>,
     /// The positions that an analyst has left and may come back to, by hash, the latest last.
@@ -37,6 +39,7 @@ impl Tree {
             root: Node::default(),
             arena: Arena::new(bytes),
             surprises: Surprises::new(),
+            history: History::new(),
             corrections: Corrections::new(),
             anchor: None,
             earlier: Vec::new(),
