@@ -32,6 +32,7 @@ test("a report's crosstable filters its games, and each has a link and a graph",
   await page.keyboard.press("ArrowDown");
   await sees(page, "#title", "Game 6");
   for (const key of ["Home", "ArrowRight", "ArrowRight"]) await page.keyboard.press(key);
+  await page.waitForURL(/ply=2/);
   await page.reload();
   await sees(page, "#title", "Game 6");
   await stones(page, 2);
