@@ -40,9 +40,15 @@ pub fn unpack_draw_rate(byte: u8) -> f32 {
     f32::from(byte) * (1.0 / 255.0)
 }
 
-/// The variance of a game's result, as a share of an ordinary one: `(1 - D - Q² + 0.05) / 0.64`.
+/// The variance of a game's result, from 0 where it is decided or drawn, to 1.
+#[inline]
+pub fn result_variance(reward: f32, draw_rate: f32) -> f32 {
+    (1.0 - draw_rate - reward * reward).max(0.0)
+}
+
+/// That variance as a share of an ordinary one: `(1 - D - Q² + 0.05) / 0.64`.
 pub fn relative_variance(reward: f32, draw_rate: f32) -> f32 {
     const LEAST: f32 = 0.05;
     const ORDINARY: f32 = 0.64;
-    ((1.0 - draw_rate - reward * reward).max(0.0) + LEAST) / ORDINARY
+    (result_variance(reward, draw_rate) + LEAST) / ORDINARY
 }

@@ -9,7 +9,7 @@ mod score;
 use std::sync::Arc;
 
 pub use evaluation::{
-    Evaluation, Uncertainty, pack_draw_rate, relative_variance, unpack_draw_rate,
+    Evaluation, Uncertainty, pack_draw_rate, relative_variance, result_variance, unpack_draw_rate,
 };
 pub use moves::{Logit, MoveList, RatedMove};
 pub use net::simd::InstructionSet;

@@ -3,6 +3,7 @@
 use rand::Rng;
 use rand::seq::IndexedRandom;
 
+use crate::engine::eval::result_variance;
 use crate::engine::search::{Candidate, Source, Variation};
 use crate::game::Point;
 use crate::learn::adjudication::draw_rate;
@@ -80,7 +81,6 @@ pub fn of_proof(best: &Variation) -> impl Iterator<Item = Turn> {
 
 /// The variance of the result, from 0 where the game is decided or there is no choice, to 1.
 pub fn openness(turn: &Turn) -> f32 {
-    let reward = 2.0 * turn.win_rate.get() - 1.0;
-    let variance = (1.0 - turn.draw_rate.get() - reward * reward).max(0.0);
+    let variance = result_variance(2.0 * turn.win_rate.get() - 1.0, turn.draw_rate.get());
     if turn.choices.is_empty() { 0.0 } else { variance }
 }

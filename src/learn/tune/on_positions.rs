@@ -5,7 +5,6 @@ use rand::Rng;
 
 use super::problem::{Judge, MOST_LOSS, Problem, Trial};
 use crate::engine::Options;
-use crate::engine::search::Limits;
 
 /// Judging a move costs several pairs, so each position has to come up again and again.
 const PAIRS_PER_POSITION: u64 = 4;
@@ -22,7 +21,12 @@ impl OnPositions {
     pub fn new(mut problems: Vec<Problem>, base: &Options, nodes: u64, pairs: u64) -> Result<Self> {
         ensure!(!problems.is_empty(), "the data sets have no open position");
         problems.truncate(pairs.div_ceil(PAIRS_PER_POSITION).try_into().unwrap_or(usize::MAX));
-        Ok(Self { problems, nodes, sifter: trial(base, nodes), judge: Judge::new(base, nodes) })
+        Ok(Self {
+            problems,
+            nodes,
+            sifter: Trial::by_nodes(base, nodes),
+            judge: Judge::new(base, nodes),
+        })
     }
 
     /// The first side's lead, from -2 to 2 as in a pair of games.
@@ -30,11 +34,8 @@ impl OnPositions {
         let Some(problem) = Problem::draw_hard(&self.problems, &self.sifter, rng)? else {
             return Ok(0.0);
         };
-        let losses = problem.losses(&sides.map(|side| trial(side, self.nodes)), &self.judge)?;
+        let losses =
+            problem.losses(&sides.map(|side| Trial::by_nodes(side, self.nodes)), &self.judge)?;
         Ok(f64::from(2.0 * (losses[1] - losses[0]) / MOST_LOSS))
     }
-}
-
-fn trial(options: &Options, nodes: u64) -> Trial {
-    Trial { options: options.with_small_tables(nodes), limits: Limits::default().nodes(nodes) }
 }

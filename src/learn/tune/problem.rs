@@ -37,6 +37,10 @@ pub struct Trial {
 }
 
 impl Trial {
+    pub fn by_nodes(options: &Options, nodes: u64) -> Self {
+        Self { options: options.with_small_tables(nodes), limits: Limits::default().nodes(nodes) }
+    }
+
     fn choose(&self, position: &Position, halvings: usize) -> Result<Point> {
         let limits = (0..halvings).fold(self.limits.clone(), |limits, _| limits.halved());
         Ok(Engine::new(self.options.clone()).search(position, &limits)?.best_move())
@@ -49,10 +53,9 @@ impl Judge {
     /// For the moves of searches of about `nodes`. Alpha-beta's win rates are on another scale, and
     /// an early stop would spare some moves the scrutiny that others get.
     pub fn new(options: &Options, nodes: u64) -> Self {
-        let nodes = nodes.saturating_mul(JUDGE_FACTOR);
-        let mut options = options.with_small_tables(nodes);
-        (options.search.mode, options.search.clock_by_position) = (Mode::Mcts, false);
-        Self(Trial { options, limits: Limits::default().nodes(nodes) })
+        let mut trial = Trial::by_nodes(options, nodes.saturating_mul(JUDGE_FACTOR));
+        (trial.options.search.mode, trial.options.search.clock_by_position) = (Mode::Mcts, false);
+        Self(trial)
     }
 
     fn win_rate(&self, mut position: Position, point: Point) -> Result<f32> {

@@ -3,7 +3,7 @@
 
 use super::Mcts;
 use super::node::Node;
-use crate::engine::eval::Uncertainty;
+use crate::engine::eval::{Uncertainty, result_variance};
 use crate::engine::search::Simulation;
 use crate::engine::tactics::{Pressure, Proof};
 
@@ -73,7 +73,7 @@ impl Mcts<'_> {
         let value = mean + regrown * self.minimax_share(doublings) * (discount * best - mean);
         // More search finds a better move more often than it finds that all are worse.
         let hope = f32::max(untried_prior, 0.0) + HOPE_PER_DOUBLING * doublings;
-        let variance = (1.0 - draws / count - value * value).max(0.0);
+        let variance = result_variance(value, draws / count);
         let value = value + regrown * settings.optimism * variance * hope;
         // The moves that are left may share the fate of the refuted, until they are as well tried.
         let doubt = settings.doubt * refuted_prior * refuted_visits / (refuted_visits + count);

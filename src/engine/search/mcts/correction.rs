@@ -4,15 +4,12 @@
 //! `estimate += correction * error * (1 - estimate²)`, where `error` is a blend of two running
 //! means of `value - estimate`: one for the last two moves, and one for the last.
 
-use std::sync::atomic::{AtomicI16, Ordering::Relaxed};
-
 use super::Mcts;
 use super::node::Node;
+use super::running_mean::RunningMean;
 use crate::game::Board;
 
 const INDEX_BITS: u32 = 15;
-/// An error of 1, as it is stored.
-const UNIT: f32 = 16384.0;
 /// How fast each of the two means follows. The last move alone recurs more often, and says less.
 const RATES: [f32; 2] = [0.2, 0.05];
 const PAIR_SHARE: f32 = 0.72;
@@ -28,14 +25,14 @@ const MOST_STRETCH: f32 = 0.5;
 const MOST_REWARD: f32 = 0.99;
 
 /// Running means of the evaluator's errors, by a hash of the last moves. Collisions are only noise.
-pub struct Corrections(Box<[AtomicI16]>);
+pub struct Corrections(Box<[RunningMean]>);
 
 impl Corrections {
     pub fn new() -> Self {
-        Self((0..1 << INDEX_BITS).map(|_| AtomicI16::new(0)).collect())
+        Self((0..1 << INDEX_BITS).map(|_| RunningMean::default()).collect())
     }
 
-    fn means(&self, board: &Board) -> [&AtomicI16; 2] {
+    fn means(&self, board: &Board) -> [&RunningMean; 2] {
         let [last, before] =
             [0, 1].map(|ago| board.recent_move(ago).map_or(0, |point| point.index() as u32 + 1));
         [(before, 0), (0, 1)].map(|(before, kind)| {
@@ -45,15 +42,14 @@ impl Corrections {
     }
 
     fn error(&self, board: &Board) -> f32 {
-        let [pair, single] = self.means(board).map(|mean| f32::from(mean.load(Relaxed)));
-        (PAIR_SHARE * pair + (1.0 - PAIR_SHARE) * single) * (1.0 / UNIT)
+        let [pair, single] = self.means(board).map(RunningMean::get);
+        PAIR_SHARE * pair + (1.0 - PAIR_SHARE) * single
     }
 
     fn record(&self, board: &Board, error: f32) {
-        let error = error.clamp(-MOST_ERROR, MOST_ERROR) * UNIT;
+        let error = error.clamp(-MOST_ERROR, MOST_ERROR);
         for (mean, rate) in self.means(board).into_iter().zip(RATES) {
-            let old = f32::from(mean.load(Relaxed));
-            mean.store((old + rate * (error - old)) as i16, Relaxed);
+            mean.follow(error, rate);
         }
     }
 }

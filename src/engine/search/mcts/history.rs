@@ -5,15 +5,12 @@
 //! `logit += history_bonus * sum(weight * mean gain)`, where a gain is the move's value less its
 //! parent's estimate. Part of a bundle worth 105 Elo.
 
-use std::sync::atomic::{AtomicI16, Ordering::Relaxed};
-
 use super::Mcts;
 use super::node::{Node, point_of};
+use super::running_mean::RunningMean;
 use crate::engine::eval::{Logit, MoveList};
 use crate::game::{Board, Color, Point};
 
-/// A gain of 1, as it is stored.
-const UNIT: f32 = 16384.0;
 /// Most moves that are tried lose about this much, so an unknown one is taken to.
 const USUAL_LOSS: f32 = 0.13;
 /// A larger gain or loss is a tactic of that one line.
@@ -32,7 +29,7 @@ const WEIGHTS: [f32; 3] = [3.0, 3.2, 1.6];
 const OPPONENTS_WEIGHT: f32 = 2.6;
 
 /// The running mean of the gains at each point.
-type Gains = [AtomicI16; Point::SLOTS];
+type Gains = [RunningMean; Point::SLOTS];
 
 /// For each colour, the gains of a move alone, and then those after each earlier move.
 pub struct History(Box<[[Gains; 1 + 2 * PLACES]; 2]>);
@@ -56,10 +53,9 @@ impl History {
     }
 
     fn record(&self, board: &Board, point: Point, gain: f32) {
-        let gain = (gain.clamp(-MOST_GAIN, MOST_GAIN) + USUAL_LOSS) * UNIT;
+        let gain = gain.clamp(-MOST_GAIN, MOST_GAIN) + USUAL_LOSS;
         for (gains, rate) in self.gains(board).into_iter().zip(RATES) {
-            let old = f32::from(gains[point.index()].load(Relaxed));
-            gains[point.index()].store((old + rate * (gain - old)) as i16, Relaxed);
+            gains[point.index()].follow(gain, rate);
         }
     }
 
@@ -67,9 +63,9 @@ impl History {
     fn merits(&self, board: &Board) -> impl Fn(Point) -> f32 {
         let (own, theirs) = (self.gains(board), self.alone(!board.side()));
         move |point| {
-            let mean = |gains: &Gains| f32::from(gains[point.index()].load(Relaxed));
+            let mean = |gains: &Gains| gains[point.index()].get();
             let weighed = own.iter().zip(WEIGHTS).map(|(gains, weight)| weight * mean(gains));
-            (weighed.sum::<f32>() + OPPONENTS_WEIGHT * mean(theirs)) * (1.0 / UNIT)
+            weighed.sum::<f32>() + OPPONENTS_WEIGHT * mean(theirs)
         }
     }
 }

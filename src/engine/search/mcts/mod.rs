@@ -13,6 +13,7 @@ mod prove;
 mod recall;
 mod refute;
 mod root;
+mod running_mean;
 mod select;
 mod simulate;
 mod surprises;

@@ -50,7 +50,8 @@ impl<'a> Mcts<'a> {
         allowed: Option<&Bitboard>,
     ) -> Option<&'a Node> {
         let (settings, log_visits) = (self.settings(), log2(node.visits().max(1) as f32));
-        let (exploration, contempt) = (self.exploration(node, slack), self.contempt(node));
+        let (exploration, contempt) =
+            (self.exploration(node, log_visits, slack), self.contempt(node));
         let score = |value: f32, prior: f32, visits: f32| match settings.selection {
             Selection::Puct => value + exploration * prior / (1.0 + visits),
             Selection::Ucb1 => value + settings.cpuct * (log_visits / (visits + 1e-9)).sqrt(),
@@ -91,7 +92,8 @@ impl<'a> Mcts<'a> {
             untried_prior = if allowed.is_none() { block.next_prior.get() } else { 0.0 };
         }
 
-        let fpu = self.first_play_urgency(node, slack, explored) - contempt * node.draw_rate();
+        let fpu = self.first_play_urgency(node, log_visits, slack, explored)
+            - contempt * node.draw_rate();
         if untried_prior > 0.0 && score(fpu, untried_prior, 0.0) > best_score {
             untried
         } else {
@@ -109,11 +111,11 @@ impl<'a> Mcts<'a> {
     /// Where the game is nearly won or drawn the moves differ less in value, and the priors would
     /// drown that but for the variance. It is part of a bundle worth 124 Elo.
     #[inline]
-    fn exploration(&self, node: &Node, slack: f32) -> f32 {
+    fn exploration(&self, node: &Node, log_visits: f32, slack: f32) -> f32 {
         let (settings, visits) = (self.settings(), node.visits().max(1) as f32);
         let variance = relative_variance(node.value(), node.draw_rate());
         settings.cpuct
-            * (1.0 + settings.cpuct_growth * log2(visits))
+            * (1.0 + settings.cpuct_growth * log_visits)
             * (visits * variance).sqrt()
             * (1.0 - settings.lead_narrowing * node.value())
             * (1.0 - settings.slack_narrowing * slack)
@@ -122,12 +124,12 @@ impl<'a> Mcts<'a> {
     /// The value of an untried move, after others whose priors come to `explored`. A node that has
     /// fallen below its estimate may not have found its best move yet.
     #[inline]
-    fn first_play_urgency(&self, node: &Node, slack: f32, explored: f32) -> f32 {
+    fn first_play_urgency(&self, node: &Node, log_visits: f32, slack: f32, explored: f32) -> f32 {
         let settings = self.settings();
         let reduction = settings.fpu_reduction + UNCERTAINTY_REDUCTION * (node.uncertainty() - 1.0);
         node.value() + settings.fpu_faith * (node.estimate() - node.value())
             - reduction * explored.sqrt()
-            - settings.fpu_growth * (log2(node.visits().max(1) as f32) - USUAL_DOUBLINGS)
+            - settings.fpu_growth * (log_visits - USUAL_DOUBLINGS)
             - SLACK_REDUCTION * settings.slack_narrowing * slack
     }
 }
