@@ -94,7 +94,7 @@ fn its_fourth_move_and_number_leave_an_even_game_and_its_openings_vary() {
         }
         (engine.search(game.position(), &limits.nodes(50_000)).unwrap().best().win_rate - 0.5).abs()
     };
-    // So short a plan misjudges about one fourth move in twenty, so one game would say little.
+    // So short a plan misjudges about one fourth move in ten, so one game would say little.
     let leads = [0, 1, 2, 3, 4].map(lead);
     assert!(leads.iter().sum::<f32>() / 5.0 < 0.09, "{leads:?}");
 
