@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::args::{EngineArgs, Use, refuse};
 use super::event::{lone_brain, parse_option};
@@ -55,7 +55,7 @@ pub struct Args {
     #[arg(long, value_name = "N", conflicts_with = "match_time")]
     nodes: Option<u64>,
     /// Compare searches of positions from this data set or folder, which costs less than games.
-    #[arg(long, value_name = "DATA", requires = "nodes", conflicts_with_all = ["brain", "rule", "size"])]
+    #[arg(long, value_name = "DATA", conflicts_with_all = ["brain", "rule", "size", "match_time"])]
     positions: Option<PathBuf>,
     /// Play only this rule [default: a mix of all, or freestyle with --engine]
     #[arg(long, value_parser = crate::cli::args::rule_of_play)]
@@ -183,10 +183,13 @@ impl Args {
         let mizi = if self.positions.is_some() { "Mizi on positions" } else { "Mizi" };
         rerun.input("the player", engine.as_deref().unwrap_or(mizi));
         let pairs = self.pairs.or(saved.as_ref().map(|it| it.pairs)).unwrap_or(2000);
-        let on_positions = |(data, nodes): (&PathBuf, u64)| {
-            OnPositions::new(Problem::read_all(std::slice::from_ref(data))?, &base, nodes, pairs)
+        let on_positions = |data: &PathBuf| {
+            let nodes = nodes.context("--positions needs --nodes")?;
+            let problems = Problem::read_all(std::slice::from_ref(data))?;
+            rerun.input("the data", Problem::fingerprint(&problems));
+            OnPositions::new(problems, &base, nodes, pairs)
         };
-        let positions = self.positions.as_ref().zip(nodes).map(on_positions).transpose()?;
+        let positions = self.positions.as_ref().map(on_positions).transpose()?;
         let field = if positions.is_some() { "hard positions".to_owned() } else { mix.to_string() };
         let conditions = [limit.to_string(), field].into_iter().chain(self.options.clone());
         let spsa =

@@ -172,7 +172,7 @@ fn tuning_climbs_from_a_bad_value_and_resumes_only_its_own_run() {
 }
 
 #[test]
-fn tuning_on_positions_climbs_from_a_bad_value_and_is_not_resumed_by_games() {
+fn tuning_on_positions_climbs_from_a_bad_value_and_resumes_only_on_the_same_positions() {
     let folder = tempfile::tempdir().unwrap();
     let net = format!("-o net={SAMPLES}/net-v3.net");
     output(folder.path(), &format!("selfplay --games 40 --out a.games {net}"));
@@ -182,6 +182,14 @@ fn tuning_on_positions_climbs_from_a_bad_value_and_is_not_resumed_by_games() {
     assert!(tuned.contains("800 of 800 pairs at 400 nodes a move, hard positions"), "{tuned}");
     let by_games = error(folder.path(), &format!("{tune} --out a.json"));
     assert!(by_games.contains("was Mizi on positions, now Mizi"), "{by_games}");
+    let again = "tune policy_temperature --pairs 810 --out a.json --positions";
+    output(folder.path(), &format!("selfplay --games 8 --seed 1 --out b.games {net}"));
+    let other_data = error(folder.path(), &format!("{again} b.games"));
+    assert!(other_data.contains("the data was "), "{other_data}");
+    let longer = output(folder.path(), &format!("{again} a.games"));
+    assert!(longer.contains("810 of 810 pairs at 400 nodes a move"), "{longer}");
+    let no_nodes = error(folder.path(), "tune doubt --positions a.games --out b.json");
+    assert!(no_nodes.contains("--positions needs --nodes"), "{no_nodes}");
     let games = fs::read(folder.path().join("a.games")).unwrap();
     error(folder.path(), &format!("{tune} --positions . --out a.games --force"));
     assert_eq!(fs::read(folder.path().join("a.games")).unwrap(), games);

@@ -15,6 +15,7 @@ use crate::engine::{Engine, Options};
 use crate::game::{Point, Position, Rule, Size};
 use crate::learn::dataset::{self, Reader};
 use crate::learn::game::{SelfPlayGame, Turn};
+use crate::sys::files::checksum;
 
 /// A worse move counts as this, or a few blunders would drown the rest.
 pub const MOST_LOSS: f32 = 0.2;
@@ -94,6 +95,18 @@ impl Problem {
         }
         problems.shuffle(&mut job_rng(0, 0));
         Ok(problems)
+    }
+
+    /// What tells one list of problems from another.
+    pub fn fingerprint(problems: &[Self]) -> String {
+        let add = |sum: u64, Self { moves, rule, size, .. }: &Self| {
+            let points = moves.iter().flat_map(|it| [it.x(), it.y()]);
+            let facts = points.chain([size.width(), size.height()]).map(|it| it as u8);
+            checksum(&Vec::from_iter(
+                facts.chain(rule.to_string().into_bytes()).chain(sum.to_le_bytes()),
+            ))
+        };
+        format!("{} positions, {:08x}", problems.len(), problems.iter().fold(0, add) as u32)
     }
 
     fn all_of(game: &SelfPlayGame) -> Result<Vec<Self>> {
