@@ -3,7 +3,7 @@
 use rand::seq::{IndexedRandom, IteratorRandom};
 
 use super::balance::NODES_DIVISOR;
-use super::planner::{Plan, Planner};
+use super::planner::{Plan, Planner, has_choice};
 use super::{Engine, Query};
 use crate::engine::options::OpeningPlay;
 use crate::engine::search::{Budget, Limits, StopSignal};
@@ -11,6 +11,12 @@ use crate::game::{Action, Color, Game, Point, Step, Zone};
 
 /// Another pass, with three times the nodes, starts only before this share of the limits is used.
 const LAST_START: f32 = 0.25;
+/// The share of the limits that ranks all the stones of a step. The rest is for the finals.
+const RANKING_SHARE: f32 = 0.33;
+/// For each final, the stones that are in it and its share of what the limits have left.
+const FINALS: [(usize, f32); 2] = [(4, 0.4), (2, 0.8)];
+/// Past this share of the limits, a final would be no deeper than the ranking.
+const LAST_FINAL: f32 = 0.8;
 /// Where an analysis starts, so that it soon has something to show.
 #[cfg(feature = "app")]
 const FIRST_ADVICE_NODES: u64 = 50_000;
@@ -74,11 +80,14 @@ impl Engine {
         planner.is_wary = matches!(step, Step::Choice(_));
         if let Step::Offers(_) = step {
             let count = game.offers().count() + game.offers_due();
-            return deepened(&mut planner, limits, None, |planner, nodes| {
+            return deepened(&mut planner, limits, 1.0, None, |planner, nodes| {
                 planner.offer(count, nodes)
             });
         }
-        let mut options = deepened(&mut planner, limits, None, |planner, nodes| {
+        if let Step::Stone(_) = step {
+            return plan_stones(&mut planner, game, limits);
+        }
+        let mut options = deepened(&mut planner, limits, 1.0, None, |planner, nodes| {
             options_in(planner, game, nodes, 1)
         });
         let may_add = planner.budget.nodes() >= LEAST_ADDING_NODES;
@@ -87,19 +96,10 @@ impl Engine {
             Action::Decline => 0.0,
             _ => plan.score(holder),
         };
-        options.truncate(match step {
-            // Only the first two have had the longest search.
-            Step::Stone(_) => 2,
-            Step::Declaration(_) => 1,
-            _ => usize::MAX,
-        });
-        let best = options.iter().map(appeal).fold(0.0, f32::max);
-        let margin = if let Step::Stone(_) = step { EQUAL_SCORES } else { 0.0 };
-        options
-            .into_iter()
-            .filter(|it| appeal(it) >= best - margin)
-            .choose(&mut planner.rng)
-            .expect("the best is among them")
+        if let Step::Declaration(_) = step {
+            options.truncate(1);
+        }
+        any_of_best(options, appeal, 0.0, &mut planner)
     }
 
     fn planner(
@@ -165,7 +165,7 @@ impl Engine {
         mut observe: impl FnMut(&[Question]),
     ) -> Vec<Question> {
         let mut planner = self.planner(game, limits, stop, LISTED_FIFTHS);
-        deepened(&mut planner, limits, Some(FIRST_ADVICE_NODES), |planner, nodes| {
+        deepened(&mut planner, limits, 1.0, Some(FIRST_ADVICE_NODES), |planner, nodes| {
             let mut questions = Vec::new();
             ask(planner, game.clone(), Vec::new(), (nodes, lines), &mut questions);
             (!planner.budget.is_spent()).then(|| observe(&questions));
@@ -184,7 +184,7 @@ impl Engine {
     ) -> Option<[Plan; 2]> {
         let declared = if let [Action::Declare(count)] = made { usize::from(*count) } else { 0 };
         let mut planner = self.planner(game, limits, stop, declared);
-        deepened(&mut planner, limits, None, |planner, nodes| {
+        deepened(&mut planner, limits, 1.0, None, |planner, nodes| {
             if let [Action::Offer(_), ..] = made {
                 let (points, best) = (
                     made.iter().filter_map(|it| it.at()).collect::<Vec<_>>(),
@@ -215,6 +215,40 @@ fn options_in(planner: &mut Planner<'_>, game: &Game, nodes: u64, kept: usize) -
         }
         steps => planner.options(steps, game.declared(), nodes, kept),
     }
+}
+
+/// The best of many brief looks is likely to be the luckiest, so most of the limits go to the leaders.
+fn plan_stones(planner: &mut Planner<'_>, game: &Game, limits: &Limits) -> Plan {
+    let (holder, steps) = (game.steps()[0].0, game.steps());
+    let score = if has_choice(steps) { Plan::cautious_score } else { Plan::score };
+    let mut ranked = deepened(planner, limits, RANKING_SHARE, None, |planner, nodes| {
+        options_in(planner, game, nodes, 1)
+    });
+    for (count, share) in FINALS {
+        ranked.truncate(count);
+        let (spent, progress) = (planner.budget.nodes() as f32, planner.budget.progress(1.0));
+        if progress < LAST_FINAL {
+            let left = if progress > 0.0 { spent / progress - spent } else { spent };
+            let nodes = ((share * left) as u64).min(MOST_NODES);
+            let deeper = planner.weigh_again(&ranked, steps, game.declared(), nodes);
+            if !planner.budget.is_spent() {
+                ranked = deeper;
+                ranked.sort_by(|a, b| score(b, holder).total_cmp(&score(a, holder)));
+            }
+        }
+    }
+    any_of_best(ranked, |plan| score(plan, holder), EQUAL_SCORES, planner)
+}
+
+fn any_of_best(
+    plans: Vec<Plan>,
+    score: impl Fn(&Plan) -> f32,
+    margin: f32,
+    planner: &mut Planner<'_>,
+) -> Plan {
+    let best = plans.iter().map(&score).fold(f32::MIN, f32::max);
+    let near = plans.into_iter().filter(|it| score(it) >= best - margin);
+    near.choose(&mut planner.rng).expect("the best is among them")
 }
 
 #[cfg(feature = "app")]
@@ -254,21 +288,22 @@ fn ask(
 }
 
 /// The last `pass` that was not cut short, or else the first. With no `first` count of nodes, it
-/// plans on what the limits allow.
+/// plans on `share` of what the limits allow.
 fn deepened<T>(
     planner: &mut Planner<'_>,
     limits: &Limits,
+    share: f32,
     first: Option<u64>,
     mut pass: impl FnMut(&mut Planner<'_>, u64) -> T,
 ) -> T {
-    let planned = (planner.budget.expected_nodes() / NODES_DIVISOR).max(1);
+    let planned = (share * (planner.budget.expected_nodes() / NODES_DIVISOR) as f32) as u64;
     let has_end = limits.nodes.is_some() || limits.turn_time.is_some() || limits.clock.is_some();
-    let mut nodes = planned.min(first.unwrap_or(u64::MAX));
+    let mut nodes = planned.clamp(1, first.unwrap_or(u64::MAX));
     let mut found = pass(planner, nodes);
     while (has_end || first.is_some())
         && nodes < MOST_NODES
         && !planner.budget.is_spent()
-        && planner.budget.progress(1.0) < LAST_START
+        && planner.budget.progress(1.0) < share * LAST_START
     {
         nodes *= 3;
         let deeper = pass(planner, nodes);

@@ -35,6 +35,8 @@ const FEWEST_TRIED: usize = 3;
 /// The error of a win rate that has had this many nodes. It falls with their fourth root.
 const ERROR: f32 = 0.06;
 const NODES_OF_ERROR: f32 = 2000.0;
+/// What a far longer search may find in a position of ordinary uncertainty.
+const HIDDEN_LEAD: f32 = 0.09;
 
 /// One way through the rest of an opening, with both players at their best after its first decision.
 #[derive(Clone, Debug)]
@@ -45,6 +47,8 @@ pub struct Plan {
     /// Black's win rate where it ends.
     #[cfg_attr(not(feature = "app"), expect(dead_code, reason = "only advice shows it"))]
     pub black: f32,
+    /// The net's uncertainty there, or its mean over the likely offers.
+    uncertainty: f32,
     /// The search of that position, unless the net alone has judged it.
     pub reply: Option<Variation>,
 }
@@ -53,6 +57,13 @@ impl Plan {
     /// The expected score of the player who holds `color` before it.
     pub fn score(&self, color: Color) -> f32 {
         if color == Color::Black { self.worth } else { 1.0 - self.worth }
+    }
+
+    /// The same, if the opponent then chooses a side and sees more than the plan did. Whichever way
+    /// the plan errs is the opponent's gain, so of two even positions the quieter is worth more.
+    pub fn cautious_score(&self, color: Color) -> f32 {
+        let (lead, hidden) = (self.worth - 0.5, HIDDEN_LEAD * self.uncertainty);
+        self.score(color) + lead.abs() - (lead * lead + hidden * hidden).sqrt()
     }
 
     pub(super) fn after(mut self, actions: impl IntoIterator<Item = Action>) -> Self {
@@ -155,6 +166,8 @@ impl<'a> Planner<'a> {
                 offered.iter().map(|it| ((worst.worth - it.worth) / error).exp()).sum();
             worst.worth = (worst.worth - error * rivals.ln()).max(worst.worth / 2.0);
         }
+        worst.uncertainty =
+            fifths.iter().map(|it| it.uncertainty).sum::<f32>() / fifths.len() as f32;
         worst.actions = offers.chain(worst.actions[0].at().map(Action::Pick)).collect();
         worst
     }
@@ -213,14 +226,10 @@ impl<'a> Planner<'a> {
 
     /// All the stones that one player places in a row are weighed as a set.
     fn stones(&mut self, steps: Steps, declared: u8, nodes: u64, kept: usize) -> Vec<Plan> {
-        let (holder, side) = (steps[0].0, self.board.side());
-        let zone = |&(by, step): &(Color, Step)| {
-            if let (true, Step::Stone(zone)) = (by == holder, step) { Some(zone) } else { None }
-        };
-        let zones: Vec<Zone> = steps.iter().map_while(zone).collect();
+        let (holder, zones) = (steps[0].0, first_zones(steps));
         let rest = &steps[zones.len()..];
         // A stone that a swap follows has to be even, and any other strong.
-        let is_judged = rest.iter().any(|(_, step)| matches!(step, Step::Choice(_)));
+        let is_judged = has_choice(rest);
         let mut sets = if let [zone] = zones[..] {
             let mut points = self.by_policy(distinct(&self.board, self.points_in(zone)));
             is_judged.then(|| points.shuffle(&mut self.rng));
@@ -234,13 +243,32 @@ impl<'a> Planner<'a> {
         let rounds =
             (nodes / least / 2).checked_ilog2().unwrap_or(0).clamp(1, sets.len().ilog2().max(1));
         let weigh = |stones: &Vec<Point>, share| {
-            let placed = (0..)
-                .zip(stones)
-                .map(|(index, &at)| Action::Stone(if index % 2 == 0 { side } else { !side }, at));
-            let plan = self.with_stones(stones, |it| it.best(rest, declared, share)).after(placed);
+            let plan = self.best_after(stones, rest, declared, share);
             (plan.score(holder), plan, self.budget.is_spent())
         };
         halve(sets, nodes, (rounds, kept.max(2)), weigh).into_iter().map(|(_, plan)| plan).collect()
+    }
+
+    /// Shares `nodes` among `plans` for `steps`, which start with a stone.
+    pub fn weigh_again(
+        &mut self,
+        plans: &[Plan],
+        steps: Steps,
+        declared: u8,
+        nodes: u64,
+    ) -> Vec<Plan> {
+        let (count, share) = (first_zones(steps).len(), nodes / plans.len() as u64);
+        let weigh = |plan: &Plan| {
+            let stones = Vec::from_iter(plan.actions.iter().take(count).filter_map(|it| it.at()));
+            self.best_after(&stones, &steps[count..], declared, share)
+        };
+        plans.iter().map(weigh).collect()
+    }
+
+    fn best_after(&mut self, stones: &[Point], rest: Steps, declared: u8, nodes: u64) -> Plan {
+        let colors = [self.board.side(), !self.board.side()].into_iter().cycle();
+        let placed = colors.zip(stones).map(|(color, &at)| Action::Stone(color, at));
+        self.with_stones(stones, |it| it.best(rest, declared, nodes)).after(placed)
     }
 
     pub fn points_in(&self, zone: Zone) -> Bitboard {
@@ -305,16 +333,29 @@ impl<'a> Planner<'a> {
         }
         let reply =
             is_searched.then(|| self.engine.judge(&mut self.board, &[], &mut self.budget, nodes));
-        let rate = reply.as_ref().map_or_else(
-            || f32::midpoint(self.evaluator.value(&self.board).reward(), 1.0),
-            |reply| reply.win_rate,
-        );
+        let glance = self.evaluator.evaluate(&self.board);
+        let rate =
+            reply.as_ref().map_or(f32::midpoint(glance.score.reward(), 1.0), |it| it.win_rate);
         self.budget.spend(GLANCE_NODES as u32);
         let black = if self.board.side() == Color::Black { rate } else { 1.0 - rate };
-        let plan = Plan { actions: Vec::new(), worth: black, black, reply };
+        let uncertainty = glance.uncertainty.get();
+        let plan = Plan { actions: Vec::new(), worth: black, black, uncertainty, reply };
         self.ends.extend(is_searched.then(|| (hash, (nodes, plan.clone()))));
         plan
     }
+}
+
+/// Of the stones that the first player places in a row.
+fn first_zones(steps: Steps) -> Vec<Zone> {
+    let zone = |&(by, step): &(Color, Step)| match step {
+        Step::Stone(zone) if by == steps[0].0 => Some(zone),
+        _ => None,
+    };
+    steps.iter().map_while(zone).collect()
+}
+
+pub fn has_choice(steps: Steps) -> bool {
+    steps.iter().any(|(_, step)| matches!(step, Step::Choice(_)))
 }
 
 fn has_stone(steps: Steps) -> bool {
