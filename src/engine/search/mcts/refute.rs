@@ -14,7 +14,8 @@ use crate::game::{Bitboard, Point};
 const REFUTING_SHARE: f32 = 0.4;
 const SUSPECTS_SHARE: f32 = 0.66;
 const ROOT_PROOF_SHARE: f32 = 0.04;
-/// A move with a value below this already looks bad, and gets this much less of an attempt.
+/// A move that has been below this from its first estimate gets this much less of an attempt. One
+/// that has only fallen so far is a trap, whose refutation is worth showing.
 const HOPELESS: f32 = -0.5;
 const HOPELESS_DIVISOR: u64 = 8;
 const WINNING: f32 = 0.9;
@@ -22,6 +23,8 @@ const WINNING: f32 = 0.9;
 /// suspect if alpha-beta gives the reply this win rate, and this much more than the tree does.
 const SUSPICIOUS: f32 = 0.68;
 const SUSPICIOUS_GAP: f32 = 0.1;
+/// From this win rate on, alpha-beta is about to see a win, and a lone suspect has the suspects' whole part.
+const DAMNING: f32 = 0.9;
 /// The nodes of an attempt in which alpha-beta forms an opinion.
 const LEAST_OPINION: u64 = 2000;
 /// The nodes of one call to the solver. The most keeps the reports coming.
@@ -111,7 +114,7 @@ impl<'a> Mcts<'a> {
         let doomed = ledger.doomed();
         let is_hopeful = |child: &Node| {
             child.proof().is_none()
-                && -child.value() > HOPELESS
+                && -child.value().min(child.estimate()) > HOPELESS
                 && !doomed.contains(point_of(child))
         };
         let is_suspect = |child: &Node| is_hopeful(child) && ledger.suspicion(child).is_some();
@@ -124,7 +127,10 @@ impl<'a> Mcts<'a> {
         let is_choice = lines < 3 && self.tree.children(&self.tree.root).nth(lines).is_some();
         let each = divide(REFUTING_SHARE, &is_hopeful, if is_choice { 3 } else { 1 });
         // The last nodes would hardly move the tree, but they may settle a suspect.
-        let each_suspect = divide(SUSPECTS_SHARE, &is_suspect, if is_closing { 1 } else { 2 });
+        let is_damned =
+            |child: &&Node| is_suspect(child) && ledger.suspicion(child) < Some(1.0 - DAMNING);
+        let fewest = if is_closing || shortlist.iter().any(is_damned) { 1 } else { 2 };
+        let each_suspect = divide(SUSPECTS_SHARE, &is_suspect, fewest);
         let done = |point: Option<Point>| ledger.attempts.get(&point).copied().unwrap_or(0);
         // Each attempt starts over, so they are few: one is made when a third is missing. It at most
         // trebles the effort, as its opinion may change what is due.
