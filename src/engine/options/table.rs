@@ -139,7 +139,7 @@ static TUNING: &[Spec] = specs! {
     /// How much less it explores in a line that is already good enough to keep the opponent out.
     slack_narrowing = "1.35", Real(0.0, 2.4) => search.slack_narrowing;
     /// FPU reduction: how far below its parent an untried move is assumed to be.
-    first_play_reduction = "0.25", Real(0.0, 2.0) => search.fpu_reduction;
+    first_play_reduction = "0.33", Real(0.0, 2.0) => search.fpu_reduction;
     /// What each doubling of the parent's visits adds to that, from none at 16.
     first_play_growth = "0.015", Real(0.0, 1.0) => search.fpu_growth;
     /// How far an untried move's value follows its parent's estimate, rather than its value.
@@ -151,10 +151,10 @@ static TUNING: &[Spec] = specs! {
     /// How far a move's logit follows what the same move has gained elsewhere in the tree.
     history_bonus = "1", Real(0.0, 10.0) => search.history_bonus;
     /// What a move's logit gains in MCTS from making a three. A four gains half as much.
-    threat_bonus = "1.55", Real(0.0, 10.0) => search.threat_bonus;
+    threat_bonus = "0.8", Real(0.0, 10.0) => search.threat_bonus;
     /// What it loses from taking a point where the opponent would make a three or more.
     block_penalty = "0.25", Real(0.0, 10.0) => search.block_penalty;
-    /// How far an estimate follows what searches found after the same last moves.
+    /// How far an estimate follows what searches found beside the same threats.
     correction = "0.82", Real(0.0, 2.0) => search.correction;
     /// LCB margin: the lead in value that outweighs four times the visits.
     caution = "0.032", Real(0.0, 100.0) => search.lcb_margin;

@@ -16,6 +16,13 @@ const PLIES_WEIGHT: f32 = 0.02;
 const NEGLIGIBLE: f32 = 2e-4;
 /// The mean error of a win rate where the variance is ordinary and the uncertainty's output is zero.
 const ORDINARY_ERROR: f32 = 0.09;
+/// The surprises make the policy's gradient noisy, and with more weight it would spoil the value.
+const POLICY_WEIGHT: f32 = 0.15;
+/// The share of that for a position that turned out no better than the net said.
+const LEAST_EMPHASIS: f32 = 0.02;
+/// A surprise is measured in the mean of this error and the one that the net expects.
+const FIXED_ERROR: f32 = 0.11;
+const MOST_SURPRISE: f32 = 5.0;
 /// The plies to come where that output is zero.
 const ORDINARY_PLIES: f32 = 16.0;
 
@@ -47,7 +54,7 @@ impl Losses {
     }
 }
 
-fn surprise(probability: f32) -> f32 {
+fn entropy(probability: f32) -> f32 {
     if probability > 0.0 { -probability * probability.ln() } else { 0.0 }
 }
 
@@ -62,7 +69,7 @@ pub fn value(outputs: &[f32], target: &Target, gradient: &mut [f32]) -> Losses {
     let (win, loss, draw) = (outputs[WIN], outputs[LOSS], std::f32::consts::LN_2);
     let (log_odds, log_sum, rate) =
         (log_odds(outputs), log_sum_exp(&[win, loss, draw]), target.win_rate);
-    let value = softplus(log_odds) - rate * log_odds - surprise(rate) - surprise(1.0 - rate);
+    let value = softplus(log_odds) - rate * log_odds - entropy(rate) - entropy(1.0 - rate);
     let (error, weight) = (sigmoid(log_odds) - rate, target.weight());
     let mut total = WIN_RATE_WEIGHT * value;
     gradient[WIN] = WIN_RATE_WEIGHT * error * sigmoid(win);
@@ -70,7 +77,7 @@ pub fn value(outputs: &[f32], target: &Target, gradient: &mut [f32]) -> Losses {
 
     // A Poisson regression, which makes the expected error the mean of the true ones.
     let variance = relative_variance(2.0 * sigmoid(log_odds) - 1.0, (draw - log_sum).exp());
-    let expected = variance * outputs[UNCERTAINTY].min(3.0).exp();
+    let expected = variance * error_factor(outputs);
     gradient[UNCERTAINTY] = UNCERTAINTY_WEIGHT * (expected - error.abs() / ORDINARY_ERROR);
 
     if let Some(ending) = target.ending {
@@ -87,15 +94,32 @@ pub fn value(outputs: &[f32], target: &Target, gradient: &mut [f32]) -> Losses {
     Losses { total, value, weight: weight.into(), ..Losses::default() }
 }
 
-/// The loss of the policy, given each move's share. Each logit is replaced by its gradient.
-pub fn policy(logits: &mut [f32], moves: &[(Point, f32)]) -> Losses {
+/// The weight of a position's policy, which makes it optimistic. A search gains nothing from a move
+/// that only bears the value out, so a prior should be for the moves that could prove it too low.
+///
+/// `POLICY_WEIGHT * (LEAST_EMPHASIS + surprise²)`, where the surprise is how far the target is above
+/// the value.
+pub fn emphasis(outputs: &[f32], target: &Target) -> f32 {
+    let rate = sigmoid(log_odds(outputs));
+    let expected = ORDINARY_ERROR * error_factor(outputs) * 4.0 * rate * (1.0 - rate);
+    let surprise = (target.win_rate - rate) / expected.midpoint(FIXED_ERROR);
+    POLICY_WEIGHT * (LEAST_EMPHASIS + surprise.clamp(0.0, MOST_SURPRISE).powi(2))
+}
+
+fn error_factor(outputs: &[f32]) -> f32 {
+    outputs[UNCERTAINTY].min(3.0).exp()
+}
+
+/// The loss of the policy, given each move's share. Each logit is replaced by its gradient. Only
+/// that and the total are multiplied by `emphasis`.
+pub fn policy(logits: &mut [f32], moves: &[(Point, f32)], emphasis: f32) -> Losses {
     let Some(favourite) = (0..logits.len()).max_by(|&a, &b| logits[a].total_cmp(&logits[b])) else {
         return Losses::default();
     };
     let is_found = moves.iter().all(|&(_, share)| share <= moves[favourite].1);
     let (log_sum, mut policy, mut dropped) = (log_sum_exp(logits), 0.0, 0.0);
     for (logit, &(_, share)) in logits.iter_mut().zip(moves) {
-        policy += f64::from(share * (log_sum - *logit) - surprise(share));
+        policy += f64::from(share * (log_sum - *logit) - entropy(share));
         *logit = (*logit - log_sum).exp() - share;
         if logit.abs() < NEGLIGIBLE {
             dropped += std::mem::take(logit);
@@ -103,8 +127,9 @@ pub fn policy(logits: &mut [f32], moves: &[(Point, f32)]) -> Losses {
     }
     // The gradients have to sum to zero, or all the logits would drift upwards without end.
     logits[favourite] += dropped;
+    logits.iter_mut().for_each(|slope| *slope *= emphasis);
     Losses {
-        total: policy,
+        total: f64::from(emphasis) * policy,
         policy,
         best_moves_found: is_found.into(),
         policies: 1,
@@ -115,4 +140,22 @@ pub fn policy(logits: &mut [f32], moves: &[(Point, f32)]) -> Losses {
 fn log_sum_exp(logits: &[f32]) -> f32 {
     let most = logits.iter().copied().fold(f32::MIN, f32::max);
     most + logits.iter().map(|logit| (logit - most).exp()).sum::<f32>().ln()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_policy_counts_by_the_square_of_a_pleasant_surprise_and_less_where_one_was_expected() {
+        let at = |uncertainty: f32, win_rate| {
+            let mut outputs = [0.0; PLIES + 1];
+            outputs[UNCERTAINTY] = uncertainty;
+            emphasis(&outputs, &Target { win_rate, ..Target::default() }) / POLICY_WEIGHT
+        };
+        for (win_rate, expected) in [(0.1, 0.02), (0.5, 0.02), (0.6, 1.02), (0.7, 4.02)] {
+            assert!((at(0.0, win_rate) - expected).abs() < 0.001, "{win_rate}");
+        }
+        assert!(at(1.0, 0.7) < 1.5 && (at(-9.0, 1.0) - 25.02).abs() < 0.001);
+    }
 }

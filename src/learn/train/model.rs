@@ -55,16 +55,17 @@ impl<'a> Pass<'a> {
     }
 
     /// After a forward pass, adds to `gradient` that of the losses on `example`.
-    pub fn learn(&mut self, example: &Example, gradient: &mut Weights<f32>) {
-        self.losses(example);
+    pub fn learn(&mut self, example: &Example, emphasis: f32, gradient: &mut Weights<f32>) {
+        self.losses(example, emphasis);
         with_simd!(self.backend, |simd| self.backward(simd, example, gradient));
     }
 
-    /// Once after each forward pass, as it replaces the logits by their gradients.
-    pub fn losses(&mut self, example: &Example) -> Losses {
+    /// Once after each forward pass, as it replaces the logits by their gradients. The policy's
+    /// is multiplied by [`emphasis`](loss::emphasis).
+    pub fn losses(&mut self, example: &Example, emphasis: f32) -> Losses {
         self.grad_outputs.fill(0.0);
         loss::value(&self.outputs, &example.target, &mut self.grad_outputs)
-            + loss::policy(&mut self.policy.logits, &example.moves)
+            + loss::policy(&mut self.policy.logits, &example.moves, emphasis)
     }
 
     pub fn forward(&mut self, example: &Example) {

@@ -9,7 +9,7 @@ use rand::{Rng, RngExt};
 use super::targets::{self, Target};
 use crate::arena::jobs::job_rng;
 use crate::game::{Point, Rule, Size};
-use crate::learn::game::{Choice, SelfPlayGame};
+use crate::learn::game::{Choice, SelfPlayGame, Turn};
 
 /// Past this many turns only every third is used, or a few long draws would swamp the rest.
 const LONG_GAME: usize = 45;
@@ -19,6 +19,10 @@ const SIDE_LINE_SHARE: f64 = 0.5;
 const SIDE_LINE_VISITS: u16 = 12;
 /// The visits of a short search mostly follow the prior, and its win rates say what it found.
 const WIN_RATE_TRUST: f32 = 6.0;
+/// What the rest of the game added to the win rate's target is the played move's doing. This many
+/// times that, within the limit, is added to its lead.
+const HINDSIGHT: f32 = 1.5;
+const MOST_HINDSIGHT: f32 = 0.3;
 
 #[derive(Clone)]
 pub struct Sample {
@@ -42,9 +46,13 @@ impl Sample {
         let ((rule, size), moves) = (game.field()?, game.moves_before(index).collect());
         let is_sound =
             |choice: &&Choice| choice.is_chosen && choice.win_rate.get() > 0.0 && choice.visits > 0;
-        let sound = || game.turns[index].choices.iter().filter(is_sound);
-        let lead =
-            |choice: &Choice| (choice.win_rate.get() - game.turns[index].win_rate.get()).min(0.1);
+        let Turn { played, win_rate, choices, .. } = &game.turns[index];
+        let sound = || choices.iter().filter(is_sound);
+        let added = (target.win_rate - win_rate.get()).clamp(-MOST_HINDSIGHT, MOST_HINDSIGHT);
+        let lead = |choice: &Choice| {
+            let hindsight = if choice.at == *played { HINDSIGHT * added } else { 0.0 };
+            (choice.win_rate.get() - win_rate.get()).min(0.1) + hindsight
+        };
         let weight = |choice: &Choice| f32::from(choice.visits) * (trust * lead(choice)).exp();
         let total: f32 = sound().map(weight).sum();
         let shares = sound().map(|choice| (choice.at.point(), weight(choice) / total));

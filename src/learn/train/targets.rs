@@ -11,8 +11,10 @@ const OUTCOME_LAMBDA: f32 = 0.93;
 /// The visits at which a label has half the weight of a proof.
 const VALUE_HALF_WEIGHT: f32 = 30.0;
 const POLICY_HALF_WEIGHT: f32 = 35.0;
+/// However thin a label is, it may turn out to have found a surprise.
+const LEAST_POLICY_WEIGHT: f32 = 0.3;
 /// A proof gives one winning move, where there may be several.
-const PROVED_POLICY_WEIGHT: f32 = 0.5;
+const PROVED_POLICY_WEIGHT: f32 = 0.8;
 
 /// For the side to move.
 #[derive(Clone, Copy, Default)]
@@ -85,10 +87,13 @@ pub fn of_side_line(choice: &Choice) -> Target {
 }
 
 /// A few visits say little more than the prior that they followed, so it falls off with their square.
+/// Anything from 1 up is the full weight.
 pub fn policy_weight(turn: &Turn) -> f32 {
     match turn.visits {
         Turn::PROVED => PROVED_POLICY_WEIGHT,
-        visits => 1.0 / (1.0 + (POLICY_HALF_WEIGHT / f32::from(visits)).powi(2)),
+        visits => {
+            LEAST_POLICY_WEIGHT + 1.0 / (1.0 + (POLICY_HALF_WEIGHT / f32::from(visits)).powi(2))
+        }
     }
 }
 

@@ -78,12 +78,15 @@ fn samples() -> Vec<Sample> {
     window().deal(window().positions(), 1.0, &mut rng(0)).0
 }
 
+/// Training sets it by the net's own error, which no gradient follows.
+const EMPHASIS: f32 = 1.5;
+
 fn gradient(weights: &Weights<f32>, examples: &[Example], set: InstructionSet) -> Weights<f32> {
     let (mut pass, mut gradient) =
         (Pass::new(weights, Backend::detect(set)), Weights::zeroed(weights.layers.shape));
     for example in examples {
         pass.forward(example);
-        pass.learn(example, &mut gradient);
+        pass.learn(example, EMPHASIS, &mut gradient);
     }
     gradient
 }
@@ -126,7 +129,7 @@ fn each_tensors_gradient_matches_finite_differences() {
             let mut pass = Pass::new(&weights, Backend::widest());
             let loss = |example| {
                 pass.forward(example);
-                pass.losses(example).total
+                pass.losses(example, EMPHASIS).total
             };
             (examples.iter().map(loss).sum::<f64>(), predicted)
         };

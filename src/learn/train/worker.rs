@@ -2,7 +2,7 @@
 
 use super::activity::Activity;
 use super::example::{Boards, Example};
-use super::loss::Losses;
+use super::loss::{Losses, emphasis};
 use super::model::Pass;
 use super::sample::Sample;
 use crate::engine::eval::net::Shape;
@@ -55,7 +55,7 @@ impl Worker {
             if index < WATCHED {
                 pass.record(&mut activity);
             }
-            pass.learn(example, &mut self.gradient);
+            pass.learn(example, emphasis(&pass.outputs, &example.target), &mut self.gradient);
         }
         activity
     }
@@ -79,7 +79,7 @@ pub fn inspect(
 
 pub fn test(weights: &Weights<f32>, samples: &[Sample]) -> Losses {
     let mut losses = Losses::default();
-    inspect(weights, samples, |pass, example| losses = losses + pass.losses(example));
+    inspect(weights, samples, |pass, example| losses = losses + pass.losses(example, 1.0));
     losses
 }
 

@@ -35,7 +35,7 @@ pub fn measure(weights: &Weights<f32>, samples: &[Sample]) -> Losses {
         for (losses, temperature) in policies.iter_mut().zip(TEMPERATURES) {
             let mut logits =
                 Vec::from_iter(pass.policy.logits.iter().map(|logit| logit / temperature));
-            *losses = *losses + loss::policy(&mut logits, &example.moves);
+            *losses = *losses + loss::policy(&mut logits, &example.moves, 1.0);
         }
     });
     values

@@ -142,7 +142,7 @@ impl Mcts<'_> {
     ///
     /// `logit += threat_bonus` for an open three, and a share of that for the rest. Part of a bundle
     /// worth 40 Elo. A move on a point where the opponent would make an open three or more loses
-    /// `block_penalty`. That and the value correction are part of a bundle worth 25 Elo.
+    /// `block_penalty`, which is part of a bundle worth 25 Elo.
     fn favour_threats(&self, moves: &mut MoveList) {
         let [preparation, three, four] = [PREPARATION_SHARE, 1.0, FOUR_SHARE]
             .map(|share| (100.0 * share * self.settings().threat_bonus) as Logit);

@@ -17,10 +17,15 @@ impl RunningMean {
         f32::from(self.0.load(Relaxed)) * (1.0 / UNIT)
     }
 
+    #[inline]
+    pub fn set(&self, mean: f32) {
+        self.0.store((mean * UNIT) as i16, Relaxed);
+    }
+
     /// Moves by `rate` of the way to `sample`.
     #[inline]
     pub fn follow(&self, sample: f32, rate: f32) {
         let old = self.get();
-        self.0.store(((old + rate * (sample - old)) * UNIT) as i16, Relaxed);
+        self.set(old + rate * (sample - old));
     }
 }
