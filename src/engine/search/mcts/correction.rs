@@ -15,7 +15,7 @@ use super::running_mean::RunningMean;
 use crate::game::{Board, Color, PointList, Threat};
 
 const INDEX_BITS: u32 = 15;
-/// Lesser threats are twice as many, and taking them in gains nothing.
+/// Taking in lesser threats costs time and gains nothing.
 const LEAST_THREAT: Threat = Threat::OpenThree;
 /// The variance of a new term, beside that of the error which no threat explains.
 const FIRST_VARIANCE: f32 = 0.036;
@@ -152,14 +152,16 @@ mod tests {
         }
         for (moves, expected) in [
             ("e4 o1 d4 a15", -0.4),
-            ("e4 o1 d4", 0.4 * OTHER_SIDES_SHARE),
             ("o1 k11 a15 l11", 0.0),
             ("o1 d4 a15 e4", 0.0),
             ("d4 c4 e4 a15", 0.0),
         ] {
             let error = corrections.error(&after(moves));
-            assert!((error - expected).abs() < 0.04, "{moves}: {error}");
+            assert!((error - expected).abs() < 0.01, "{moves}: {error}");
         }
+        // The other side's steps are so small that rounding towards zero takes a fifth of them.
+        let other_sides = corrections.error(&after("e4 o1 d4"));
+        assert!((other_sides - 0.4 * OTHER_SIDES_SHARE).abs() < 0.02, "{other_sides}");
     }
 
     #[test]

@@ -126,9 +126,9 @@ impl<'a> Mcts<'a> {
         // moves, which needs the nodes for the tree.
         let is_choice = lines < 3 && self.tree.children(&self.tree.root).nth(lines).is_some();
         let each = divide(REFUTING_SHARE, &is_hopeful, if is_choice { 3 } else { 1 });
-        // The last nodes would hardly move the tree, but they may settle a suspect.
         let is_damned =
             |child: &&Node| is_suspect(child) && ledger.suspicion(child) < Some(1.0 - DAMNING);
+        // The last nodes would hardly move the tree, but they may settle a suspect.
         let fewest = if is_closing || shortlist.iter().any(is_damned) { 1 } else { 2 };
         let each_suspect = divide(SUSPECTS_SHARE, &is_suspect, fewest);
         let done = |point: Option<Point>| ledger.attempts.get(&point).copied().unwrap_or(0);

@@ -8,7 +8,7 @@ use bytemuck::Zeroable;
 const UNIT: f32 = 16384.0;
 
 /// A running mean of numbers between -2 and 2, which threads share. A lost update is only noise.
-#[derive(Default, Zeroable)]
+#[derive(Zeroable)]
 pub struct RunningMean(AtomicI16);
 
 impl RunningMean {
