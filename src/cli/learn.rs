@@ -61,7 +61,7 @@ struct PlanArgs {
     /// Examples to train on for each new position.
     #[arg(long, default_value_t = 3.0, value_parser = positive)]
     reuse: f32,
-    /// The steady rate of the training [default: 0.003 for a new net, and down to 0.001 as it matures]
+    /// The steady rate of the training [default: 0.003 for a new net, and down to 0.0002 as it matures]
     #[arg(long, value_parser = positive)]
     learning_rate: Option<f32>,
 }

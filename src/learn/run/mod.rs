@@ -27,8 +27,8 @@ const TICKETS: f32 = 1.5;
 /// A net that has learned from more than this trains at the full rate only on a window of so many
 /// positions. On a smaller one, it would trade what it knows for what it can memorise.
 const FULL_WINDOW: u64 = 4_000_000;
-/// The examples that the average looks back over, and the most that this is of all behind the net.
-const MEMORY: f32 = 1_500_000.0;
+/// The average looks back over this share of all the examples behind the net. The weights themselves
+/// fit the noise of their last few million, so a fixed memory would stop the run from gaining.
 const MEMORY_SHARE: f32 = 0.1;
 /// However many games the workers bring, a generation trains for no more than so many ordinary ones.
 const LONGEST_GENERATION: u64 = 4;
@@ -36,13 +36,13 @@ const LONGEST_GENERATION: u64 = 4;
 const ANNEALING_INTERVAL: u64 = 12_000_000;
 const MOST_ANNEALED: u64 = 6_000_000;
 const YOUNG_RATE: f32 = 0.003;
-const MATURE_RATE: f32 = 0.001;
+const MATURE_RATE: f32 = 0.0002;
 
-/// For a net that has learned from so many `positions`. At a young net's rate, the noise of the steps
-/// takes from a mature one as much as the new games give.
+/// For a net that has learned from so many `positions`. At a young net's rate, a mature one
+/// forgets as much as the new games teach it.
 fn usual_rate(positions: u64) -> f32 {
     let youth = FULL_WINDOW as f32 / positions.max(FULL_WINDOW) as f32;
-    (YOUNG_RATE * youth.sqrt()).max(MATURE_RATE)
+    (YOUNG_RATE * youth.powf(0.75)).max(MATURE_RATE)
 }
 
 pub struct Plan {
@@ -228,7 +228,7 @@ impl<'a> Run<'a> {
                 examples: last - first,
                 uses: self.plan.reuse * TICKETS,
                 rates: [first, last].map(rate),
-                memory: MEMORY.min(MEMORY_SHARE * behind),
+                memory: MEMORY_SHARE * behind,
                 revives: !anneals,
                 seed: self.plan.selfplay.seed ^ lineage.generation,
             };
@@ -270,8 +270,8 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_rate_falls_with_the_square_root_of_a_nets_positions_to_a_floor() {
-        let rates = [0, 4_000_000, 16_000_000, 40_000_000, u64::MAX].map(usual_rate);
-        assert_eq!(rates, [0.003, 0.003, 0.0015, 0.001, 0.001]);
+    fn the_rate_falls_to_an_eighth_for_sixteen_times_the_positions_and_has_a_floor() {
+        let rates = [0, 4_000_000, 64_000_000, 160_000_000, u64::MAX].map(usual_rate);
+        assert_eq!(rates, [0.003, 0.003, 0.000375, 0.0002, 0.0002]);
     }
 }
