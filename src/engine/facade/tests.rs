@@ -167,6 +167,20 @@ fn an_open_three_is_stopped_at_every_depth() {
 }
 
 #[test]
+fn a_lost_game_does_not_look_even_when_the_search_ends_on_an_untried_move() {
+    // Black has a four-three at f3 and another at f11.
+    let (black, white) = ("c3 d3 e3 f4 f5 c11 d11 e11 f9 f10", "b3 b11 o1 o15 a15 m8 k1 k15 o6");
+    let (game, mut untried) = (position(Rule::Freestyle, black, white, Color::White), 0);
+    for count in 1..60 {
+        let report = engine(&["search=mcts", "solver=off"]).search(&game, &nodes(count)).unwrap();
+        let best = report.best();
+        assert!(best.win_rate < 0.2, "{count} nodes: {best:?}");
+        untried += usize::from(best.visits == 0 && best.proof.is_none());
+    }
+    assert!(untried > 20, "{untried}");
+}
+
+#[test]
 fn a_full_tree_keeps_searching() {
     // An even position, so that no line is cut short by a win.
     let game = position(Rule::Freestyle, "a3 e3 e1 d7", "c1 e7 c4 c6", Color::Black);

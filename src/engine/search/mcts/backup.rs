@@ -17,6 +17,13 @@ const MOST_DOUBLINGS: u32 = 8;
 /// Beside the prior of its untried moves, what each doubling of a node's visits adds to its hope.
 const HOPE_PER_DOUBLING: f32 = 0.08;
 
+/// The value of a position whose moves are all either refuted or untried. Each likely move that
+/// fails makes it likelier that they all do.
+pub(super) fn untried_value(estimate: f32, refuted_prior: f32) -> f32 {
+    let hope = (1.0 - refuted_prior).max(0.0);
+    hope * estimate - (1.0 - hope)
+}
+
 impl Mcts<'_> {
     /// ```text
     /// weight = n * (1 + favouritism * n / the node's visits)
@@ -55,9 +62,7 @@ impl Mcts<'_> {
         }
 
         if visits == 0 {
-            // Each likely move that fails makes it likelier that they all do.
-            let hope = (1.0 - refuted_prior).max(0.0);
-            return node.set_value(hope * node.estimate() - (1.0 - hope));
+            return node.set_value(untried_value(node.estimate(), refuted_prior));
         }
         let (count, discount) = (visits as f32, settings.discount());
         node.set_draw_rate(draws / count);

@@ -1,7 +1,8 @@
 //! Which move the tree recommends, and the line that it expects.
 
 use super::Mcts;
-use super::node::Node;
+use super::backup::untried_value;
+use super::node::{Node, point_of};
 use crate::engine::search::{Source, Variation};
 use crate::engine::tactics::Proof;
 use crate::game::{Bitboard, Point};
@@ -74,8 +75,16 @@ impl<'a> Mcts<'a> {
         std::iter::successors(Some(first), visited).filter_map(Node::point).collect()
     }
 
-    pub(super) fn variation(&self, points: &Bitboard) -> Variation {
-        self.variation_of(self.leader(points))
+    /// The leader's line. A leader with no visits has no value of its own, and gets the position's.
+    pub(super) fn variation(&mut self, points: &Bitboard) -> Variation {
+        let leader = self.leader(points);
+        if leader.visits() > 0 || leader.proof().is_some() {
+            return self.variation_of(leader);
+        }
+        let refuted = self.options(points).filter(|child| child.is_refuted()).map(Node::prior);
+        let estimate = self.ctx.evaluator.value(self.ctx.board).reward();
+        let value = untried_value(estimate, refuted.sum());
+        Variation::estimated(vec![point_of(leader)], value, Source::Mcts)
     }
 
     pub(super) fn variation_of(&self, child: &'a Node) -> Variation {
