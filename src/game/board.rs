@@ -172,6 +172,12 @@ impl Board {
         &self.counts[color.index()]
     }
 
+    /// The empty points where either side would make `least` or better.
+    #[inline(always)]
+    pub(crate) fn either_sides_threat_points(&self, least: Threat) -> Bitboard {
+        self.threat_points(Color::Black, least) | self.threat_points(Color::White, least)
+    }
+
     /// The empty points where `color` would make `least` or better.
     #[inline]
     pub fn threat_points(&self, color: Color, least: Threat) -> Bitboard {

@@ -173,7 +173,7 @@ impl OpeningRule {
 
     /// Whether a player may change colours.
     pub fn has_swaps(self) -> bool {
-        self.steps().iter().any(|(_, step)| matches!(step, Step::Choice(_)))
+        Step::has_choice(self.steps())
     }
 
     pub(crate) fn starts_outside(self) -> bool {

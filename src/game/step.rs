@@ -28,6 +28,11 @@ pub enum Step {
 }
 
 impl Step {
+    /// Whether a player takes a colour in any of `steps`.
+    pub(crate) fn has_choice(steps: Steps) -> bool {
+        steps.iter().any(|(_, step)| matches!(step, Self::Choice(_)))
+    }
+
     /// The action that takes no colour, where a choice has another way to go on.
     pub fn other_way(self) -> Option<Action> {
         match self {

@@ -3,7 +3,7 @@
 use rand::seq::{IndexedRandom, IteratorRandom};
 
 use super::balance::NODES_DIVISOR;
-use super::planner::{Plan, Planner, has_choice};
+use super::planner::{Plan, Planner};
 use super::{Engine, Query};
 use crate::engine::options::OpeningPlay;
 use crate::engine::search::{Budget, Limits, StopSignal};
@@ -220,7 +220,7 @@ fn options_in(planner: &mut Planner<'_>, game: &Game, nodes: u64, kept: usize) -
 /// The best of many brief looks is likely to be the luckiest, so most of the limits go to the leaders.
 fn plan_stones(planner: &mut Planner<'_>, game: &Game, limits: &Limits) -> Plan {
     let (holder, steps) = (game.steps()[0].0, game.steps());
-    let score = if has_choice(steps) { Plan::cautious_score } else { Plan::score };
+    let score = if Step::has_choice(steps) { Plan::cautious_score } else { Plan::score };
     let mut ranked = deepened(planner, limits, RANKING_SHARE, None, |planner, nodes| {
         options_in(planner, game, nodes, 1)
     });

@@ -229,7 +229,7 @@ impl<'a> Planner<'a> {
         let (holder, zones) = (steps[0].0, first_zones(steps));
         let rest = &steps[zones.len()..];
         // A stone that a swap follows has to be even, and any other strong.
-        let is_judged = has_choice(rest);
+        let is_judged = Step::has_choice(rest);
         let mut sets = if let [zone] = zones[..] {
             let mut points = self.by_policy(distinct(&self.board, self.points_in(zone)));
             is_judged.then(|| points.shuffle(&mut self.rng));
@@ -352,10 +352,6 @@ fn first_zones(steps: Steps) -> Vec<Zone> {
         _ => None,
     };
     steps.iter().map_while(zone).collect()
-}
-
-pub fn has_choice(steps: Steps) -> bool {
-    steps.iter().any(|(_, step)| matches!(step, Step::Choice(_)))
 }
 
 fn has_stone(steps: Steps) -> bool {

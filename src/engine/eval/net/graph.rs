@@ -9,7 +9,7 @@ use wide::u8x16;
 use super::inputs::{Content, FLANK_CELLS, FLANK_LENGTH, FLANKS, Flanks};
 use super::simd::cast;
 use crate::game::bit_list::append_bits;
-use crate::game::{Board, Color, Direction, Point, PointList, Size, Threat, locate};
+use crate::game::{Board, Direction, Point, PointList, Size, Threat, locate};
 
 /// Taking in closed threes as well doubles the edges, and lowers no loss.
 pub const LEAST_THREAT: Threat = Threat::DoubleOpenTwo;
@@ -106,9 +106,7 @@ impl Graph {
         for point in self.points.iter() {
             self.numbers[point.index()] = Self::NONE;
         }
-        let nodes = board.threat_points(Color::Black, LEAST_THREAT)
-            | board.threat_points(Color::White, LEAST_THREAT);
-        self.points.fill(&nodes, board.size());
+        self.points.fill(&board.either_sides_threat_points(LEAST_THREAT), board.size());
         for (number, point) in self.points.iter().enumerate() {
             self.numbers[point.index()] = number as u16;
         }

@@ -96,8 +96,8 @@ impl Corrections {
 
 #[inline(always)]
 fn threats(board: &Board) -> PointList {
-    let (mut points, of) = (PointList::new(), |color| board.threat_points(color, LEAST_THREAT));
-    points.fill(&(of(Color::Black) | of(Color::White)), board.size());
+    let mut points = PointList::new();
+    points.fill(&board.either_sides_threat_points(LEAST_THREAT), board.size());
     points
 }
 
