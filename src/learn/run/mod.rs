@@ -28,7 +28,7 @@ const TICKETS: f32 = 1.5;
 /// positions. On a smaller one, it would trade what it knows for what it can memorise.
 const FULL_WINDOW: u64 = 4_000_000;
 /// The average looks back over this share of all the examples behind the net. The weights themselves
-/// fit the noise of their last few million, so a fixed memory would stop the run from gaining.
+/// follow the noise of their latest labels, which a fixed memory could thin only so far.
 const MEMORY_SHARE: f32 = 0.1;
 /// However many games the workers bring, a generation trains for no more than so many ordinary ones.
 const LONGEST_GENERATION: u64 = 4;
@@ -39,7 +39,7 @@ const YOUNG_RATE: f32 = 0.003;
 const MATURE_RATE: f32 = 0.0002;
 
 /// For a net that has learned from so many `positions`. At a young net's rate, a mature one
-/// forgets as much as the new games teach it.
+/// gains nothing from new games.
 fn usual_rate(positions: u64) -> f32 {
     let youth = FULL_WINDOW as f32 / positions.max(FULL_WINDOW) as f32;
     (YOUNG_RATE * youth.powf(0.75)).max(MATURE_RATE)
