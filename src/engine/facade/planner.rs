@@ -45,7 +45,6 @@ pub struct Plan {
     /// The expected score of the player who holds Black before it.
     worth: f32,
     /// Black's win rate where it ends.
-    #[cfg_attr(not(feature = "app"), expect(dead_code, reason = "only advice shows it"))]
     pub black: f32,
     /// The net's uncertainty there, or its mean over the likely offers.
     uncertainty: f32,
