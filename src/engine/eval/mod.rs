@@ -12,6 +12,7 @@ pub use evaluation::{
     Evaluation, Uncertainty, pack_draw_rate, relative_variance, result_variance, unpack_draw_rate,
 };
 pub use moves::{Logit, MoveList, RatedMove};
+pub use net::Outlook;
 pub use net::simd::InstructionSet;
 pub use patterns::PatternEvaluator;
 pub use score::Score;
@@ -56,9 +57,9 @@ pub enum Evaluator {
 }
 
 impl Evaluator {
-    pub fn new(eval_source: &EvalSource, widest: InstructionSet) -> Self {
+    pub fn new(eval_source: &EvalSource, outlook: Outlook, widest: InstructionSet) -> Self {
         match eval_source.net() {
-            Some(net) => Self::Net(NetEvaluator::new(net, widest)),
+            Some(net) => Self::Net(NetEvaluator::new(net, outlook, widest)),
             None => Self::Patterns(PatternEvaluator::default()),
         }
     }

@@ -32,7 +32,7 @@ pub use report::{ProofTree, Report};
 
 use crate::engine::Options;
 use crate::engine::book::BookSource;
-use crate::engine::eval::{EvalSource, InstructionSet};
+use crate::engine::eval::{EvalSource, InstructionSet, Outlook};
 use crate::engine::search::{
     Budget, Candidate, Limits, Mode, Searcher, Settings, StopSignal, Variation,
 };
@@ -57,6 +57,7 @@ pub struct Engine {
 #[derive(PartialEq)]
 struct Shape {
     eval_source: EvalSource,
+    outlook: Outlook,
     widest_instructions: InstructionSet,
     mode: Mode,
     bytes: usize,
@@ -173,6 +174,7 @@ impl Engine {
         let Options { eval_source, threads, .. } = &self.options;
         let shape = Shape {
             eval_source: eval_source.clone(),
+            outlook: self.options.outlook,
             widest_instructions: self.options.widest_instructions(),
             mode: self.options.search.mode,
             bytes: self.table_bytes(),

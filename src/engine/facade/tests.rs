@@ -110,7 +110,7 @@ fn any_position_gets_a_legal_move_and_a_playable_line_under_any_options() {
         "pruning=off", "solver=off", "solver_visits=2", "decisive_lead=0", "net=off",
         "root_noise=1", "exploration=0", "policy_temperature=0.1", "thread_num=4",
         "transpositions=off", "draw_penalty=2", "surprise_bonus=10", "caution=0", "threat_bonus=10",
-        "block_penalty=10", "correction=2", "uncertainty=off", "history_bonus=10",
+        "policy=plain", "block_penalty=10", "correction=2", "uncertainty=off", "history_bonus=10",
         "optimism=0.3", "shrinkage=0.5", "slack_narrowing=2.4", "lead_narrowing=0.9",
         "minimax_growth=1", "first_play_growth=1", "visit_offset=100",
     ];

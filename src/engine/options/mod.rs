@@ -11,8 +11,8 @@ pub use values::{OpeningPlay, Options};
 
 use self::field::Field;
 use crate::engine::book::{BookSource, BookText};
-use crate::engine::eval::EvalSource;
 use crate::engine::eval::net::Net;
+use crate::engine::eval::{EvalSource, Outlook};
 use crate::engine::search::Settings;
 use crate::game::OpeningRule;
 
@@ -104,6 +104,7 @@ impl Default for Options {
         let mut options = Self {
             search: Settings::default(),
             eval_source: EvalSource::default(),
+            outlook: Outlook::Plain,
             books: BookSource::default(),
             #[cfg(feature = "app")]
             store: None,

@@ -3,6 +3,7 @@
 
 use super::field::Field;
 use super::{OpeningPlay, Options};
+use crate::engine::eval::Outlook;
 use crate::engine::search::{Mode, Selection, Simulation};
 use crate::sys::logging;
 
@@ -105,6 +106,8 @@ static ABLATION: &[Spec] = specs! {
     solver = "on", Switch() => search.solver;
     /// Let alpha-beta prune and reduce. Without it, alpha-beta equals plain minimax.
     pruning = "on", Switch() => search.pruning;
+    /// Take the priors from the moves that could prove the value too low, or from the likeliest.
+    policy = "optimistic", Choice("optimistic": Outlook::Optimistic, "plain": Outlook::Plain) => outlook;
     /// Choose children by their priors, or as plain UCT does, with none.
     selection = "puct", Choice("puct": Selection::Puct, "ucb1": Selection::Ucb1) => search.selection;
     /// End a simulation on the evaluator once no move is forced, or play the game out.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::engine::book::{BookSource, BookText};
 use crate::engine::eval::net::Net;
-use crate::engine::eval::{EvalSource, Evaluator, InstructionSet};
+use crate::engine::eval::{EvalSource, Evaluator, InstructionSet, Outlook};
 use crate::engine::search::Settings;
 #[cfg(feature = "app")]
 use crate::engine::store::Store;
@@ -23,6 +23,7 @@ pub enum OpeningPlay {
 pub struct Options {
     pub(crate) search: Settings,
     pub(crate) eval_source: EvalSource,
+    pub(crate) outlook: Outlook,
     pub(crate) books: BookSource,
     #[cfg(feature = "app")]
     pub(crate) store: Option<Store>,
@@ -49,7 +50,7 @@ impl Options {
     }
 
     pub(crate) fn evaluator(&self) -> Evaluator {
-        Evaluator::new(&self.eval_source, self.widest_instructions())
+        Evaluator::new(&self.eval_source, self.outlook, self.widest_instructions())
     }
 
     pub(crate) fn widest_instructions(&self) -> InstructionSet {

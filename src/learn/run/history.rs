@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::arena::stats::Pentanomial;
+use crate::engine::eval::Outlook;
 use crate::engine::eval::net::Net;
 use crate::learn::selfplay::SelfPlay;
 use crate::learn::train::yardstick;
@@ -54,7 +55,8 @@ pub struct Measure {
 
 impl Measure {
     pub fn of(net: &Net) -> Self {
-        let losses = yardstick::measure(&net.weights.dequantised(), yardstick::samples());
+        let losses =
+            yardstick::measure(&net.weights.dequantised(), yardstick::samples(), Outlook::Plain);
         let core_hours = net.lineage.work.as_secs_f64() / 3600.0;
         let [core_hours, value, policy] = [core_hours, losses.value(), losses.policy()]
             .map(|figure| (figure * 1e5).round() / 1e5);

@@ -19,14 +19,15 @@ use crate::arena::jobs::{JobPool, Shard};
 use crate::arena::openings::RuleMix;
 use crate::engine::Options;
 
-/// Where self-play differs from a match. Its visits are the next net's priors, so a bonus would be
-/// learned and then added again, and a high temperature would flatten them at each generation. In a
-/// search this short, the solver's nodes teach less than playouts do. The rest keeps the labels the
-/// same when a match's numbers are tuned.
-pub const SETTINGS: [&str; 28] = [
+/// Where self-play differs from a match. Its visits are the next net's priors, so a bonus or
+/// optimism would be learned and then added again, and a high temperature would flatten them at each
+/// generation. In a search this short, the solver's nodes teach less than playouts do. The rest
+/// keeps the labels the same when a match's numbers are tuned.
+pub const SETTINGS: [&str; 29] = [
     "search=mcts",
     "solver=off",
     "depth_weighting=off",
+    "policy=plain",
     "threat_bonus=0",
     "block_penalty=0",
     "surprise_bonus=0",

@@ -65,7 +65,8 @@ impl Stage {
     pub fn dense_inputs() -> impl Iterator<Item = Self> {
         let heads = [Self::Pooled, Self::Trunk, Self::Hidden, Self::Surroundings];
         let later = (1..).flat_map(|round| [Self::Maxima(round), Self::Sums(round)]);
-        [Self::RegionSums; 3].into_iter().chain(heads).chain([Self::Sums(0)]).chain(later)
+        let first = [Self::Hidden].into_iter().chain([Self::RegionSums; 3]);
+        first.chain(heads).chain([Self::Sums(0)]).chain(later)
     }
 }
 

@@ -14,7 +14,7 @@ use crate::sys::files::{MEGABYTE, Output, SealedFormat, read_bytes};
 use crate::sys::recipe::Recipe;
 
 pub const EXTENSION: &str = "checkpoint";
-const FORMAT: SealedFormat<5> = SealedFormat { noun: "checkpoint", magic: b"MIZI-CKP", version: 2 };
+const FORMAT: SealedFormat<5> = SealedFormat { noun: "checkpoint", magic: b"MIZI-CKP", version: 3 };
 /// Enough for a window of a billion positions.
 const MAX_BYTES: u64 = 512 * MEGABYTE;
 /// From version 2, the body starts with the shape, the optimiser's steps and the length of
@@ -98,6 +98,11 @@ impl Checkpoint {
         for (value, &bytes) in tensors.into_iter().flatten().zip(floats.as_chunks().0) {
             *value = f32::from_le_bytes(bytes);
         }
+        if file.version < 3 {
+            let Optimiser { layers, layer_moments, average, .. } = &mut state.optimiser;
+            let all = layer_moments.iter_mut().chain([layers, &mut average.layers]);
+            all.for_each(layout::fill_in_plain_policy);
+        }
         if file.version > 1 {
             let recipe;
             (state.window, recipe) = postcard::take_from_bytes(window)?;
@@ -111,16 +116,21 @@ impl Checkpoint {
     }
 
     pub(super) fn encode(&mut self) -> Result<Vec<u8>> {
+        self.encode_as(FORMAT)
+    }
+
+    /// In any version from 2 on.
+    pub(super) fn encode_as(&mut self, format: SealedFormat<5>) -> Result<Vec<u8>> {
         let (Lineage { generation, positions, work }, mut window) =
             (self.lineage, postcard::to_stdvec(&self.window)?);
         self.recipe.iter().try_for_each(|recipe| serde_json::to_writer(&mut window, recipe))?;
         let facts = [generation, positions, work.as_millis() as u64, 0, self.examples];
-        Ok(FORMAT.encode(facts, |bytes| {
+        Ok(format.encode(facts, |bytes| {
             bytes.extend(self.shape().encode());
             bytes.extend(
                 [self.optimiser.steps, window.len() as u64].map(u64::to_le_bytes).as_flattened(),
             );
-            for tensor in tensors(&mut self.optimiser, FORMAT.version) {
+            for tensor in tensors(&mut self.optimiser, format.version) {
                 bytes.extend(tensor.iter().flat_map(|value| value.to_le_bytes()));
             }
             bytes.extend(window);
@@ -135,6 +145,7 @@ fn tensors(optimiser: &mut Optimiser, version: u64) -> Vec<&mut [f32]> {
     for layers in layer_moments.iter_mut().chain([layers]) {
         match version {
             1 => tensors.extend(layout::layers_2(layers)),
+            2 => tensors.extend(layout::layers_3(layers)),
             _ => tensors.extend(layers.tensors().map(|(matrix, _)| &mut matrix[..])),
         }
     }

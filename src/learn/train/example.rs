@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::sample::Sample;
+use super::sample::{Sample, Shares};
 use super::targets::Target;
 use crate::engine::eval::net::graph::Graph;
 use crate::engine::eval::net::inputs::{self, FLANK_LENGTH, RowId, THREAT_ROWS};
@@ -26,8 +26,8 @@ pub struct Example {
     pub nodes: Vec<RowId>,
     pub context: usize,
     pub room: [i16; 2],
-    /// Each candidate and its share of the policy. Empty if there is no policy to learn.
-    pub moves: Vec<(Point, f32)>,
+    /// Each candidate and its shares of the policies. Empty if there is no policy to learn.
+    pub moves: Vec<(Point, Shares)>,
     pub target: Target,
 }
 
@@ -75,12 +75,12 @@ impl Example {
         self.cells.iter().flat_map(|cell| cell.rows).chain(self.nodes.iter().copied())
     }
 
-    fn set_policy(&mut self, board: &Board, shares: &[(Point, f32)]) {
+    fn set_policy(&mut self, board: &Board, shares: &[(Point, Shares)]) {
         let chosen: Bitboard = shares.iter().map(|&(point, _)| point).collect();
         let others = Replies::masked(board, Some(MASK_REACH)).points - chosen;
         if chosen.len() + others.len() > 1 {
             self.moves
-                .extend(shares.iter().copied().chain(others.iter().map(|point| (point, 0.0))));
+                .extend(shares.iter().copied().chain(others.iter().map(|point| (point, [0.0; _]))));
         }
     }
 }

@@ -1,9 +1,10 @@
 //! How wrong the net is, and which way its outputs should move.
 
 use super::math::{sigmoid, softplus};
+use super::sample::Shares;
 use super::targets::Target;
 use crate::engine::eval::net::weights::{LOSS, PLIES, UNCERTAINTY, WIN};
-use crate::engine::eval::relative_variance;
+use crate::engine::eval::{Outlook, relative_variance};
 use crate::game::Point;
 
 /// The win rate from the search is the main target. The outcome keeps it honest, and is all that
@@ -16,8 +17,9 @@ const PLIES_WEIGHT: f32 = 0.02;
 const NEGLIGIBLE: f32 = 2e-4;
 /// The mean error of a win rate where the variance is ordinary and the uncertainty's output is zero.
 const ORDINARY_ERROR: f32 = 0.09;
-/// The surprises make the policy's gradient noisy, and with more weight it would spoil the value.
-const POLICY_WEIGHT: f32 = 0.15;
+pub const PLAIN_WEIGHT: f32 = 0.15;
+/// The surprises make this policy's gradient noisy, and with more weight it would spoil the value.
+const OPTIMISTIC_WEIGHT: f32 = 0.15;
 /// The share of that for a position that turned out no better than the net said.
 const LEAST_EMPHASIS: f32 = 0.02;
 /// A surprise is measured in the mean of this error and the one that the net expects.
@@ -94,31 +96,37 @@ pub fn value(outputs: &[f32], target: &Target, gradient: &mut [f32]) -> Losses {
     Losses { total, value, weight: weight.into(), ..Losses::default() }
 }
 
-/// The weight of a position's policy, which makes it optimistic. A search gains nothing from a move
+/// The weight of a position for the optimistic policy. A search gains nothing from a move
 /// that only bears the value out, so a prior should be for the moves that could prove it too low.
 ///
-/// `POLICY_WEIGHT * (LEAST_EMPHASIS + surprise²)`, where the surprise is how far the target is above
-/// the value.
+/// `OPTIMISTIC_WEIGHT * (LEAST_EMPHASIS + surprise²)`, where the surprise is how far the target is
+/// above the value.
 pub fn emphasis(outputs: &[f32], target: &Target) -> f32 {
     let rate = sigmoid(log_odds(outputs));
     let expected = ORDINARY_ERROR * error_factor(outputs) * 4.0 * rate * (1.0 - rate);
     let surprise = (target.win_rate - rate) / expected.midpoint(FIXED_ERROR);
-    POLICY_WEIGHT * (LEAST_EMPHASIS + surprise.clamp(0.0, MOST_SURPRISE).powi(2))
+    OPTIMISTIC_WEIGHT * (LEAST_EMPHASIS + surprise.clamp(0.0, MOST_SURPRISE).powi(2))
 }
 
 fn error_factor(outputs: &[f32]) -> f32 {
     outputs[UNCERTAINTY].min(3.0).exp()
 }
 
-/// The loss of the policy, given each move's share. Each logit is replaced by its gradient. Only
+/// The loss of one policy, given each move's share. Each logit is replaced by its gradient. Only
 /// that and the total are multiplied by `emphasis`.
-pub fn policy(logits: &mut [f32], moves: &[(Point, f32)], emphasis: f32) -> Losses {
+pub fn policy(
+    logits: &mut [f32],
+    moves: &[(Point, Shares)],
+    outlook: Outlook,
+    emphasis: f32,
+) -> Losses {
     let Some(favourite) = (0..logits.len()).max_by(|&a, &b| logits[a].total_cmp(&logits[b])) else {
         return Losses::default();
     };
-    let is_found = moves.iter().all(|&(_, share)| share <= moves[favourite].1);
+    let shares = || moves.iter().map(|(_, shares)| shares[outlook as usize]);
+    let is_found = shares().all(|share| share <= moves[favourite].1[outlook as usize]);
     let (log_sum, mut policy, mut dropped) = (log_sum_exp(logits), 0.0, 0.0);
-    for (logit, &(_, share)) in logits.iter_mut().zip(moves) {
+    for (logit, share) in logits.iter_mut().zip(shares()) {
         policy += f64::from(share * (log_sum - *logit) - entropy(share));
         *logit = (*logit - log_sum).exp() - share;
         if logit.abs() < NEGLIGIBLE {
@@ -151,7 +159,7 @@ mod tests {
         let at = |uncertainty: f32, win_rate| {
             let mut outputs = [0.0; PLIES + 1];
             outputs[UNCERTAINTY] = uncertainty;
-            emphasis(&outputs, &Target { win_rate, ..Target::default() }) / POLICY_WEIGHT
+            emphasis(&outputs, &Target { win_rate, ..Target::default() }) / OPTIMISTIC_WEIGHT
         };
         for (win_rate, expected) in [(0.1, 0.02), (0.5, 0.02), (0.6, 1.02), (0.7, 4.02)] {
             assert!((at(0.0, win_rate) - expected).abs() < 0.001, "{win_rate}");

@@ -8,6 +8,7 @@ use super::loss::{self, Losses};
 use super::math::Math;
 use super::mixing::{Mixing, UNIT_TOP};
 use super::policy::Policy;
+use crate::engine::eval::Outlook;
 use crate::engine::eval::net::inputs::{self, REGIONS};
 use crate::engine::eval::net::layer::Aligned;
 use crate::engine::eval::net::matrix::Matrix;
@@ -32,6 +33,8 @@ pub struct Pass<'a> {
     hidden: Matrix<f32>,
     pub outputs: Matrix<f32>,
     grad_outputs: Matrix<f32>,
+    plain: Matrix<f32>,
+    grad_plain: Matrix<f32>,
     pub policy: Policy,
 }
 
@@ -49,6 +52,8 @@ impl<'a> Pass<'a> {
             trunk: layers.trunk.bias.clone(),
             hidden: layers.hidden.bias.clone(),
             grad_outputs: outputs.clone(),
+            plain: outputs.clone(),
+            grad_plain: outputs.clone(),
             outputs,
             policy: Policy::new(layers),
         }
@@ -60,12 +65,17 @@ impl<'a> Pass<'a> {
         with_simd!(self.backend, |simd| self.backward(simd, example, gradient));
     }
 
-    /// Once after each forward pass, as it replaces the logits by their gradients. The policy's
-    /// is multiplied by [`emphasis`](loss::emphasis).
+    /// Once after each forward pass, as it replaces the logits by their gradients. The optimistic
+    /// policy's is multiplied by [`emphasis`](loss::emphasis), and its loss is only in the total.
     pub fn losses(&mut self, example: &Example, emphasis: f32) -> Losses {
         self.grad_outputs.fill(0.0);
-        loss::value(&self.outputs, &example.target, &mut self.grad_outputs)
-            + loss::policy(&mut self.policy.logits, &example.moves, emphasis)
+        self.grad_plain.fill(0.0);
+        let [plain, optimistic] = &mut self.policy.logits;
+        let mut losses = loss::value(&self.outputs, &example.target, &mut self.grad_outputs)
+            + loss::policy(plain, &example.moves, Outlook::Plain, loss::PLAIN_WEIGHT);
+        losses.total +=
+            loss::policy(optimistic, &example.moves, Outlook::Optimistic, emphasis).total;
+        losses
     }
 
     pub fn forward(&mut self, example: &Example) {
@@ -74,7 +84,8 @@ impl<'a> Pass<'a> {
             self.cells.forward(simd, self.weights, example);
             self.mixing.forward(simd, self.weights, example, &self.cells);
             self.forward_value(simd, example);
-            self.policy.forward(simd, layers, example, (&self.cells, &self.mixing), &self.outputs);
+            let (below, outputs) = ((&self.cells, &self.mixing), [&*self.plain, &self.outputs]);
+            self.policy.forward(simd, layers, example, below, outputs);
         });
     }
 
@@ -126,14 +137,16 @@ impl<'a> Pass<'a> {
         layers.hidden.forward(simd, &self.trunk, &mut self.hidden);
         simd.clip(&mut self.hidden, UNIT_TOP);
         layers.output.forward(simd, &self.hidden, &mut self.outputs);
+        layers.plain.forward(simd, &self.hidden, &mut self.plain);
     }
 
     #[inline(always)]
     fn backward(&mut self, simd: impl Math, example: &Example, gradient: &mut Weights<f32>) {
         let layers = &self.weights.layers;
         if !example.moves.is_empty() {
-            let (below, outputs) =
-                ((&mut self.cells, &mut self.mixing), (&*self.outputs, &mut *self.grad_outputs));
+            let below = (&mut self.cells, &mut self.mixing);
+            let outputs =
+                [(&*self.plain, &mut *self.grad_plain), (&self.outputs, &mut self.grad_outputs)];
             self.policy.backward(simd, layers, example, below, outputs, &mut gradient.layers);
         }
         let mut grad_inputs = self.backward_value(simd, example, &mut gradient.layers);
@@ -184,6 +197,7 @@ impl<'a> Pass<'a> {
         let (grad_hidden, grad_trunk, mut grad_inputs) =
             (&mut a[..hidden.len()], &mut b[..trunk.len()], [0.0; WIDEST]);
         layers.output.backward(simd, hidden, grad_outputs, &mut gradient.output, grad_hidden);
+        layers.plain.backward(simd, hidden, &self.grad_plain, &mut gradient.plain, grad_hidden);
         simd.unclip(grad_hidden, hidden, UNIT_TOP);
         layers.hidden.backward(simd, trunk, grad_hidden, &mut gradient.hidden, grad_trunk);
         simd.unclip(grad_trunk, trunk, UNIT_TOP);

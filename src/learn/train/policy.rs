@@ -1,4 +1,4 @@
-//! The policy in floats, forwards and backwards.
+//! The two policies in floats, forwards and backwards. They differ only in the outputs that they read.
 
 use super::activity::{Activity, Stage};
 use super::cells::Cells;
@@ -12,14 +12,15 @@ use crate::engine::eval::net::weights::{
 };
 
 /// The matrices have a row for each of the example's moves, until the backward pass thins them out.
+/// Each pair is by outlook.
 pub struct Policy {
     surroundings: Matrix<f32>,
-    hidden: Matrix<f32>,
+    hidden: [Matrix<f32>; 2],
     grad_surroundings: Matrix<f32>,
     grad_hidden: Matrix<f32>,
     transposed: Matrix<f32>,
     /// The loss replaces them by their gradients.
-    pub logits: Vec<f32>,
+    pub logits: [Vec<f32>; 2],
 }
 
 impl Policy {
@@ -30,9 +31,9 @@ impl Policy {
             grad_surroundings: surroundings.clone(),
             grad_hidden: hidden.clone(),
             surroundings,
-            hidden,
+            hidden: [hidden.clone(), hidden],
             transposed: layers.policy.transposed(),
-            logits: Vec::new(),
+            logits: Default::default(),
         }
     }
 
@@ -43,10 +44,10 @@ impl Policy {
         layers: &Layers<f32>,
         example: &Example,
         (cells, mixing): (&Cells, &Mixing),
-        outputs: &[f32],
+        outputs: [&[f32]; 2],
     ) {
         self.surroundings.set_height(example.moves.len());
-        self.hidden.set_height(example.moves.len());
+        self.hidden.iter_mut().for_each(|hidden| hidden.set_height(example.moves.len()));
         for (row, &(point, _)) in self.surroundings.as_chunks_mut().0.iter_mut().zip(&example.moves)
         {
             let mut total: [f32; POLICY_CHANNELS] = layers.ring_bias.as_chunks().0[0];
@@ -54,18 +55,23 @@ impl Policy {
             simd.clip(&mut total, UNIT_TOP);
             *row = total;
         }
-        layers.policy.forward_all(simd, &self.surroundings, &mut self.hidden);
-        self.logits.clear();
-        let hidden = self.hidden.as_chunks_mut::<POLICY_HIDDEN>().0;
-        for (hidden, &(point, _)) in hidden.iter_mut().zip(&example.moves) {
-            simd.add(hidden, outputs);
-            simd.clip(hidden, UNIT_TOP);
-            let (node, mut logit) =
-                (example.graph.number_of(point), simd.dot(hidden, &outputs[POLICY_HIDDEN..]));
-            if node < example.nodes.len() {
-                logit += simd.dot(mixing.features().0.row(node), &outputs[NODE_WEIGHTS..]);
+        let [plain, optimistic] = &mut self.hidden;
+        layers.policy.forward_all(simd, &self.surroundings, plain);
+        optimistic.copy_from_slice(plain);
+        for ((hidden, logits), outputs) in self.hidden.iter_mut().zip(&mut self.logits).zip(outputs)
+        {
+            logits.clear();
+            let hidden = hidden.as_chunks_mut::<POLICY_HIDDEN>().0;
+            for (hidden, &(point, _)) in hidden.iter_mut().zip(&example.moves) {
+                simd.add(hidden, outputs);
+                simd.clip(hidden, UNIT_TOP);
+                let (node, mut logit) =
+                    (example.graph.number_of(point), simd.dot(hidden, &outputs[POLICY_HIDDEN..]));
+                if node < example.nodes.len() {
+                    logit += simd.dot(mixing.features().0.row(node), &outputs[NODE_WEIGHTS..]);
+                }
+                logits.push(logit);
             }
-            self.logits.push(logit);
         }
     }
 
@@ -76,31 +82,37 @@ impl Policy {
         layers: &Layers<f32>,
         example: &Example,
         (cells, mixing): (&mut Cells, &mut Mixing),
-        (outputs, grad_outputs): (&[f32], &mut [f32]),
+        mut outputs: [(&[f32], &mut [f32]); 2],
         gradient: &mut Layers<f32>,
     ) {
         let Self { surroundings, hidden, grad_surroundings, grad_hidden, transposed, logits } =
             self;
-        let moved = || (0..logits.len()).filter(|&index| logits[index] != 0.0);
+        let moved =
+            || (0..example.moves.len()).filter(|&index| logits.iter().any(|it| it[index] != 0.0));
         grad_hidden.set_height(moved().count());
         grad_surroundings.set_height(moved().count());
         for (row, index) in moved().enumerate() {
-            let (grad, hidden, mut grads) =
-                (logits[index], hidden.row(index), [0.0; POLICY_HIDDEN]);
             let node = example.graph.number_of(example.moves[index].0);
-            if node < example.nodes.len() {
-                simd.add_scaled(mixing.grad_features.row_mut(node), grad, &outputs[NODE_WEIGHTS..]);
-                simd.add_scaled(
-                    &mut grad_outputs[NODE_WEIGHTS..],
-                    grad,
-                    mixing.features().0.row(node),
-                );
+            let mut total = [0.0; POLICY_HIDDEN];
+            for (outlook, (outputs, grad_outputs)) in outputs.iter_mut().enumerate() {
+                let (grad, hidden, mut grads) =
+                    (logits[outlook][index], hidden[outlook].row(index), [0.0; POLICY_HIDDEN]);
+                if node < example.nodes.len() {
+                    simd.add_scaled(
+                        mixing.grad_features.row_mut(node),
+                        grad,
+                        &outputs[NODE_WEIGHTS..],
+                    );
+                    let features = mixing.features().0.row(node);
+                    simd.add_scaled(&mut grad_outputs[NODE_WEIGHTS..], grad, features);
+                }
+                simd.add_scaled(&mut grad_outputs[POLICY_HIDDEN..WIN], grad, hidden);
+                simd.add_scaled(&mut grads, grad, &outputs[POLICY_HIDDEN..]);
+                simd.unclip(&mut grads, hidden, UNIT_TOP);
+                simd.add(&mut grad_outputs[..POLICY_HIDDEN], &grads);
+                simd.add(&mut total, &grads);
             }
-            simd.add_scaled(&mut grad_outputs[POLICY_HIDDEN..WIN], grad, hidden);
-            simd.add_scaled(&mut grads, grad, &outputs[POLICY_HIDDEN..]);
-            simd.unclip(&mut grads, hidden, UNIT_TOP);
-            simd.add(&mut grad_outputs[..POLICY_HIDDEN], &grads);
-            grad_hidden.as_chunks_mut().0[row] = grads;
+            grad_hidden.as_chunks_mut().0[row] = total;
             let rows = surroundings.as_chunks_mut::<POLICY_CHANNELS>().0;
             rows[row] = rows[index];
         }
@@ -124,6 +136,6 @@ impl Policy {
     #[inline(always)]
     pub fn record(&self, activity: &mut Activity) {
         activity.record(Stage::Surroundings, self.surroundings.rows());
-        activity.record(Stage::PolicyHidden, self.hidden.rows());
+        activity.record(Stage::PolicyHidden, self.hidden.iter().flat_map(Matrix::rows));
     }
 }

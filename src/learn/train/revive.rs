@@ -85,7 +85,7 @@ impl Optimiser {
                 (layers.rings[unit], layers.ring_bias[unit]) = (0.8, 0.1);
             }
             Stage::PolicyHidden => {
-                clear_output(&mut layers.output, unit);
+                outputs(layers).for_each(|output| clear_output(output, unit));
                 scatter(&mut layers.policy, unit, 1.0, mean_of(Stage::Surroundings), rng);
             }
             Stage::RegionSums | Stage::Maxima(_) | Stage::Pooled => {}
@@ -109,14 +109,20 @@ fn disconnect(layers: &mut Layers<f32>, stage: Stage, unit: usize) {
             pooled::of_nodes(unit)
                 .into_iter()
                 .for_each(|input| clear_input(&mut layers.trunk, input));
-            clear_output(&mut layers.output, NODE_WEIGHTS + unit);
+            outputs(layers).for_each(|output| clear_output(output, NODE_WEIGHTS + unit));
         }
         Stage::Trunk => clear_input(&mut layers.hidden, unit),
-        Stage::Hidden => clear_input(&mut layers.output, unit),
+        Stage::Hidden => outputs(layers).for_each(|output| clear_input(output, unit)),
         Stage::Surroundings => clear_input(&mut layers.policy, unit),
-        Stage::PolicyHidden => clear_output(&mut layers.output, POLICY_HIDDEN + unit),
+        Stage::PolicyHidden => {
+            outputs(layers).for_each(|output| clear_output(output, POLICY_HIDDEN + unit))
+        }
         Stage::RegionSums | Stage::Maxima(_) | Stage::Pooled => {}
     }
+}
+
+fn outputs(layers: &mut Layers<f32>) -> impl Iterator<Item = &mut Dense<f32>> {
+    [&mut layers.plain, &mut layers.output].into_iter()
 }
 
 /// Random weights, and a bias that makes the unit fire for about half of its inputs.

@@ -20,9 +20,12 @@ const SIDE_LINE_VISITS: u16 = 12;
 /// The visits of a short search mostly follow the prior, and its win rates say what it found.
 const WIN_RATE_TRUST: f32 = 6.0;
 /// What the rest of the game added to the win rate's target is the played move's doing. This many
-/// times that, within the limit, is added to its lead.
+/// times that, within the limit, is added to its lead for the optimistic policy.
 const HINDSIGHT: f32 = 1.5;
 const MOST_HINDSIGHT: f32 = 0.3;
+
+/// A move's share of each policy, by outlook.
+pub type Shares = [f32; 2];
 
 #[derive(Clone)]
 pub struct Sample {
@@ -30,8 +33,8 @@ pub struct Sample {
     pub size: Size,
     pub moves: Vec<Point>,
     pub target: Target,
-    /// The moves that have a share of the policy. Empty if there is no policy to learn.
-    pub shares: Vec<(Point, f32)>,
+    /// The moves that have a share of the policies. Empty if there is no policy to learn.
+    pub shares: Vec<(Point, Shares)>,
 }
 
 /// The turns of `game` that are learned from.
@@ -49,14 +52,17 @@ impl Sample {
         let Turn { played, win_rate, choices, .. } = &game.turns[index];
         let sound = || choices.iter().filter(is_sound);
         let added = (target.win_rate - win_rate.get()).clamp(-MOST_HINDSIGHT, MOST_HINDSIGHT);
-        let lead = |choice: &Choice| {
+        let weights = |choice: &Choice| {
             let hindsight = if choice.at == *played { HINDSIGHT * added } else { 0.0 };
-            (choice.win_rate.get() - win_rate.get()).min(0.1) + hindsight
+            let lead = (choice.win_rate.get() - win_rate.get()).min(0.1);
+            [lead, lead + hindsight].map(|lead| f32::from(choice.visits) * (trust * lead).exp())
         };
-        let weight = |choice: &Choice| f32::from(choice.visits) * (trust * lead(choice)).exp();
-        let total: f32 = sound().map(weight).sum();
-        let shares = sound().map(|choice| (choice.at.point(), weight(choice) / total));
-        Ok(Self { rule, size, moves, target, shares: shares.collect() })
+        let mut shares = Vec::from_iter(sound().map(|choice| (choice.at.point(), weights(choice))));
+        for outlook in 0..2 {
+            let total: f32 = shares.iter().map(|(_, weights)| weights[outlook]).sum();
+            shares.iter_mut().for_each(|(_, weights)| weights[outlook] /= total);
+        }
+        Ok(Self { rule, size, moves, target, shares })
     }
 
     /// Some of an endless deal of the [`turns`] of `game`. It goes through all of them, in an order

@@ -26,7 +26,7 @@ use crate::engine::eval::net::shape::CHANNELS;
 use crate::engine::eval::net::simd::Backend;
 use crate::engine::eval::net::weights::{PLIES, UNCERTAINTY, Weights};
 use crate::engine::eval::net::{Lineage, Net, NetEvaluator, Shape};
-use crate::engine::eval::{InstructionSet, MoveList, Score};
+use crate::engine::eval::{InstructionSet, MoveList, Outlook, Score};
 use crate::engine::search::StopSignal;
 use crate::game::naive::{random_game, rng};
 use crate::game::{Board, Position, Rule, Size};
@@ -47,7 +47,8 @@ fn example(seed: u64) -> (Board, Example) {
     let points = board.occupied().union_jack(1) & *board.empty_points();
     let shares = (1..=points.len())
         .map(|rank| (2 * rank) as f32 / (points.len() * (points.len() + 1)) as f32);
-    example.moves.extend(points.iter().zip(shares));
+    let both = shares.clone().zip(shares.rev()).map(<[f32; 2]>::from);
+    example.moves.extend(points.iter().zip(both));
     let outcome = [None, Some([1.0, 0.0]), Some([0.2, 0.7]), Some([0.0; 2])][seed as usize % 4];
     let ending = outcome.map(|outcome| Ending { outcome, plies: 1 + seed as u16 });
     example.target =
@@ -58,6 +59,8 @@ fn example(seed: u64) -> (Board, Example) {
 fn small() -> Weights<f32> {
     Net::shipped().weights.dequantised()
 }
+
+const OUTLOOKS: [Outlook; 2] = [Outlook::Plain, Outlook::Optimistic];
 
 fn sample_net(version: u32) -> Net {
     Net::read(&Path::new(GAMES).with_file_name(format!("net-v{version}.net"))).unwrap()
@@ -165,9 +168,15 @@ fn every_instruction_set_finds_the_same_gradient() {
 #[test]
 fn the_fixed_point_net_agrees_with_the_float_one() {
     // After a step the net is narrow, and the float one does not round those layers' inputs.
-    let nets =
-        [(small(), 0, 1.0), (sample_net(2).weights.dequantised(), 0, 1.0), (small(), 1, 2.0)];
-    for (mut weights, steps, slack) in nets {
+    let [old, new] = [2, 4].map(|version| sample_net(version).weights.dequantised());
+    let nets = [
+        (small(), 0, 1.0, Outlook::Optimistic),
+        (old, 0, 1.0, Outlook::Optimistic),
+        (small(), 1, 2.0, Outlook::Optimistic),
+        (new.clone(), 1, 2.0, Outlook::Optimistic),
+        (new, 1, 2.0, Outlook::Plain),
+    ];
+    for (mut weights, steps, slack, outlook) in nets {
         // Move the floats off the grid as training does, and take the net that it would then run.
         let mut rng = rng(0);
         for (values, format) in weights.tensors() {
@@ -179,7 +188,7 @@ fn the_fixed_point_net_agrees_with_the_float_one() {
         optimiser.steps = steps;
         optimiser.fold_all();
         let net = Net::decode(&optimiser.weights.quantised().encode(Lineage::default())).unwrap();
-        let mut evaluator = NetEvaluator::new(net.into(), InstructionSet::Avx512);
+        let mut evaluator = NetEvaluator::new(net.into(), outlook, InstructionSet::Avx512);
         let mut pass = Pass::new(&optimiser.weights, Backend::widest());
         for seed in 0..200 {
             let ((board, example), mut moves) = (example(seed), MoveList::default());
@@ -196,7 +205,7 @@ fn the_fixed_point_net_agrees_with_the_float_one() {
             );
             let errors = moves
                 .iter()
-                .zip(&pass.policy.logits)
+                .zip(&pass.policy.logits[outlook as usize])
                 .map(|(rated, logit)| f32::from(rated.logit()) / 100.0 - logit);
             let worst = errors.map(f32::abs).fold(0.0, f32::max);
             assert!(worst < 0.15 * slack, "seed {seed}: a logit is off by {worst}");
@@ -223,9 +232,10 @@ fn the_shipped_net_is_alive_and_no_worse_on_the_yardstick_than_that_of_version_2
     let (weights, samples) = (shipped(), yardstick::samples());
     let activity = probe(&weights, &samples[..2000]);
     assert_eq!(layers_over_a_tenth_dead(&activity), [], "{activity}");
-    let [new, old] =
-        [weights, sample_net(2).weights.dequantised()].map(|it| yardstick::measure(&it, samples));
-    assert!(new.value() <= old.value() && new.policy() <= old.policy(), "{new}, against {old}");
+    let old = yardstick::measure(&sample_net(2).weights.dequantised(), samples, Outlook::Plain);
+    for new in OUTLOOKS.map(|outlook| yardstick::measure(&weights, samples, outlook)) {
+        assert!(new.value() <= old.value() && new.policy() <= old.policy(), "{new}, against {old}");
+    }
     assert!(
         Rule::ALL.iter().all(|&rule| samples.iter().filter(|it| it.rule == rule).count() > 300)
     );
@@ -237,7 +247,7 @@ fn the_shipped_net_is_narrow_and_its_sums_fit_their_words() {
     let net = Net::decode(include_bytes!("../../../assets/mizi.net")).unwrap();
     assert!(net.weights.layers.rounds.iter().all(|round| NarrowLayer::new(&round.dense).is_some()));
     let (weights, mut example, mut errors) = (shipped(), Example::new(), Vec::new());
-    let mut evaluator = NetEvaluator::new(net.into(), InstructionSet::Avx512);
+    let mut evaluator = NetEvaluator::new(net.into(), Outlook::Optimistic, InstructionSet::Avx512);
     let mut pass = Pass::new(&weights, Backend::widest());
     for Sample { rule, size, moves, .. } in &yardstick::samples()[..2000] {
         let position = Position::from_moves(*rule, *size, moves).unwrap();
@@ -274,10 +284,31 @@ fn training_teaches_a_net_where_it_errs_and_how_long_a_game_will_last() {
     assert!(unsure > 2.0 * sure && long > 2.0 * short, "{sure} and {unsure}; {short} and {long}");
 }
 
+/// The win rate's target is 20 points above the search's, and that is the doing of the move played.
+#[test]
+fn only_the_optimistic_policy_is_taught_by_hindsight() {
+    let games = DataSet::decode(std::fs::File::open(GAMES).unwrap()).unwrap().games;
+    let mut compared = 0;
+    for (game, turn) in games.iter().filter_map(|game| Some((game, game.turns.first()?))) {
+        let shares_at = |added: f32| {
+            let target = Target { win_rate: turn.win_rate.get() + added, ..Target::default() };
+            let shares = Sample::of_turn(game, 0, target, 6.0).unwrap().shares;
+            shares.into_iter().find(|it| it.0 == turn.played.point()).map(|it| it.1)
+        };
+        if let Some(([plain, same], [still, raised])) = shares_at(0.0).zip(shares_at(0.2))
+            && plain < 0.99
+        {
+            assert!(plain == same && plain == still && raised > plain);
+            compared += 1;
+        }
+    }
+    assert!(compared > 10, "{compared}");
+}
+
 #[test]
 fn reviving_grows_an_earlier_net_and_leaves_its_losses_as_they_were() {
     let samples = samples();
-    for version in 1..=3 {
+    for version in 1..=4 {
         let mut state = Checkpoint::new(Some(&sample_net(version)), Shape::STANDARD);
         let before = test(&state.optimiser.weights, &samples);
         state.grow(None).unwrap();
@@ -384,29 +415,41 @@ fn a_training_that_is_stopped_and_resumed_ends_on_the_same_bits() {
     assert!(rounds.iter().all(|round| NarrowLayer::new(&round.dense).is_some()));
 }
 
-/// A checkpoint is too large to keep, so its checksum stands for the sample.
-#[test]
-fn a_checkpoint_keeps_the_layout_of_version_2_and_each_fault_is_named() {
+fn sample_checkpoint(net: &Net) -> Checkpoint {
     let mut state = Checkpoint {
         recipe: Some(Default::default()),
         examples: 7,
         ..Checkpoint::new(None, Shape::STANDARD)
     };
-    state.optimiser.layers = small().layers;
+    state.optimiser.layers = net.weights.dequantised().layers;
     state.optimiser.layers.grow(Shape::STANDARD);
     state.window.folder = Path::new(GAMES).parent().unwrap().into();
     state.window.read(Path::new("selfplay-v2.games"), |_| true).unwrap();
-    let bytes = state.encode().unwrap();
-    assert_eq!((bytes.len(), checksum(&bytes)), (34_264_534, 16_171_373_474_905_454_543));
+    state
+}
+
+/// A checkpoint is too large to keep, so its checksum stands for the sample.
+#[test]
+fn a_checkpoint_keeps_the_layout_of_version_3_and_each_fault_is_named() {
+    let bytes = sample_checkpoint(&sample_net(4)).encode().unwrap();
+    assert_eq!((bytes.len(), checksum(&bytes)), (34_381_014, 16_524_287_089_276_324_579));
     assert!(Checkpoint::decode(&bytes).unwrap().encode().unwrap() == bytes);
 
     let error = |bytes: &[u8]| Checkpoint::decode(bytes).err().unwrap().to_string();
     let flipped = |at: usize| [&bytes[..at], &[bytes[at] ^ 1], &bytes[at + 1..]].concat();
     assert_eq!(error(&flipped(0)), "this is not a Mizi checkpoint");
-    assert_eq!(error(&flipped(8)), "the checkpoint is of version 3, and this Mizi reads up to 2");
+    assert_eq!(error(&flipped(9)), "the checkpoint is of version 259, and this Mizi reads up to 3");
     assert_eq!(error(&flipped(72)), "the checkpoint's shape is wrong");
     assert_eq!(error(&flipped(100_000)), "the checkpoint is damaged: its checksum is wrong");
     assert_eq!([error(&bytes[..40]), error(&bytes[..4000])], ["the checkpoint is cut short"; 2]);
+}
+
+#[test]
+fn a_checkpoint_of_version_2_opens_whole() {
+    let mut state = sample_checkpoint(&sample_net(3));
+    let old = state.encode_as(SealedFormat { noun: "", magic: b"MIZI-CKP", version: 2 }).unwrap();
+    assert_eq!((old.len(), checksum(&old)), (34_264_534, 16_171_373_474_905_454_543));
+    assert!(Checkpoint::decode(&old).unwrap().encode().unwrap() == state.encode().unwrap());
 }
 
 /// Version 1 holds the layers thrice and the average once, each in the order of a net of version 2.

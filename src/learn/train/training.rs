@@ -16,6 +16,7 @@ use super::window::Window;
 use super::worker::{probe, test};
 use super::yardstick;
 use crate::arena::jobs::{JobPool, job_rng};
+use crate::engine::eval::Outlook;
 use crate::engine::eval::net::Lineage;
 use crate::learn::game::{SelfPlayGame, Tally};
 use crate::sys::files::{Output, checksum};
@@ -167,7 +168,7 @@ fn report(state: &Checkpoint, [training, held_out]: &[Vec<Sample>; 2]) -> Report
         examples: state.examples,
         training: test(&weights, training),
         held_out: test(&weights, held_out),
-        yardstick: yardstick::measure(&weights, yardstick::samples()),
+        yardstick: yardstick::measure(&weights, yardstick::samples(), Outlook::Plain),
         activity: probe(&weights, &training[..training.len().min(PROBED)]),
     }
 }

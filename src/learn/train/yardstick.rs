@@ -8,6 +8,7 @@ use super::loss::{self, Losses};
 use super::sample::Sample;
 use super::targets;
 use super::worker::inspect;
+use crate::engine::eval::Outlook;
 use crate::engine::eval::net::weights::{NODE_WEIGHTS, Weights};
 use crate::learn::dataset::DataSet;
 
@@ -26,16 +27,17 @@ pub fn samples() -> &'static [Sample] {
     &SAMPLES
 }
 
-/// The losses on `samples`. The policy's is at the temperature that suits it best, since a search
-/// sets its own.
-pub fn measure(weights: &Weights<f32>, samples: &[Sample]) -> Losses {
+/// The losses on `samples`. That of the policy with this `outlook` is at the temperature that suits
+/// it best, since a search sets its own.
+pub fn measure(weights: &Weights<f32>, samples: &[Sample], outlook: Outlook) -> Losses {
     let (mut values, mut policies) = (Losses::default(), TEMPERATURES.map(|_| Losses::default()));
     inspect(weights, samples, |pass, example| {
         values = values + loss::value(&pass.outputs, &example.target, &mut [0.0; NODE_WEIGHTS]);
         for (losses, temperature) in policies.iter_mut().zip(TEMPERATURES) {
-            let mut logits =
-                Vec::from_iter(pass.policy.logits.iter().map(|logit| logit / temperature));
-            *losses = *losses + loss::policy(&mut logits, &example.moves, 1.0);
+            let mut logits = Vec::from_iter(
+                pass.policy.logits[outlook as usize].iter().map(|logit| logit / temperature),
+            );
+            *losses = *losses + loss::policy(&mut logits, &example.moves, outlook, 1.0);
         }
     });
     values

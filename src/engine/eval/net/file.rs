@@ -10,7 +10,7 @@ use super::weights::Weights;
 use super::{Lineage, Net, Shape};
 use crate::sys::files::{MEGABYTE, SealedFormat, read_bytes};
 
-const FORMAT: SealedFormat<3> = SealedFormat { noun: "net", magic: b"MIZI-NET", version: 3 };
+const FORMAT: SealedFormat<3> = SealedFormat { noun: "net", magic: b"MIZI-NET", version: 4 };
 
 impl Net {
     pub const MAX_BYTES: u64 = 8 * MEGABYTE;
@@ -43,6 +43,9 @@ impl Net {
         }
         if file.version == 1 {
             layout::fill_in_fouls(&mut weights);
+        }
+        if file.version < 4 {
+            layout::fill_in_plain_policy(&mut weights.layers);
         }
         let [generation, positions, seconds] = file.facts;
         let lineage = Lineage { generation, positions, work: Duration::from_secs(seconds) };

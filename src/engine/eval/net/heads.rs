@@ -6,6 +6,7 @@ use super::inputs::{self, CENTRE, CORNERS, EDGES, REGIONS, RINGS};
 use super::judgement::Judgement;
 use super::layer::{Aligned, Layer, add_units, slices};
 use super::mixer::Nodes;
+use super::outlook::Outlook;
 use super::shape::{CHANNELS, MOST_NODE_CHANNELS, MOST_UNITS};
 use super::simd::{LANES, MOST_IN_A_BATCH, Simd, cast};
 use super::weights::*;
@@ -25,7 +26,8 @@ pub struct Heads {
     /// By context.
     trunks: Vec<Layer>,
     hidden: Layer,
-    output: Layer,
+    /// By outlook. Each gives the value too.
+    outputs: [Layer; 2],
     rings: Aligned<[[i16; POLICY_CHANNELS]; RINGS.len()]>,
     ring_bias: [i16; POLICY_CHANNELS],
     policy: Layer<1>,
@@ -34,11 +36,17 @@ pub struct Heads {
 impl Heads {
     pub fn new(layers: &Layers<i16>) -> Self {
         let trunk = Layer::new(&layers.trunk, bits::UNIT);
+        let mut plain = layers.plain.clone();
+        let Dense { weights, bias } = &layers.output;
+        let rows = plain.weights.rows_mut().chain(plain.bias.rows_mut());
+        for (to, from) in rows.zip(weights.rows().chain(bias.rows())) {
+            to[WIN..NODE_WEIGHTS].copy_from_slice(&from[WIN..NODE_WEIGHTS]);
+        }
         Self {
             regions: layers.regions.each_ref().map(|dense| Layer::new(dense, bits::REGION_SUM)),
             trunks: layers.contexts.rows().map(|bias| trunk.clone().plus(bias)).collect(),
             hidden: Layer::new(&layers.hidden, bits::UNIT),
-            output: Layer::new(&layers.output, bits::UNIT),
+            outputs: [&plain, &layers.output].map(|dense| Layer::new(dense, bits::UNIT)),
             rings: Aligned(std::array::from_fn(|ring| layers.rings.as_chunks().0[ring])),
             ring_bias: layers.ring_bias.as_chunks().0[0],
             policy: Layer::new(&layers.policy, bits::UNIT),
@@ -52,6 +60,7 @@ impl Heads {
         accumulator: &Accumulator,
         nodes: &Nodes,
         board: &Board,
+        outlook: Outlook,
         judgement: &mut Judgement,
     ) {
         let (pool, [a, b]) =
@@ -59,7 +68,7 @@ impl Heads {
         let trunk =
             self.trunks[inputs::context(board)].apply(simd, &pool.0, &mut a.0, ANY_POSITIVE);
         let hidden = self.hidden.apply(simd, trunk, &mut b.0, ANY_POSITIVE);
-        let outputs = self.output.apply(simd, hidden, &mut a.0, None);
+        let outputs = self.outputs[outlook as usize].apply(simd, hidden, &mut a.0, None);
 
         judgement.outputs = outputs.as_chunks().0[0];
         let weights = outputs[NODE_WEIGHTS..].as_chunks::<LANES>().0;

@@ -1,5 +1,5 @@
 //! Where the weights of each version of the file go. The present layout holds the earlier ones, and
-//! with the rest left at zero, an earlier net gives the bits that it always did.
+//! with the rest filled in or left at zero, an earlier net gives the bits that it always did.
 
 use super::inputs::{CONTEXTS, LINE_ROWS, RENJU_CONTEXTS, THREAT_PAIRS};
 use super::shape::{CHANNELS, Shape};
@@ -11,14 +11,16 @@ pub const SHAPE_2: Shape = Shape { rounds: 2, trunk: 64, ..SHAPE_1 };
 
 /// The parts of `weights` that a file of this version fills, in its order.
 pub fn tensors<T: Copy + Default>(weights: &mut Weights<T>, version: u64) -> Vec<&mut [T]> {
-    if version > 2 {
+    if version > 3 {
         return weights.tensors().map(|(tensor, _)| tensor).collect();
     }
+    let cells = weights.layers.shape.cells;
     let (rows, layers) = match version {
         1 => (&mut weights.embeddings[..block(CONTEXTS)], layers_1(&mut weights.layers)),
-        _ => (&mut weights.embeddings[..], layers_2(&mut weights.layers)),
+        2 => (&mut weights.embeddings[..], layers_2(&mut weights.layers)),
+        _ => (&mut weights.embeddings[..], layers_3(&mut weights.layers)),
     };
-    rows.iter_mut().map(|row| &mut row.0[..]).chain(layers).collect()
+    rows.iter_mut().map(|row| &mut row.0[..cells]).chain(layers).collect()
 }
 
 fn layers_1<T: Copy + Default>(layers: &mut Layers<T>) -> Vec<&mut [T]> {
@@ -60,6 +62,18 @@ pub fn layers_2<T: Copy + Default>(layers: &mut Layers<T>) -> Vec<&mut [T]> {
     tensors.extend([cells, nodes, room, &mut trunk.bias]);
     tensors.extend([hidden, output, policy].into_iter().flat_map(whole));
     tensors
+}
+
+/// All but the plain policy's layer, which is the first dense one.
+pub fn layers_3<T: Copy + Default>(layers: &mut Layers<T>) -> Vec<&mut [T]> {
+    let (depthwise, dense) = layers.parts();
+    let depthwise = depthwise.into_iter().map(|(matrix, _)| &mut matrix[..]);
+    depthwise.chain(dense.into_iter().skip(1).flat_map(whole)).collect()
+}
+
+/// Before version 4 a net had one policy, which stands for both.
+pub fn fill_in_plain_policy<T: Clone>(layers: &mut Layers<T>) {
+    layers.plain = layers.output.clone();
 }
 
 /// Gives a net of version 1 its rows for true double threes.

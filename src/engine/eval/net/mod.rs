@@ -13,6 +13,7 @@ mod lineage;
 pub mod matrix;
 mod mixer;
 pub mod narrow;
+mod outlook;
 pub mod shape;
 pub mod simd;
 #[cfg(test)]
@@ -25,6 +26,7 @@ use std::sync::{Arc, LazyLock};
 
 use bytemuck::Zeroable;
 pub use lineage::Lineage;
+pub use outlook::Outlook;
 pub use shape::Shape;
 
 use self::accumulator::Accumulator;
@@ -93,12 +95,14 @@ struct Workspace {
     points: PointList,
     nodes: Nodes,
     recent: Judgements,
+    /// That of all their judgements.
+    outlook: Outlook,
 }
 
 impl View {
     #[inline(always)]
     fn update<S: Simd>(&mut self, simd: S, net: &Net, board: &Board, workspace: &mut Workspace) {
-        let Workspace { points, nodes, recent } = workspace;
+        let Workspace { points, nodes, recent, outlook } = workspace;
         let Self { accumulator, graph, judgement, hash } = self;
         if hash.replace(board.hash()) == Some(board.hash()) {
             return;
@@ -112,7 +116,7 @@ impl View {
             if let Some(mixer) = &net.mixer {
                 mixer.run(simd, accumulator, &net.weights, graph, nodes);
             }
-            net.heads.judge(simd, accumulator, nodes, board, judgement);
+            net.heads.judge(simd, accumulator, nodes, board, *outlook, judgement);
             recent.keep(board.hash(), judgement, graph.points.len());
         }
     }
@@ -130,18 +134,20 @@ pub struct NetEvaluator {
 }
 
 impl NetEvaluator {
-    pub fn new(net: Arc<Net>, widest: InstructionSet) -> Self {
+    pub fn new(net: Arc<Net>, outlook: Outlook, widest: InstructionSet) -> Self {
         let values = (0..REMEMBERED).map(|_| AtomicU64::new(0)).collect();
-        Self::with_caches(net, Backend::detect(widest), values, 0)
+        Self::with_caches(net, outlook, Backend::detect(widest), values, 0)
     }
 
     /// An evaluator for one thread of a search, which may keep `bytes` of recent positions.
     pub fn for_thread(&self, bytes: usize) -> Self {
-        Self::with_caches(self.net.clone(), self.backend, self.values.clone(), bytes)
+        let outlook = self.workspace.outlook;
+        Self::with_caches(self.net.clone(), outlook, self.backend, self.values.clone(), bytes)
     }
 
     fn with_caches(
         net: Arc<Net>,
+        outlook: Outlook,
         backend: Backend,
         values: Arc<[AtomicU64]>,
         bytes: usize,
@@ -152,6 +158,7 @@ impl NetEvaluator {
             points: PointList::new(),
             nodes: Nodes::new(net.weights.layers.shape.graph),
             recent: Judgements::new(bytes),
+            outlook,
         };
         Self { net, backend, views: vec![view; 2].into(), workspace: Box::new(workspace), values }
     }

@@ -9,10 +9,16 @@ use rand::seq::IteratorRandom;
 
 use super::graph::{Graph, LEAST_THREAT, PROSPECTS};
 use super::inputs::{Content, FLANK_CELLS, FLANK_LENGTH, LINE_ROWS, row_of};
-use super::simd::InstructionSet::{Avx2, Avx512, Portable};
+use super::simd::InstructionSet::{self, Avx2, Avx512, Portable};
 use super::*;
 use crate::game::naive::{crowded_position, random_game, rng};
 use crate::game::{Color, Direction, Point, Position, Rule, Size, Symmetry, parse_moves};
+
+const VERSION_4: &[u8] = include_bytes!("../../../../tests/samples/net-v4.net");
+
+fn shipped(widest: InstructionSet) -> NetEvaluator {
+    NetEvaluator::new(Net::shipped(), Outlook::Optimistic, widest)
+}
 
 fn opinion(evaluator: &mut NetEvaluator, board: &Board) -> (Score, Vec<RatedMove>) {
     let mut moves = MoveList::default();
@@ -37,7 +43,7 @@ fn catching_up_on_any_instructions_equals_starting_afresh_on_the_portable_ones()
                 .ok();
         }
     }
-    let mut followers = [Portable, Avx2, Avx512].map(|set| NetEvaluator::new(Net::shipped(), set));
+    let mut followers = [Portable, Avx2, Avx512].map(shipped);
     let mut scores = HashSet::new();
     for seed in 0..40 {
         let (mut rng, rule) = (rng(seed), Rule::ALL[seed as usize % 5]);
@@ -54,7 +60,7 @@ fn catching_up_on_any_instructions_equals_starting_afresh_on_the_portable_ones()
             }
             let passes = 2 * usize::from(step % 7 == 0);
             for _ in 0..passes.max(1) {
-                let expected = opinion(&mut NetEvaluator::new(Net::shipped(), Portable), &board);
+                let expected = opinion(&mut shipped(Portable), &board);
                 for follower in &mut followers {
                     assert_eq!(opinion(follower, &board), expected, "seed {seed}, step {step}");
                 }
@@ -84,8 +90,9 @@ fn every_instruction_set_overflows_alike_on_a_net_of_extreme_weights() {
             .map(|weights| Arc::new(Net::decode(&weights.encode(Lineage::default())).unwrap()));
         for seed in 0..16 {
             let (game, net) = (crowded_position(seed / 2), &nets[seed as usize % 2]);
-            let [portable, avx2, avx512] = [Portable, Avx2, Avx512]
-                .map(|set| opinion(&mut NetEvaluator::new(net.clone(), set), game.board()));
+            let [portable, avx2, avx512] = [Portable, Avx2, Avx512].map(|set| {
+                opinion(&mut NetEvaluator::new(net.clone(), Outlook::Optimistic, set), game.board())
+            });
             assert!(portable == avx2 && portable == avx512, "{shape}, seed {seed}");
         }
     }
@@ -94,8 +101,7 @@ fn every_instruction_set_overflows_alike_on_a_net_of_extreme_weights() {
 #[test]
 fn a_position_that_comes_again_is_judged_as_it_was_with_few_nodes_or_many() {
     let game = random_game(Rule::Freestyle, Size::square(20).unwrap(), 120, 1);
-    let (mut board, mut evaluator) =
-        (game.board().clone(), NetEvaluator::new(Net::shipped(), Avx512));
+    let (mut board, mut evaluator) = (game.board().clone(), shipped(Avx512));
     let mut counts = Vec::new();
     while board.ply() > 2 {
         let first = opinion(&mut evaluator, &board);
@@ -116,7 +122,7 @@ fn a_position_that_comes_again_is_judged_as_it_was_with_few_nodes_or_many() {
 
 #[test]
 fn turning_or_mirroring_the_board_changes_nothing() {
-    let mut evaluator = NetEvaluator::new(Net::shipped(), Avx512);
+    let mut evaluator = shipped(Avx512);
     for seed in 0..15 {
         let (rule, size) = (Rule::ALL[seed % 5], Size::square(8 + seed).unwrap());
         let game = random_game(rule, size, 9 + seed, seed as u64);
@@ -193,18 +199,18 @@ fn the_graph_joins_the_threats_that_share_an_open_five() {
 fn a_distant_stone_that_makes_a_double_three_false_is_seen() {
     // Black's h8 makes two threes. That in the row can grow only at g8, where g11 adds a second four.
     let moves = parse_moves("f8 a1 i8 c1 h7 e1 h6 a3 g9 c3 g10 o1 g11 o3").unwrap();
-    let (mut follower, h8) = (NetEvaluator::new(Net::shipped(), Avx512), Size::default().centre());
+    let (mut follower, h8) = (shipped(Avx512), Size::default().centre());
     for (plies, is_true) in [(12, true), (14, false), (12, true)] {
         let game = Position::from_moves(Rule::Renju, Size::default(), &moves[..plies]).unwrap();
         assert!(game.board().looks_like_double_three(h8));
         assert_eq!(inputs::double_threes(game.board()).contains(h8), is_true);
-        let expected = opinion(&mut NetEvaluator::new(Net::shipped(), Avx512), game.board());
+        let expected = opinion(&mut shipped(Avx512), game.board());
         assert_eq!(opinion(&mut follower, game.board()), expected);
     }
 }
 
-fn checksum_of_opinions(net: Net) -> u64 {
-    let (mut evaluator, mut facts) = (NetEvaluator::new(net.into(), Avx512), Vec::new());
+fn checksum_of_opinions(net: Net, outlook: Outlook) -> u64 {
+    let (mut evaluator, mut facts) = (NetEvaluator::new(net.into(), outlook, Avx512), Vec::new());
     for seed in 0..50 {
         let (score, moves) = opinion(&mut evaluator, crowded_position(seed).board());
         facts.extend(score.to_bits().to_le_bytes());
@@ -215,26 +221,45 @@ fn checksum_of_opinions(net: Net) -> u64 {
 
 #[test]
 fn a_net_of_each_version_says_what_it_did_when_it_is_written_again_and_when_it_is_grown() {
-    let samples: [(&[u8], _, _); 3] = [
-        (include_bytes!("../../../../tests/samples/net-v1.net"), 17, 3_335_799_526_154_300_304),
-        (include_bytes!("../../../../tests/samples/net-v2.net"), 21, 14_427_639_520_708_596_557),
-        (include_bytes!("../../../../tests/samples/net-v3.net"), 1, 5_966_774_754_971_671_194),
+    let samples: [(&[u8], _, _); 4] = [
+        (
+            include_bytes!("../../../../tests/samples/net-v1.net"),
+            17,
+            [3_335_799_526_154_300_304; 2],
+        ),
+        (
+            include_bytes!("../../../../tests/samples/net-v2.net"),
+            21,
+            [14_427_639_520_708_596_557; 2],
+        ),
+        (include_bytes!("../../../../tests/samples/net-v3.net"), 1, [5_966_774_754_971_671_194; 2]),
+        (VERSION_4, 2, [16_646_948_475_907_776_288, 653_518_819_617_400_327]),
     ];
-    for (bytes, generation, expected) in samples {
+    let cases = samples.into_iter().flat_map(|(bytes, generation, [plain, optimistic])| {
+        [(Outlook::Plain, plain), (Outlook::Optimistic, optimistic)]
+            .map(|case| (bytes, generation, case))
+    });
+    for (bytes, generation, (outlook, expected)) in cases {
         let old = Net::decode(bytes).unwrap();
         let mut grown = old.weights.clone();
         grown.layers.grow("graph=96,rounds=5,trunk=160,hidden=96".parse().unwrap());
         let [again, grown] = [old.weights.clone(), grown]
             .map(|weights| Net::decode(&weights.encode(old.lineage)).unwrap());
         assert_eq!([old.lineage, grown.lineage].map(|lineage| lineage.generation), [generation; 2]);
-        assert_eq!([old, again, grown].map(checksum_of_opinions), [expected; 3]);
+        assert_eq!(
+            [old, again, grown].map(|net| checksum_of_opinions(net, outlook)),
+            [expected; 3]
+        );
     }
 }
 
 #[test]
 fn a_net_with_narrow_layers_says_what_it_did() {
     let narrow = narrowed(&Net::shipped().weights).encode(Lineage::default());
-    assert_eq!(checksum_of_opinions(Net::decode(&narrow).unwrap()), 12_152_305_466_353_132_505);
+    assert_eq!(
+        checksum_of_opinions(Net::decode(&narrow).unwrap(), Outlook::Optimistic),
+        12_152_305_466_353_132_505
+    );
 }
 
 #[test]
@@ -260,8 +285,9 @@ fn every_line_has_a_row_of_its_own() {
 
 #[test]
 fn a_net_survives_its_format_and_each_fault_is_named() {
-    let bytes = Net::shipped().weights.clone().encode(Net::shipped().lineage);
-    assert!(bytes == EMBEDDED);
+    let Net { weights, lineage, .. } = Net::decode(VERSION_4).unwrap();
+    let bytes = weights.encode(lineage);
+    assert!(bytes == VERSION_4);
     let error = |change: &dyn Fn(&mut Vec<u8>)| {
         let mut bytes = bytes.clone();
         change(&mut bytes);
@@ -270,7 +296,7 @@ fn a_net_survives_its_format_and_each_fault_is_named() {
     assert_eq!(error(&|bytes| bytes.clear()), "this is not a Mizi net");
     assert_eq!(
         error(&|bytes| bytes[8] = 9),
-        "the net is of version 9, and this Mizi reads up to 3"
+        "the net is of version 9, and this Mizi reads up to 4"
     );
     assert_eq!(error(&|bytes| bytes.push(0)), "the net has 1 bytes too many");
     assert_eq!(error(&|bytes| bytes[63] = 1), "the net's shape is wrong");

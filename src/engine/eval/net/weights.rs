@@ -107,7 +107,10 @@ pub struct Layers<T> {
     /// Added to the trunk's bias.
     pub contexts: Matrix<T>,
     pub hidden: Dense<T>,
+    /// The value, and what the position does to the optimistic policy.
     pub output: Dense<T>,
+    /// The same for the plain policy. Its outputs for the value are not used.
+    pub plain: Dense<T>,
     pub rings: Matrix<T>,
     pub ring_bias: Matrix<T>,
     pub policy: Dense<T>,
@@ -169,6 +172,7 @@ impl<T: Copy + Default> Layers<T> {
             contexts: Matrix::zeroed(CONTEXTS, trunk),
             hidden: Dense::zeroed(trunk, hidden),
             output: Dense::zeroed(hidden, NODE_WEIGHTS + graph),
+            plain: Dense::zeroed(hidden, NODE_WEIGHTS + graph),
             rings: Matrix::zeroed(RINGS.len(), POLICY_CHANNELS),
             ring_bias: Matrix::zeroed(1, POLICY_CHANNELS),
             policy: Dense::zeroed(POLICY_CHANNELS, POLICY_HIDDEN),
@@ -184,7 +188,8 @@ impl<T: Copy + Default> Layers<T> {
             (&mut self.ring_bias, Format::UNIT),
             (&mut self.node_rings, Format::FRACTION),
         ];
-        let mut dense = Vec::from_iter(&mut self.regions);
+        let mut dense = vec![&mut self.plain];
+        dense.extend(&mut self.regions);
         dense.extend([&mut self.trunk, &mut self.hidden, &mut self.output, &mut self.policy]);
         for round in &mut self.rounds {
             depthwise.extend([(&mut round.own, Format::EDGE), (&mut round.edges, Format::EDGE)]);

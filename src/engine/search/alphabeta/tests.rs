@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::engine::Options;
-use crate::engine::eval::{EvalSource, Evaluator, InstructionSet};
+use crate::engine::eval::{EvalSource, Evaluator, InstructionSet, Outlook};
 use crate::engine::search::context::Shared;
 use crate::engine::search::transposition::TranspositionTable;
 use crate::engine::search::{Limits, StopSignal};
@@ -40,7 +40,8 @@ fn without_pruning_it_equals_minimax() {
         let settings =
             Settings { pruning: false, union_jack: seed % 3 > 0, ..Options::default().search };
         let source = if seed % 11 == 0 { EvalSource::ShippedNet } else { EvalSource::Patterns };
-        let mut worker = Worker::new(Evaluator::new(&source, InstructionSet::Avx512));
+        let mut worker =
+            Worker::new(Evaluator::new(&source, Outlook::Optimistic, InstructionSet::Avx512));
         let mut budget = Budget::new(&Limits::default(), &board, &settings, &StopSignal::default());
         let table = TranspositionTable::new(1 << 16);
         let shared = Shared { settings: &settings, table: &table, proofs: None, store: None };

@@ -3,7 +3,9 @@
 use super::node::Node;
 use super::{Mcts, Tree};
 use crate::engine::Options;
-use crate::engine::eval::{EvalSource, Evaluator, InstructionSet, Uncertainty, unpack_draw_rate};
+use crate::engine::eval::{
+    EvalSource, Evaluator, InstructionSet, Outlook, Uncertainty, unpack_draw_rate,
+};
 use crate::engine::search::context::{Shared, Worker};
 use crate::engine::search::transposition::TranspositionTable;
 use crate::engine::search::{Budget, Limits, StopSignal};
@@ -15,7 +17,11 @@ fn with_root<T>(moves: [(f32, f32); 2], check: impl FnOnce(&mut Mcts<'_>, &Bitbo
     let points: Bitboard = board.empty_points().iter().take(2).collect();
     let settings = Options::default().search;
     let mut budget = Budget::new(&Limits::default(), &board, &settings, &StopSignal::default());
-    let mut worker = Worker::new(Evaluator::new(&EvalSource::Patterns, InstructionSet::Portable));
+    let mut worker = Worker::new(Evaluator::new(
+        &EvalSource::Patterns,
+        Outlook::Optimistic,
+        InstructionSet::Portable,
+    ));
     let (table, tree) = (TranspositionTable::new(1 << 16), Tree::new(1 << 20));
     let shared = Shared { settings: &settings, table: &table, proofs: None, store: None };
     let mut mcts = Mcts::new(worker.context(&mut board, &mut budget, shared), &tree, 0);
